@@ -1,0 +1,107 @@
+/*
+ * A problem: its signature, its cases and its texts. docs/authoring.md gives the format.
+ *
+ * On disk a problem is a folder. Between programs it is a package, one JSON document:
+ * {"format": 1, "files": {"problem.json": "...", "statement.md": "...", "reference.c": "...",
+ * "kernels/01-idea.hip": "..."}}. Packages are untrusted input.
+ */
+#ifndef COMMON_PROBLEM_PROBLEM_H
+#define COMMON_PROBLEM_PROBLEM_H
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "common/buffer.h"
+#include "common/hash.h"
+#include "common/problem/fill.h"
+#include "common/roofline.h"
+#include "common/verdict.h"
+
+#define PROBLEM_ARGUMENT_LIMIT 16
+#define PROBLEM_RANK_LIMIT 4
+
+enum argument_role {
+    ROLE_SCALAR,
+    ROLE_INPUT,         /* filled from the key; must come back unchanged */
+    ROLE_OUTPUT,        /* starts poisoned */
+    ROLE_ZEROED_OUTPUT, /* starts as zeros */
+    ROLE_IN_PLACE,      /* filled from the key, and checked as an output */
+};
+
+struct argument {
+    const char *name;
+    const char *c_type; /* as the signature spells it: "const float*", "int" */
+    enum element_type type;
+    enum argument_role role;
+};
+
+/* One argument in one case. */
+struct instance_argument {
+    double scalar; /* ROLE_SCALAR */
+    int rank;
+    uint64_t shape[PROBLEM_RANK_LIMIT], count;
+    struct fill fill;
+    const void *literal; /* when not NULL, the elements themselves, in place of `fill` */
+};
+
+/* One call of `solve`. */
+struct instance {
+    char name[64];
+    struct instance_argument arguments[PROBLEM_ARGUMENT_LIMIT];
+    uint64_t scratch_limit; /* bytes */
+    struct workload work;
+};
+
+struct problem {
+    const char *slug, *title, *statement, *reference;
+    int version;
+    char hash[HASH_HEX_SIZE]; /* of the whole package; workers fetch by it */
+    size_t argument_count;
+    struct argument arguments[PROBLEM_ARGUMENT_LIMIT];
+    struct instance example;
+    size_t case_count; /* correctness cases after the example; the emulator can run them all */
+    struct instance *cases;
+    struct instance ranked_gpu, ranked_emu;
+    bool forbids_libraries; /* CUB, Thrust and their AMD twins */
+    json_t *package;        /* owns the texts above */
+    json_t *definition;     /* the parsed problem.json */
+};
+
+/* `kernels` is the folder of its worked solutions, or NULL for FOLDER/kernels. */
+struct problem *problem_load_folder(const char *folder, const char *kernels, struct error *error);
+struct problem *problem_load_bundled(const char *slug, struct error *error);
+struct problem *problem_load_package(json_t *package, struct error *error);
+void problem_free(struct problem *problem);
+
+/* The slugs of the bundled problems, in ladder order, as an array. */
+json_t *problem_bundled_slugs(struct error *error);
+
+/* [{id, title, summary, rungs: [{slug, teaches}]}] */
+json_t *problem_bundled_ladders(struct error *error);
+
+/*
+ * All that a solver may see: {slug, title, version, difficulty, tags, signature, arguments,
+ * statement (Markdown, with the example, tolerance and ranked shapes written out), hints,
+ * starters: {LANGUAGE: source}, example: {inputs, outputs}, medals: {gpu|emu: {silver, gold}},
+ * ranked: {gpu|emu: {shape, least_bytes, operations, uses_matrix_unit}}}.
+ */
+json_t *problem_describe(const struct problem *problem);
+
+/* The worked solutions in order: [{name, language, source}]. The last HIP one is the baseline. */
+json_t *problem_kernels(const struct problem *problem);
+
+/* Appends `extern "C" void solve(...)`, with no semicolon. */
+void problem_signature(const struct problem *problem, struct buffer *out);
+
+/* The scalar arguments by name: {"N": 1000}. */
+json_t *instance_shape(const struct problem *problem, const struct instance *instance);
+
+/* A user's own small input, in the form of the example's `inputs`. Free it with free(). */
+struct instance *instance_from_inputs(const struct problem *problem, const json_t *inputs,
+                                      struct error *error);
+
+static inline bool role_is_checked(enum argument_role role) {
+    return role == ROLE_OUTPUT || role == ROLE_ZEROED_OUTPUT || role == ROLE_IN_PLACE;
+}
+
+#endif
