@@ -1,0 +1,62 @@
+#include <signal.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "judge/cli/commands.h"
+
+struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary; /* NULL for a command that only the judge itself starts */
+};
+
+static int command_help(int argc, char **argv);
+
+static int command_version(int argc, char **argv) {
+    (void)argc, (void)argv;
+    puts("wavejudge " WAVEJUDGE_VERSION);
+    return EXIT_ACCEPTED;
+}
+
+static const struct command commands[] = {
+    {"version", command_version, "print the version"},
+    {"help", command_help, "print this list"},
+    {NULL, NULL, NULL},
+};
+
+static void print_commands(FILE *stream) {
+    fputs("Usage: wavejudge COMMAND [ARGUMENTS]\n\n", stream);
+    for (const struct command *command = commands; command->name; command++)
+        if (command->summary)
+            fprintf(stream, "  %-12s %s\n", command->name, command->summary);
+    fputs("\n`wavejudge COMMAND --help` explains one command.\n", stream);
+}
+
+static int command_help(int argc, char **argv) {
+    (void)argc, (void)argv;
+    print_commands(stdout);
+    return EXIT_ACCEPTED;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_commands(stderr);
+        return EXIT_WRONG_CALL;
+    }
+    if (sodium_init() < 0) {
+        fputs("wavejudge: libsodium cannot start\n", stderr);
+        return EXIT_JUDGE_ERROR;
+    }
+    /* A sandboxed process may die while we write to it; that is an error to report. */
+    signal(SIGPIPE, SIG_IGN);
+    const char *name = strcmp(argv[1], "-h") == 0 ? "help" : argv[1];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "--version") == 0)
+        name += 2;
+    for (const struct command *command = commands; command->name; command++)
+        if (strcmp(command->name, name) == 0)
+            return command->run(argc - 1, argv + 1);
+    fprintf(stderr, "wavejudge: there is no command \"%s\"\n\n", argv[1]);
+    print_commands(stderr);
+    return EXIT_WRONG_CALL;
+}

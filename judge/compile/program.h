@@ -1,0 +1,48 @@
+/* A submission, built for one target: its device modules, and a host program that yields plans. */
+#ifndef JUDGE_COMPILE_PROGRAM_H
+#define JUDGE_COMPILE_PROGRAM_H
+
+#include "common/problem/problem.h"
+#include "judge/compile/target.h"
+#include "judge/object/code_object.h"
+#include "judge/outcome.h"
+#include "judge/record/plan_wire.h"
+
+struct program;
+
+struct program_request {
+    const struct problem *problem; /* must outlive the program */
+    const char *source;            /* UTF-8 with LF line ends, as text_decode leaves it */
+    enum language language;
+    struct target target;
+    bool forbids_libraries;
+};
+
+/* Compiles in the sandbox. On NULL, `outcome` has the verdict. Different threads may build at once.
+ */
+struct program *program_build(const struct program_request *request, struct outcome *outcome);
+void program_free(struct program *program);
+
+/*
+ * Calls `solve` once in the sandbox, in a state that no earlier call has touched. `choices` picks
+ * an option at each of the plan's choices; NULL picks the first. The plan is not yet validated.
+ */
+bool program_record(struct program *program, const struct instance *instance,
+                    const uint32_t choices[PLAN_CHOICE_LIMIT], struct plan *out,
+                    struct outcome *outcome);
+
+/* Recording may add modules (Triton compiles for each shape), but an index never changes. */
+size_t program_module_count(const struct program *program);
+const struct code_object *program_module(const struct program *program, size_t index);
+
+/* Whether this machine can build `language` for `target`. `version` names the toolchain; the
+   error says how to get one. */
+bool program_toolchain(enum language language, const struct target *target, struct buffer *version,
+                       struct error *error);
+
+/* Builds the judge's own HIP source for `target`, device side only, once: it is kept in the cache.
+ */
+bool program_build_own_kernels(const char *source, const struct target *target, struct buffer *out,
+                               struct error *error);
+
+#endif

@@ -1,0 +1,84 @@
+/*
+ * The RDNA4 emulator: runs gfx1201 code objects, finds their faults, counts their work and models
+ * their time. All that it reports depends on the code and the data alone, never on the host's load.
+ */
+#ifndef JUDGE_EMU_EMU_H
+#define JUDGE_EMU_EMU_H
+
+#include <jansson.h>
+#include <stdint.h>
+
+#include "common/buffer.h"
+#include "judge/object/code_object.h"
+
+/* A read this near to a buffer is a finding and yields EMU_POISON bytes; further off, it faults. */
+#define EMU_GUARD_BYTES 65536
+#define EMU_POISON 0xff
+
+struct emu;
+
+enum emu_status {
+    EMU_OK,
+    EMU_FAULT,       /* a stray write, a wild read, a trap or a failed assert */
+    EMU_OVER_BUDGET, /* too many instructions, or waves that wait for ever */
+    EMU_UNSUPPORTED, /* our gap or our failure, never the submission's */
+};
+
+struct emu_buffer {
+    const char *name; /* copied; findings use it */
+    uint64_t size;
+    uint32_t element_size; /* findings give indices in this unit */
+    bool read_only;        /* a write that changes it faults */
+    bool uninitialized;    /* reading a byte before it is written is a finding */
+};
+
+struct emu_launch {
+    int module;
+    const char *kernel;
+    uint32_t grid[3], block[3], dynamic_lds; /* the grid counts blocks */
+    const void *arguments;                   /* the explicit ones, at their parameters' offsets */
+    size_t argument_size;
+    bool cooperative;
+};
+
+/* `threads` 0 uses the cores that this process may run on. */
+struct emu *emu_create(int threads, struct error *error);
+void emu_destroy(struct emu *emu);
+
+/* Returns the module's number, counting from 0, or -1. `object` must outlive the emulator. */
+int emu_load(struct emu *emu, const struct code_object *object, struct error *error);
+
+/* The address of a module's variable, or 0. */
+uint64_t emu_variable(struct emu *emu, int module, const char *name);
+
+/* Returns the address of new memory, full of EMU_POISON and aligned to 4 KiB or more; or 0. */
+uint64_t emu_allocate(struct emu *emu, const struct emu_buffer *buffer, struct error *error);
+void emu_release(struct emu *emu, uint64_t address);
+
+/* The host's view of device memory, free of checks and costs. NULL unless it lies in one buffer. */
+void *emu_memory(struct emu *emu, uint64_t address, uint64_t size);
+
+/* Gives the variables of all modules their first values again. */
+void emu_reset_variables(struct emu *emu);
+
+/* Starts a run: cold caches, time 0, no findings, profile or printed text, and a budget of wave
+   instructions for all launches until the next run. */
+void emu_begin_run(struct emu *emu, uint64_t instruction_budget);
+
+/* Each runs to its end and adds to the modelled time. The error is a sentence for the submitter. */
+enum emu_status emu_launch(struct emu *emu, const struct emu_launch *launch, struct error *error);
+enum emu_status emu_set(struct emu *emu, uint64_t target, uint8_t value, uint64_t size,
+                        struct error *error);
+enum emu_status emu_copy(struct emu *emu, uint64_t target, uint64_t source, uint64_t size,
+                         struct error *error);
+enum emu_status emu_upload(struct emu *emu, uint64_t target, const void *bytes, uint64_t size,
+                           struct error *error);
+
+/* About the present run. The caller owns the JSON, whose form docs/results.md gives. */
+int64_t emu_modelled_ns(const struct emu *emu);
+uint64_t emu_instructions(const struct emu *emu);
+json_t *emu_findings(const struct emu *emu);
+json_t *emu_kernel_profiles(const struct emu *emu);
+void emu_printed(const struct emu *emu, struct buffer *out);
+
+#endif

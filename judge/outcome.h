@@ -1,0 +1,46 @@
+/* How a judging stands. Every stage writes into one outcome, and the first rejection stays. */
+#ifndef JUDGE_OUTCOME_H
+#define JUDGE_OUTCOME_H
+
+#include <jansson.h>
+
+#include "common/buffer.h"
+#include "common/verdict.h"
+
+#define OUTCOME_TEXT_LIMIT ((size_t)64 * 1024)
+#define OUTCOME_FINDING_LIMIT 100
+
+/* A zeroed outcome is accepted so far. */
+struct outcome {
+    enum verdict verdict;
+    struct error reason;
+    json_t *findings;           /* NULL until there is one */
+    struct buffer compiler_log; /* both texts are cut at OUTCOME_TEXT_LIMIT */
+    struct buffer printed;      /* by the host program and by kernels */
+};
+
+/* The message is one or two whole sentences that name the cause. */
+void outcome_set(struct outcome *outcome, enum verdict verdict, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* For `return reject(outcome, verdict, ...)`. */
+#define reject(...) (outcome_set(__VA_ARGS__), error_false())
+
+/* The judge itself failed: a judge_error that quotes `error`. Returns false. */
+static inline bool outcome_break(struct outcome *outcome, const struct error *error) {
+    return reject(outcome, VERDICT_JUDGE_ERROR, "The judge failed: %s.", error->message);
+}
+
+/* Adds {kind, line, message}. Line 0 means none. */
+void outcome_add_finding(struct outcome *outcome, const char *kind, int line, const char *format,
+                         ...) PRINTF_LIKE(4, 5);
+
+/* Adds a finding with more fields, and takes it over. A repeat of an earlier one is dropped. */
+void outcome_take_finding(struct outcome *outcome, json_t *finding);
+
+/* Appends to `compiler_log` or `printed`, up to the limit. */
+void outcome_append_text(struct buffer *text, const char *bytes, size_t length);
+
+void outcome_free(struct outcome *outcome);
+
+#endif

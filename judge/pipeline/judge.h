@@ -1,0 +1,49 @@
+/* The whole judge: source in, result out. docs/results.md describes the result. */
+#ifndef JUDGE_PIPELINE_JUDGE_H
+#define JUDGE_PIPELINE_JUDGE_H
+
+#include "common/problem/problem.h"
+#include "judge/compile/target.h"
+
+/* Raised whenever times taken before and after a change cannot be compared. */
+#define JUDGE_HARNESS_VERSION 1
+
+/* A device that this machine has. */
+struct judge_device {
+    struct target target;
+    int ordinal;     /* the driver's number for it */
+    char kind[8];    /* "emu", "hip" or "cuda" */
+    char model[64];  /* names its boards: an id from common/roofline.h, or one made from its name */
+    char driver[64]; /* version */
+    char identity[64]; /* the PCI address; the card's lock is named after it */
+};
+
+/* `wanted` is "auto", "emu", "hip" or "cuda", the last two with an optional ":ORDINAL". */
+bool judge_find_device(const char *wanted, struct judge_device *out, struct error *error);
+
+/* Checks the sandbox and runs a small kernel on the device. The error says what to fix. */
+bool judge_probe_device(const struct judge_device *device, struct error *error);
+
+struct judge_request {
+    const struct problem *problem;
+    const struct judge_device *device;
+    const char *source; /* as saved, in any encoding */
+    size_t source_length;
+    enum language language;
+    enum mode mode;
+    const json_t *inputs;   /* MODE_SAMPLE: the user's own input in place of the example; or NULL */
+    bool forbids_libraries; /* by a contest; the problem may forbid them too */
+    /* The installation's secret for modelled runs; NULL uses one kept in the cache. */
+    const char *model_secret;
+    /* A measured time under this is confirmed in a fresh process; 0 means never. */
+    int64_t confirm_below_ns;
+    /* Hears "compiling", "testing", "waiting" (for the card), "timing", "profiling". May be NULL.
+     */
+    void (*on_stage)(const char *stage, void *context);
+    void *context;
+};
+
+/* Always gives a result, which the caller owns. Different threads may judge at once. */
+json_t *judge_run(const struct judge_request *request);
+
+#endif
