@@ -3,20 +3,10 @@
 #define JUDGE_PIPELINE_JUDGE_H
 
 #include "common/problem/problem.h"
-#include "judge/compile/target.h"
+#include "judge/device/description.h"
 
 /* Raised whenever times taken before and after a change cannot be compared. */
 #define JUDGE_HARNESS_VERSION 1
-
-/* A device that this machine has. */
-struct judge_device {
-    struct target target;
-    int ordinal;     /* the driver's number for it */
-    char kind[8];    /* "emu", "hip" or "cuda" */
-    char model[64];  /* names its boards: an id from common/roofline.h, or one made from its name */
-    char driver[64]; /* version */
-    char identity[64]; /* the PCI address; the card's lock is named after it */
-};
 
 /* `wanted` is "auto", "emu", "hip" or "cuda", the last two with an optional ":ORDINAL". */
 bool judge_find_device(const char *wanted, struct judge_device *out, struct error *error);

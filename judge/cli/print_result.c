@@ -1,0 +1,153 @@
+#include "judge/cli/print_result.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/json.h"
+#include "common/verdict.h"
+
+#define SHOWN_ELEMENTS 16
+
+static void print_coloured(FILE *stream, const char *colour, const char *text) {
+    const char *no_colour = getenv("NO_COLOR");
+    bool coloured = isatty(fileno(stream)) && !(no_colour && no_colour[0]);
+    if (coloured)
+        fprintf(stream, "\033[1;%sm", colour);
+    print_safely(stream, text);
+    if (coloured)
+        fputs("\033[0m", stream);
+}
+
+void print_safely(FILE *stream, const char *text) {
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+            at++; /* a C1 control */
+        else if ((*at >= ' ' && *at != 0x7f) || *at == '\n' || *at == '\t')
+            fputc(*at, stream);
+    }
+}
+
+void print_duration(FILE *stream, int64_t nanoseconds) {
+    double time = (double)nanoseconds;
+    if (time < 1e6)
+        fprintf(stream, "%.1f us", time / 1e3);
+    else if (time < 1e9)
+        fprintf(stream, "%.3f ms", time / 1e6);
+    else
+        fprintf(stream, "%.3f s", time / 1e9);
+}
+
+static void print_paragraph(FILE *stream, const char *text) {
+    if (!text[0])
+        return;
+    print_safely(stream, text);
+    if (text[strlen(text) - 1] != '\n')
+        fputc('\n', stream);
+}
+
+static void print_finding(FILE *stream, const json_t *finding, const char *file_name) {
+    const char *severity = json_get_text(finding, "severity", "warning");
+    fputs(file_name, stream);
+    if (json_get_integer(finding, "line", 0) > 0)
+        fprintf(stream, ":%lld", json_get_integer(finding, "line", 0));
+    if (json_get_integer(finding, "column", 0) > 0)
+        fprintf(stream, ":%lld", json_get_integer(finding, "column", 0));
+    fputs(": ", stream);
+    print_coloured(stream, strcmp(severity, "error") == 0 ? "31" : "35", severity);
+    fputs(": ", stream);
+    print_safely(stream, json_get_text(finding, "message", ""));
+    fputs(" [", stream);
+    print_safely(stream, json_get_text(finding, "kind", ""));
+    fputs("]\n", stream);
+}
+
+static void print_elements(FILE *stream, const char *name, const json_t *output, const char *key) {
+    const json_t *elements = json_object_get(output, key);
+    fputs("  ", stream);
+    print_safely(stream, name);
+    fprintf(stream, " %-8s", key);
+    for (size_t i = 0; i < json_array_size(elements) && i < SHOWN_ELEMENTS; i++) {
+        const json_t *element = json_array_get(elements, i);
+        fputc(' ', stream);
+        if (json_is_string(element))
+            print_safely(stream, json_string_value(element));
+        else
+            fprintf(stream, "%.7g", json_number_value(element));
+    }
+    fputs(json_array_size(elements) > SHOWN_ELEMENTS ? " ...\n" : "\n", stream);
+}
+
+static void print_sample(FILE *stream, const json_t *result) {
+    const json_t *first = json_array_get(json_object_get(result, "cases"), 0);
+    const char *name;
+    json_t *output;
+    json_object_foreach(json_object_get(first, "outputs"), name, output) {
+        print_elements(stream, name, output, "got");
+        print_elements(stream, name, output, "expected");
+    }
+}
+
+static void print_kernel(FILE *stream, const json_t *kernel) {
+    fputs("  ", stream);
+    print_safely(stream, json_get_text(kernel, "name", ""));
+    fputs(": ", stream);
+    print_duration(stream, json_get_integer(kernel, "time_ns", 0));
+    json_int_t launches = json_get_integer(kernel, "launches", 0);
+    fprintf(stream, " in %lld launch%s, %lld registers, %lld bytes of LDS", launches,
+            launches == 1 ? "" : "es", json_get_integer(kernel, "registers", 0),
+            json_get_integer(kernel, "lds_bytes", 0));
+    if (json_is_number(json_object_get(kernel, "occupancy")))
+        fprintf(stream, ", occupancy %.0f%%", 100 * json_get_number(kernel, "occupancy", 0));
+    fputc('\n', stream);
+}
+
+static void print_time(FILE *stream, const json_t *result) {
+    const json_t *profile = json_object_get(result, "profile");
+    const json_t *roofline = json_object_get(profile, "roofline");
+    fputs("time: ", stream);
+    print_duration(stream, json_get_integer(result, "time_ns", 0));
+    if (strcmp(json_get_text(result, "timing", ""), "measured") == 0) {
+        fprintf(stream, " (median of %lld runs, spread %.2f%%), measured on ",
+                json_get_integer(result, "runs", 0), 100 * json_get_number(result, "spread", 0));
+        print_safely(stream, json_get_text(result, "device_name", ""));
+    } else {
+        fputs(", modelled by the emulator and not measured on a card", stream);
+    }
+    if (json_is_object(roofline))
+        fprintf(stream, "; %.1f%% of the roofline", 100 * json_get_number(roofline, "share", 0));
+    fputc('\n', stream);
+    size_t index;
+    const json_t *kernel;
+    json_array_foreach(json_object_get(profile, "kernels"), index, kernel) {
+        print_kernel(stream, kernel);
+    }
+    print_paragraph(stream, json_get_text(profile, "summary", ""));
+    print_paragraph(stream, json_get_text(result, "unranked_reason", ""));
+}
+
+void print_result(FILE *stream, const json_t *result, const char *file_name) {
+    print_paragraph(stream, json_get_text(result, "printed", ""));
+    size_t index;
+    const json_t *finding;
+    json_array_foreach(json_object_get(result, "findings"), index, finding) {
+        print_finding(stream, finding, file_name);
+    }
+    if (index == 0 && result_exit_code(result) != EXIT_ACCEPTED)
+        print_paragraph(stream, json_get_text(result, "compiler_log", ""));
+    print_coloured(stream, result_exit_code(result) == EXIT_ACCEPTED ? "32" : "31",
+                   json_get_text(result, "verdict", ""));
+    fputs(": ", stream);
+    print_paragraph(stream, json_get_text(result, "message", "\n"));
+    print_sample(stream, result);
+    if (json_is_integer(json_object_get(result, "time_ns")))
+        print_time(stream, result);
+}
+
+enum exit_code result_exit_code(const json_t *result) {
+    enum verdict verdict;
+    if (!verdict_parse(json_get_text(result, "verdict", NULL), &verdict) ||
+        verdict == VERDICT_JUDGE_ERROR)
+        return EXIT_JUDGE_ERROR;
+    return verdict == VERDICT_ACCEPTED ? EXIT_ACCEPTED : EXIT_REJECTED;
+}

@@ -1,0 +1,22 @@
+/* A result, written for a person at a terminal. */
+#ifndef JUDGE_CLI_PRINT_RESULT_H
+#define JUDGE_CLI_PRINT_RESULT_H
+
+#include <jansson.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "judge/cli/commands.h"
+
+/* Findings come as a compiler's do, `file_name:line:`. Colour needs a terminal and no NO_COLOR. */
+void print_result(FILE *stream, const json_t *result, const char *file_name);
+
+/* Writes text that may be anyone's, leaving out what a terminal would obey. */
+void print_safely(FILE *stream, const char *text);
+
+/* "259.3 us" */
+void print_duration(FILE *stream, int64_t nanoseconds);
+
+enum exit_code result_exit_code(const json_t *result);
+
+#endif

@@ -1,0 +1,17 @@
+#ifndef JUDGE_DEVICE_DESCRIPTION_H
+#define JUDGE_DEVICE_DESCRIPTION_H
+
+#include "judge/compile/target.h"
+
+/* A device that this machine has. Plain data, sent between processes as it is. */
+struct judge_device {
+    struct target target;
+    int ordinal;       /* the driver's number for it */
+    char kind[8];      /* "emu", "hip" or "cuda" */
+    char model[64];    /* names its boards: an id of common/roofline.h, or made from its name */
+    char driver[64];   /* version */
+    char identity[64]; /* the PCI address; the card's lock is named after it */
+    int integrated;    /* part of the processor, sharing its memory */
+};
+
+#endif

@@ -1,0 +1,59 @@
+"""Runs the real judge for the end-to-end tests."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+JUDGE = ROOT / "build/bin/wavejudge"
+KERNELS = ROOT / "kernels"
+
+# `make gpu-test` names a card here; tests that hold on every device then run on it.
+DEVICE = os.environ.get("WAVEJUDGE_TEST_DEVICE", "emu")
+
+
+def wavejudge(*arguments, environment=None):
+    return subprocess.run(
+        [JUDGE, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        env={**os.environ, **(environment or {})},
+        timeout=900,
+        check=False,
+    )
+
+
+def judge(problem, source, *options, mode="test", device=None, suffix=".hip", environment=None):
+    """The result for `source`, which is text, bytes or a Path. `problem` is a slug or a folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = source
+        if not isinstance(source, Path):
+            path = Path(folder, "solution" + suffix)
+            path.write_bytes(source.encode() if isinstance(source, str) else source)
+        options = ("--json", "--mode", mode, "--device", device or DEVICE, *options)
+        done = wavejudge("run", problem, path, *options, environment=environment)
+    assert done.stdout, f"the judge ended with {done.returncode} and no result: {done.stderr}"
+    result = json.loads(done.stdout)
+    expected_code = {"accepted": 0, "judge_error": 3}.get(result["verdict"], 1)
+    assert done.returncode == expected_code, f"exit code {done.returncode} for {result['verdict']}"
+    return result
+
+
+def line_of(source, text):
+    """The number of the first line that holds `text`."""
+    return source[: source.index(text)].count("\n") + 1
+
+
+def findings(result, kind):
+    return [finding for finding in result["findings"] if finding["kind"] == kind]
+
+
+class JudgeTest(unittest.TestCase):
+    def assert_verdict(self, result, verdict, *words):
+        """The verdict is `verdict`, and the message holds each of `words`."""
+        self.assertEqual(result["verdict"], verdict, result["message"] + result["compiler_log"])
+        for word in words:
+            self.assertIn(word, result["message"])
