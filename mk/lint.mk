@@ -1,0 +1,30 @@
+# The linters and the formatter for shell and Python. ONLY narrows them, as in mk/c.mk.
+
+SHELL_FILES = $(call tracked,sh) $(if $(ONLY),,.ci/run)
+PYTHON_FILES = $(call tracked,py)
+TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
+
+# Debian 12 has no ruff. Its makers also publish it for Node, which is here anyway.
+RUFF_PACKAGE := @astral-sh/ruff-wasm-nodejs@0.17.4
+ifeq ($(shell command -v ruff),)
+RUFF := node mk/ruff.cjs
+lint-python format-python: build/ruff/installed
+else
+RUFF := ruff --quiet
+endif
+build/ruff/installed:
+	@npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix $(@D) \
+		$(RUFF_PACKAGE)
+	@touch $@
+
+.PHONY: lint-shell lint-python format-python
+lint-shell:
+	@$(if $(strip $(SHELL_FILES)),shellcheck --external-sources $(SHELL_FILES))
+lint-python:
+	@$(if $(PYTHON_FILES),$(RUFF) check $(PYTHON_FILES))
+	@$(if $(PYTHON_FILES),$(RUFF) format --check $(PYTHON_FILES))
+	@$(if $(TYPED_FILES),mypy --strict --no-error-summary --cache-dir build/mypy $(TYPED_FILES))
+format-python:
+	@$(if $(PYTHON_FILES),$(RUFF) format $(PYTHON_FILES))
+LINTS += lint-shell lint-python
+FORMATS += format-python
