@@ -15,7 +15,7 @@ HARDENING := -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 COMMON_LIBS := -ljansson -lsodium -lm -pthread
-JUDGE_LIBS := -lseccomp -lcurl -ldw -lelf -lmsgpackc -ldl $(COMMON_LIBS)
+JUDGE_LIBS := -lseccomp -lcurl -ldw -lelf -lmsgpackc -liberty -ldl $(COMMON_LIBS)
 SERVER_LIBS := -lmicrohttpd -lpq -lcmark-gfm-extensions -lcmark-gfm -lcsv -lz $(COMMON_LIBS)
 
 sources = $(sort $(shell find $(1) -name runtime -prune -o -name '*.c' ! -name main.c -print \

@@ -8,9 +8,36 @@
 #include "common/error.h"
 
 #define CODE_OBJECT_LIMIT_BYTES ((size_t)32 << 20)
+#define CODE_OBJECT_ARGUMENT_LIMIT_BYTES 65536
 
 struct kernel_parameter {
     uint32_t offset, size; /* in the kernel's argument block */
+};
+
+/* What AMD's runtime puts in the argument block, after the explicit arguments. */
+enum hidden_argument {
+    HIDDEN_BLOCK_COUNT_X,
+    HIDDEN_BLOCK_COUNT_Y,
+    HIDDEN_BLOCK_COUNT_Z,
+    HIDDEN_GROUP_SIZE_X,
+    HIDDEN_GROUP_SIZE_Y,
+    HIDDEN_GROUP_SIZE_Z,
+    HIDDEN_GRID_DIMENSIONS,
+    HIDDEN_DYNAMIC_LDS,
+    HIDDEN_HOSTCALL,
+    HIDDEN_GRID_BARRIER,
+    HIDDEN_HEAP,
+    HIDDEN_QUEUE,
+    HIDDEN_ARGUMENT_COUNT
+};
+
+/* How an AMD kernel starts. All zero in a cubin. */
+struct amd_kernel {
+    uint64_t entry;          /* in the loaded image */
+    uint32_t argument_bytes; /* with the hidden ones */
+    /* Inside `argument_bytes`. The size is 0 for one that the kernel does not ask for. */
+    struct kernel_parameter hidden[HIDDEN_ARGUMENT_COUNT];
+    uint32_t resources[2], properties; /* from its descriptor: RSRC1, RSRC2 and the code's flags */
 };
 
 struct kernel_info {
@@ -22,12 +49,15 @@ struct kernel_info {
     uint32_t vector_registers, scalar_registers, spilled_registers;
     uint32_t thread_limit; /* per block, from its launch bounds; else 1024 */
     bool dynamic_stack;
+    struct amd_kernel amd;
 };
 
 /* A __device__ or __constant__ variable. */
 struct variable_info {
     char *name;
     uint64_t size;
+    uint64_t offset; /* AMD: in the loaded image */
+    bool is_local;   /* AMD: the driver cannot find it by name */
 };
 
 struct code_object {
@@ -49,5 +79,8 @@ void code_object_free(struct code_object *object);
 const struct kernel_info *code_object_kernel(const struct code_object *object, const char *name);
 const struct variable_info *code_object_variable(const struct code_object *object,
                                                  const char *name);
+
+/* For the readers: "scale<float>" from a mangled name, else a copy. NULL when out of memory. */
+char *code_object_readable_name(const char *name);
 
 #endif

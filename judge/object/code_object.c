@@ -1,0 +1,101 @@
+#include "judge/object/code_object.h"
+
+#include <elf.h>
+#include <libiberty/demangle.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "judge/object/amd.h"
+
+#define READABLE_NAME_LIMIT 200
+
+struct demangled {
+    char text[READABLE_NAME_LIMIT + 1];
+    size_t length;
+    jmp_buf too_long;
+};
+
+/* A short mangled name can stand for gigabytes of text, so this leaves at the limit. */
+static void take_demangled(const char *text, size_t length, void *context) {
+    struct demangled *name = context;
+    if (length > READABLE_NAME_LIMIT - name->length)
+        longjmp(name->too_long, 1);
+    memcpy(name->text + name->length, text, length);
+    name->length += length;
+}
+
+char *code_object_readable_name(const char *name) {
+    struct demangled demangled = {.length = 0};
+    if (setjmp(demangled.too_long) == 0) {
+        if (cplus_demangle_v3_callback(name, DMGL_ANSI, take_demangled, &demangled))
+            return strdup(demangled.text);
+    }
+    return strndup(name, READABLE_NAME_LIMIT);
+}
+
+static bool read_contents(struct code_object *object, struct error *error) {
+    Elf64_Ehdr header;
+    if (object->size < sizeof header || memcmp(object->bytes, ELFMAG, SELFMAG) != 0)
+        return fail(error, "the code object is not an ELF file");
+    memcpy(&header, object->bytes, sizeof header);
+    if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB)
+        return fail(error, "the code object is not a 64-bit little-endian ELF file");
+    object->is_cubin = header.e_machine == EM_CUDA;
+    if (object->is_cubin)
+        return fail(error, "cubins cannot be read yet");
+    if (header.e_machine != EM_AMDGPU)
+        return fail(error, "the code object is for neither an AMD nor an NVIDIA GPU");
+    return amd_read(object, error);
+}
+
+struct code_object *code_object_read(const void *bytes, size_t size, struct error *error) {
+    if (size > CODE_OBJECT_LIMIT_BYTES) {
+        error_set(error, "the code object is larger than %zu MiB", CODE_OBJECT_LIMIT_BYTES >> 20);
+        return NULL;
+    }
+    struct code_object *object = calloc(1, sizeof *object);
+    if (!object || !(object->bytes = malloc(size + 1))) {
+        error_set(error, "out of memory");
+        free(object);
+        return NULL;
+    }
+    if (size)
+        memcpy(object->bytes, bytes, size);
+    object->size = size;
+    if (read_contents(object, error))
+        return object;
+    code_object_free(object);
+    return NULL;
+}
+
+void code_object_free(struct code_object *object) {
+    if (!object)
+        return;
+    for (size_t i = 0; i < object->kernel_count; i++) {
+        free(object->kernels[i].name);
+        free(object->kernels[i].readable_name);
+        free(object->kernels[i].parameters);
+    }
+    for (size_t i = 0; i < object->variable_count; i++)
+        free(object->variables[i].name);
+    free(object->kernels);
+    free(object->variables);
+    free(object->bytes);
+    free(object);
+}
+
+const struct kernel_info *code_object_kernel(const struct code_object *object, const char *name) {
+    for (size_t i = 0; i < object->kernel_count; i++)
+        if (strcmp(object->kernels[i].name, name) == 0)
+            return &object->kernels[i];
+    return NULL;
+}
+
+const struct variable_info *code_object_variable(const struct code_object *object,
+                                                 const char *name) {
+    for (size_t i = 0; i < object->variable_count; i++)
+        if (strcmp(object->variables[i].name, name) == 0)
+            return &object->variables[i];
+    return NULL;
+}
