@@ -8,3 +8,20 @@ $(NODE_MODULES): package.json package-lock.json
 	@echo "npm ci"
 	@npm ci --ignore-scripts --loglevel=error
 	@touch $@
+
+$(WEB_APP): $(shell find web -type f) $(NODE_MODULES)
+	@echo "bundle $(@D)"
+	@node web/build.mjs $(@D)
+BUILT += $(WEB_APP)
+
+.PHONY: web lint-web format-web
+web: $(WEB_APP)
+
+lint-web: $(NODE_MODULES)
+	@node_modules/.bin/biome ci --error-on-warnings $(ONLY)
+	@node_modules/.bin/tsc --project web
+LINTS += lint-web
+
+format-web: $(NODE_MODULES)
+	@node_modules/.bin/biome check --write $(ONLY)
+FORMATS += format-web

@@ -1,0 +1,80 @@
+/** Calls to the server. Paths start after /api/v1, and every failure is an ApiError. */
+
+import { locale } from "../catalogue/catalogue";
+import { common, errorCodes } from "../catalogue/common";
+import { shared } from "../lib/shared";
+import type { User } from "./types";
+
+export const API_ROOT = "/api/v1";
+
+/** Who is signed in. Any answer that says that the sign-in has ended clears it. */
+export const currentUser = shared<User | null>(null);
+
+export class ApiError extends Error {
+  constructor(
+    /** 0 when the server was not reached. */
+    readonly status: number,
+    /** The server's stable word for the cause. */
+    readonly code: string,
+    message: string,
+    /** The whole problem document. */
+    readonly body: Record<string, unknown> = {},
+  ) {
+    super(message);
+  }
+}
+
+let clockOffset = 0;
+
+/** The server's time in milliseconds, so that a wrong clock here moves no deadline. */
+export function serverNow(): number {
+  return Date.now() + clockOffset;
+}
+
+function noteClock(response: Response): void {
+  const offset = Date.parse(response.headers.get("Date") ?? "") - Date.now();
+  // The header counts whole seconds, so a small difference is only its rounding.
+  if (!Number.isNaN(offset)) clockOffset = Math.abs(offset) > 3000 ? offset : 0;
+}
+
+/** The server writes English. A Chinese reader gets the cause in Chinese first, then its words. */
+function explain(code: string, detail: string): string {
+  const cause = (errorCodes as Record<string, string | undefined>)[code];
+  return locale === "en" || !cause ? detail : `${cause}（${detail}）`;
+}
+
+async function failureOf(response: Response): Promise<ApiError> {
+  const body = await response.json().catch(() => ({}));
+  const code = String(body?.code ?? "unknown");
+  const detail = String(body?.detail ?? common.unreadable({ status: response.status }));
+  if (code === "unauthenticated") currentUser.set(null);
+  return new ApiError(response.status, code, explain(code, detail), body);
+}
+
+async function call<Result>(method: string, path: string, body?: unknown): Promise<Result> {
+  try {
+    const response = await fetch(API_ROOT + path, {
+      method,
+      headers: { "Content-Type": "application/json", "X-Wavejudge-Csrf": "1" },
+      body: body === undefined ? null : JSON.stringify(body),
+    });
+    noteClock(response);
+    if (!response.ok) throw await failureOf(response);
+    return response.status === 204 ? (undefined as Result) : await response.json();
+  } catch (thrown) {
+    throw thrown instanceof ApiError ? thrown : new ApiError(0, "offline", common.offline);
+  }
+}
+
+export const api = {
+  get: <Result>(path: string) => call<Result>("GET", path),
+  post: <Result = void>(path: string, body: unknown = {}) => call<Result>("POST", path, body),
+  put: <Result = void>(path: string, body: unknown) => call<Result>("PUT", path, body),
+  patch: <Result = void>(path: string, body: unknown) => call<Result>("PATCH", path, body),
+  delete: <Result = void>(path: string, body?: unknown) => call<Result>("DELETE", path, body),
+};
+
+/** A template whose values cannot change the path's meaning: path`/users/${name}`. */
+export function path(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}

@@ -1,0 +1,89 @@
+import type { User } from "../api/types";
+import { locale, switchLocale } from "../catalogue/catalogue";
+import { common } from "../catalogue/common";
+import { ActionButton } from "../ui/actions";
+import { Icon } from "../ui/Icon";
+import { signInAddress } from "../ui/states";
+import { LinkTabs } from "../ui/Tabs";
+import { navigate, useAddress } from "./navigation";
+import { signOut, site, useUser } from "./session";
+import { switchTheme, theme } from "./theme";
+
+const SECTIONS = ["problems", "ladders", "contests", "ranking", "submissions"] as const;
+const SIGN_IN_PAGES = ["sign-in", "register", "reset"];
+
+function AccountMenu({ user }: { user: User }) {
+  const links = [
+    [`/users/${encodeURIComponent(user.username)}`, common.profile],
+    ["/settings", common.settings],
+    ...(user.role === "admin" ? [["/admin", common.admin]] : []),
+  ];
+  const close = () => document.getElementById("account-menu")?.hidePopover();
+  return (
+    <>
+      <button type="button" class="button ghost" popovertarget="account-menu">
+        <Icon name="user" />
+        <span class="account-name">{user.username}</span>
+      </button>
+      <div id="account-menu" class="menu" popover="auto">
+        {links.map(([href, title]) => (
+          <a key={href} class="button ghost" href={href} onClick={close}>
+            {title}
+          </a>
+        ))}
+        <ActionButton
+          label={common.signOut}
+          look="ghost"
+          action={() => signOut().then(() => navigate("/"))}
+        />
+      </div>
+    </>
+  );
+}
+
+export function Header() {
+  const user = useUser();
+  const ready = site.use() !== null;
+  const section = useAddress().pathname.split("/")[1] ?? "";
+  const dark = theme.use() === "dark";
+  const otherLocale = locale === "en" ? "zh-CN" : "en";
+  return (
+    <header class="site-header no-print">
+      <a class="brand" href="/">
+        <svg viewBox="0 0 24 24" aria-hidden="true">
+          <path d="M3 20v-3M9 20v-9M15 20V4M21 20V4" />
+        </svg>
+        {common.product}
+      </a>
+      <LinkTabs
+        label={common.site}
+        current={section}
+        tabs={SECTIONS.map((id) => ({ id, title: common[id], href: `/${id}` }))}
+      />
+      <div class="site-tools">
+        <button
+          type="button"
+          class="button ghost small"
+          lang={otherLocale}
+          onClick={() => switchLocale(otherLocale)}
+        >
+          {common.otherLocale}
+        </button>
+        <button
+          type="button"
+          class="button ghost"
+          aria-label={dark ? common.lightTheme : common.darkTheme}
+          onClick={switchTheme}
+        >
+          <Icon name={dark ? "sun" : "moon"} />
+        </button>
+        {user && <AccountMenu user={user} />}
+        {ready && !user && !SIGN_IN_PAGES.includes(section) && (
+          <a class="button small" href={signInAddress()}>
+            {common.signIn}
+          </a>
+        )}
+      </div>
+    </header>
+  );
+}

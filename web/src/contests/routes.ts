@@ -1,0 +1,3 @@
+import type { Route } from "../app/Router";
+
+export const contestRoutes: Route[] = [];
