@@ -23,7 +23,7 @@ bool board_verdict_is_free(enum verdict verdict) {
     return verdict == VERDICT_COMPILE_ERROR || verdict == VERDICT_JUDGE_ERROR;
 }
 
-int64_t board_entry_score(const struct history_problem *problem, int64_t time_ns) {
+static int64_t score_of(const struct history_problem *problem, int64_t time_ns) {
     double share = time_ns > 0 ? problem->roofline_ns / (double)time_ns : 0;
     double points = problem->points + problem->speed_points * roofline_score(share) / 100;
     return llround(points * SCORE_UNITS_PER_POINT);
@@ -88,7 +88,23 @@ static void count_tries(const struct history *history, const struct attempts *at
     }
 }
 
-/* Once some entries are re-timed only those compete, or a lucky old time would beat them. */
+/* Once some of a cell's entries are re-timed only those compete, or a lucky old time would win. */
+static int64_t counted_time(const struct history_entry *entry, bool cell_is_retimed) {
+    return !cell_is_retimed ? entry->time_ns : entry->retimed ? entry->retimed_ns : 0;
+}
+
+int64_t board_final_score(const struct history *history, const struct history_entry *entry) {
+    if (!is_accepted(entry))
+        return 0;
+    bool retimed = false;
+    for (size_t i = 0; i < history->entry_count && !retimed; i++) {
+        const struct history_entry *other = &history->entries[i];
+        retimed = other->retimed && is_accepted(other) &&
+                  cell_index(history, other) == cell_index(history, entry);
+    }
+    return score_of(&history->problems[entry->problem], counted_time(entry, retimed));
+}
+
 static void score_speed(const struct history_problem *problem, const struct attempts *attempts,
                         struct board_cell *cell) {
     bool retimed = false;
@@ -98,8 +114,8 @@ static void score_speed(const struct history_problem *problem, const struct atte
         const struct history_entry *entry = attempts->entries[i];
         if (!is_accepted(entry))
             continue;
-        int64_t time_ns = !retimed ? entry->time_ns : entry->retimed ? entry->retimed_ns : 0;
-        int64_t score = board_entry_score(problem, time_ns);
+        int64_t time_ns = counted_time(entry, retimed);
+        int64_t score = score_of(problem, time_ns);
         if (score > cell->score) {
             cell->score = score;
             cell->minute = entry->at_ms / MS_PER_MINUTE;
@@ -217,8 +233,8 @@ static void fill_rows(const struct history *history, struct board *board) {
         if (history->teams[team].disqualified)
             continue;
         struct board_row *row = &board->rows[board->row_count++];
-        *row = (struct board_row){.team = team,
-                                  .cells = board->cells + team * history->problem_count};
+        *row =
+            (struct board_row){.team = team, .cells = board->cells + team * history->problem_count};
         total_row(history, row);
     }
     rank_rows(history, board);

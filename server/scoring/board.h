@@ -26,9 +26,9 @@ struct board_cell {
     int tries;   /* judged entries that count: under ICPC rules, up to the first accept */
     int pending; /* entries that may still count */
     bool solved;
-    bool first;   /* the first solve by a ranked team */
-    bool fastest; /* speed scoring: no ranked team has a better time */
-    bool covered; /* waits for its step of the reveal */
+    bool first;     /* the first solve by a ranked team */
+    bool fastest;   /* speed scoring: no ranked team has a better time */
+    bool covered;   /* waits for its step of the reveal */
     int64_t minute; /* of the first accept; under speed scoring, of the entry that set the score */
     int64_t time_ns, score;
 };
@@ -56,8 +56,8 @@ void board_free(struct board *board);
 bool board_next_reveal(const struct history *history, const struct board *board, size_t *team,
                        size_t *problem);
 
-/* What an accepted entry earns under speed scoring. `time_ns` may be 0. */
-int64_t board_entry_score(const struct history_problem *problem, int64_t time_ns);
+/* What one entry earns on the open board, under speed scoring. A cell takes its entries' best. */
+int64_t board_final_score(const struct history *history, const struct history_entry *entry);
 
 /* Compile errors and the judge's own errors are not tries. */
 bool board_verdict_is_free(enum verdict verdict);

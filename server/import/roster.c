@@ -1,0 +1,175 @@
+#include "server/import/roster.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "common/text.h"
+#include "server/import/formats.h"
+
+void roster_error(struct roster *roster, size_t row, const char *format, ...) {
+    if (json_array_size(roster->errors) >= ROSTER_ERROR_LIMIT)
+        return;
+    struct buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&message, format, arguments);
+    va_end(arguments);
+    json_array_append_new(roster->errors, json_pack("{s:I, s:o}", "row", (json_int_t)row, "message",
+                                                    json_text(buffer_text(&message))));
+    buffer_free(&message);
+}
+
+static bool check_text(struct roster *roster, size_t row, const char *what, const char *text) {
+    size_t characters = 0;
+    for (const char *at = text; at && *at; at++) {
+        characters += (*at & 0xc0) != 0x80;
+        if ((unsigned char)*at < ' ' || *at == '\x7f') {
+            roster_error(roster, row, "The %s holds a line break or a control character.", what);
+            return false;
+        }
+    }
+    if (characters > ROSTER_TEXT_LIMIT)
+        roster_error(roster, row, "The %s is longer than %d characters.", what, ROSTER_TEXT_LIMIT);
+    return characters <= ROSTER_TEXT_LIMIT;
+}
+
+/* What was not given equals nothing, so empty IDs cannot collide. */
+static json_t *find(const json_t *list, const char *key, const char *value) {
+    for (size_t i = 0; value && i < json_array_size(list); i++)
+        if (strcasecmp(json_get_text(json_array_get(list, i), key, ""), value) == 0)
+            return json_array_get(list, i);
+    return NULL;
+}
+
+static size_t row_of(const json_t *item) {
+    return (size_t)json_get_integer(item, "row", 0);
+}
+
+/* Fills the gaps of a team's first row from a later one. */
+static void merge_team(struct roster *roster, json_t *first, const json_t *later) {
+    static const char *const keys[][2] = {
+        {"external_id", "ID"}, {"affiliation", "affiliation"}, {"ranked", "ranked"}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        json_t *old = json_object_get(first, keys[i][0]), *new = json_object_get(later, keys[i][0]);
+        if (json_is_null(old))
+            json_object_set(first, keys[i][0], new);
+        else if (!json_is_null(new) && !json_equal(old, new))
+            roster_error(roster, row_of(later),
+                         "Team \"%s\" has another %s value in row %zu. If these are two teams, "
+                         "give them different names.",
+                         json_get_text(first, "name", ""), keys[i][1], row_of(first));
+    }
+}
+
+void roster_add_team(struct roster *roster, size_t row, const struct roster_team *team,
+                     bool may_repeat) {
+    if (!team->name)
+        roster_error(roster, row, "The team has no name.");
+    if (!team->name || !check_text(roster, row, "team name", team->name) ||
+        !check_text(roster, row, "team ID", team->external_id) ||
+        !check_text(roster, row, "affiliation", team->affiliation))
+        return;
+    json_t *added = json_pack("{s:I, s:s, s:s?, s:s?, s:O?}", "row", (json_int_t)row, "name",
+                              team->name, "external_id", team->external_id, "affiliation",
+                              team->affiliation, "ranked", team->ranked);
+    json_t *namesake = find(roster->teams, "name", team->name);
+    json_t *holder = find(roster->teams, "external_id", team->external_id);
+    if (holder && holder != namesake)
+        roster_error(roster, row, "The ID \"%s\" is also that of team \"%s\" in row %zu.",
+                     team->external_id, json_get_text(holder, "name", ""), row_of(holder));
+    else if (namesake && !may_repeat)
+        roster_error(roster, row, "Team \"%s\" is also in row %zu.", team->name, row_of(namesake));
+    else if (namesake)
+        merge_team(roster, namesake, added);
+    else
+        json_array_append(roster->teams, added);
+    json_decref(added);
+}
+
+void roster_add_account(struct roster *roster, size_t row, const struct roster_account *account) {
+    if (!account->username)
+        roster_error(roster, row, "The account has no username.");
+    if (!account->username || !check_text(roster, row, "username", account->username) ||
+        !check_text(roster, row, "person's name", account->display_name) ||
+        !check_text(roster, row, "password", account->password) ||
+        !check_text(roster, row, "team ID", account->team_id))
+        return;
+    const json_t *namesake = find(roster->accounts, "username", account->username);
+    if (namesake) {
+        roster_error(roster, row, "\"%s\" is also in row %zu. A person can be in one team only.",
+                     account->username, row_of(namesake));
+        return;
+    }
+    if (json_array_size(roster->accounts) == ROSTER_ROW_LIMIT) {
+        roster_error(roster, row, "One import takes at most %d accounts.", ROSTER_ROW_LIMIT);
+        return;
+    }
+    const json_t *team = find(roster->teams, "name", account->team);
+    json_array_append_new(roster->accounts,
+                          json_pack("{s:I, s:s, s:s?, s:s?, s:s?, s:s?, s:b}", "row",
+                                    (json_int_t)row, "username", account->username, "display_name",
+                                    account->display_name, "password", account->password, "team",
+                                    json_get_text(team, "name", NULL), "team_id", account->team_id,
+                                    "organiser", account->organiser));
+}
+
+struct table roster_read_table(struct roster *roster, const char *text, char delimiter) {
+    struct table table = table_read(text, delimiter, ROSTER_ROW_LIMIT + 1);
+    if (table.unclosed_row)
+        roster_error(roster, table.unclosed_row, "A quotation mark opens and never closes.");
+    else if (table.wide_row)
+        roster_error(roster, table.wide_row, "The row has over %d columns.", TABLE_COLUMN_LIMIT);
+    else if (json_array_size(table.rows) > ROSTER_ROW_LIMIT)
+        roster_error(roster, 0, "The file has over %d rows. Import it in parts.", ROSTER_ROW_LIMIT);
+    else
+        return table;
+    table_free(&table);
+    return table;
+}
+
+/* A title may start with a bracket too, but not with a bracket and then a quote or a brace. */
+static bool looks_like_json(const char *text) {
+    text += strspn(text, " \t\n");
+    if (*text != '[' && *text != '{')
+        return false;
+    text += 1 + strspn(text + 1, " \t\n");
+    return *text && strchr("{}[]\"", *text);
+}
+
+static void read_text(const char *text, struct roster *roster) {
+    if (looks_like_json(text))
+        icpc_read_json(text, roster);
+    else if (!icpc_read_tsv(text, roster))
+        spreadsheet_read(text, roster);
+    if (!json_array_size(roster->teams) && !json_array_size(roster->accounts) &&
+        !json_array_size(roster->errors))
+        roster_error(roster, 0, "The file lists no team and no account.");
+    for (size_t i = 0; i < json_array_size(roster->teams); i++) {
+        json_t *team = json_array_get(roster->teams, i);
+        if (json_is_null(json_object_get(team, "ranked")))
+            json_object_set_new(team, "ranked", json_true());
+    }
+}
+
+void roster_read(const char *bytes, size_t length, struct roster *roster) {
+    *roster = (struct roster){"csv", json_array(), json_array(), json_array(), json_array()};
+    struct buffer text = {0};
+    struct error error;
+    bool workbook = length >= 4 &&
+                    (memcmp(bytes, "PK\3\4", 4) == 0 || memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0);
+    if (workbook)
+        roster_error(roster, 0, "This is a spreadsheet's own file format. Save it as CSV.");
+    else if (!text_decode(bytes, length, &text, &error))
+        roster_error(roster, 0, "The file cannot be read: %s.", error.message);
+    else
+        read_text(buffer_text(&text), roster);
+    buffer_free(&text);
+}
+
+void roster_free(struct roster *roster) {
+    json_decref(roster->teams);
+    json_decref(roster->accounts);
+    json_decref(roster->ignored_columns);
+    json_decref(roster->errors);
+    *roster = (struct roster){0};
+}
