@@ -19,6 +19,12 @@
 
 #define PROBLEM_ARGUMENT_LIMIT 16
 #define PROBLEM_RANK_LIMIT 4
+#define PROBLEM_FORMAT 1
+#define PROBLEM_PACKAGE_LIMIT_BYTES ((size_t)2 << 20) /* all files together; one is at most 256 KiB */
+#define PROBLEM_KERNEL_LIMIT 32
+#define PROBLEM_CASE_LIMIT 64
+#define PROBLEM_LITERAL_LIMIT 4096 /* elements in one buffer of an example or a user's own input */
+#define PROBLEM_SAMPLE_LIMIT 65536
 
 enum argument_role {
     ROLE_SCALAR,
@@ -42,6 +48,8 @@ struct instance_argument {
     uint64_t shape[PROBLEM_RANK_LIMIT], count;
     struct fill fill;
     const void *literal; /* when not NULL, the elements themselves, in place of `fill` */
+    /* A sampled check of this output takes `samples` elements, in aligned runs of `sample_run`. */
+    uint32_t samples, sample_run;
 };
 
 /* One call of `solve`. */
@@ -65,11 +73,13 @@ struct problem {
     bool forbids_libraries; /* CUB, Thrust and their AMD twins */
     json_t *package;        /* owns the texts above */
     json_t *definition;     /* the parsed problem.json */
+    void *example_storage;  /* owns the example's literals */
 };
 
 /* `kernels` is the folder of its worked solutions, or NULL for FOLDER/kernels. */
 struct problem *problem_load_folder(const char *folder, const char *kernels, struct error *error);
 struct problem *problem_load_bundled(const char *slug, struct error *error);
+/* Keeps a cleaned copy of `package`, so that a BOM or CRLF does not change the hash. */
 struct problem *problem_load_package(json_t *package, struct error *error);
 void problem_free(struct problem *problem);
 
@@ -80,7 +90,8 @@ json_t *problem_bundled_slugs(struct error *error);
 json_t *problem_bundled_ladders(struct error *error);
 
 /*
- * All that a solver may see: {slug, title, version, difficulty, tags, signature, arguments,
+ * All that a solver may see: {slug, title, summary, version, difficulty, tags, signature,
+ * arguments: [{name, type, c_type, role, shape, about}],
  * statement (Markdown, with the example, tolerance and ranked shapes written out), hints,
  * starters: {LANGUAGE: source}, example: {inputs, outputs}, medals: {gpu|emu: {silver, gold}},
  * ranked: {gpu|emu: {shape, least_bytes, operations, uses_matrix_unit}}}.
@@ -99,6 +110,10 @@ json_t *instance_shape(const struct problem *problem, const struct instance *ins
 /* A user's own small input, in the form of the example's `inputs`. Free it with free(). */
 struct instance *instance_from_inputs(const struct problem *problem, const json_t *inputs,
                                       struct error *error);
+
+static inline bool role_is_filled(enum argument_role role) {
+    return role == ROLE_INPUT || role == ROLE_IN_PLACE;
+}
 
 static inline bool role_is_checked(enum argument_role role) {
     return role == ROLE_OUTPUT || role == ROLE_ZEROED_OUTPUT || role == ROLE_IN_PLACE;

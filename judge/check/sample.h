@@ -4,7 +4,7 @@
 
 #include "common/problem/problem.h"
 
-#define SAMPLE_LIMIT 65536
+#define SAMPLE_LIMIT PROBLEM_SAMPLE_LIMIT
 
 /*
  * Picks the edges (both ends, and the ends of the first and last rows and columns) and places

@@ -1,0 +1,138 @@
+#include "common/problem/element.h"
+
+#include <math.h>
+#include <string.h>
+
+#define HALF_INFINITY 0x7c00u
+
+static double half_value(uint16_t bits) {
+    uint32_t magnitude = bits & 0x7fffu;
+    union fill_word wide = {.bits = (magnitude << 13) + (112u << 23)};
+    double value = magnitude < 0x400u           ? magnitude * 0x1p-24
+                   : magnitude < HALF_INFINITY  ? wide.real
+                   : magnitude == HALF_INFINITY ? INFINITY
+                                                : NAN;
+    return bits & 0x8000u ? -value : value;
+}
+
+static uint16_t half_bits(double value) {
+    uint32_t sign = signbit(value) ? 0x8000u : 0;
+    double magnitude = fabs(value);
+    if (isnan(value))
+        return 0x7e00u;
+    if (magnitude >= 65520)
+        return (uint16_t)(sign | HALF_INFINITY);
+    /* A significand that rounds up to 2048 carries into the exponent by itself. */
+    int exponent = magnitude < 0x1p-14 ? -14 : ilogb(magnitude);
+    uint32_t significand = (uint32_t)nearbyint(ldexp(magnitude, 10 - exponent));
+    return (uint16_t)(sign | (((uint32_t)(exponent + 14) << 10) + significand));
+}
+
+double element_load(enum element_type type, const void *elements, uint64_t index) {
+    const unsigned char *bytes = (const unsigned char *)elements + index * element_size(type);
+    if (type == TYPE_BYTE)
+        return *bytes;
+    if (type == TYPE_HALF) {
+        uint16_t bits;
+        memcpy(&bits, bytes, sizeof bits);
+        return half_value(bits);
+    }
+    union fill_word word;
+    memcpy(&word, bytes, sizeof word);
+    if (type == TYPE_FLOAT)
+        return word.real;
+    return type == TYPE_INT ? (double)(int32_t)word.bits : (double)word.bits;
+}
+
+static double saturate(double value, double low, double high) {
+    return isnan(value) ? 0 : fmin(high, fmax(low, nearbyint(value)));
+}
+
+void element_store(enum element_type type, void *elements, uint64_t index, double value) {
+    unsigned char *bytes = (unsigned char *)elements + index * element_size(type);
+    if (type == TYPE_BYTE) {
+        *bytes = (unsigned char)saturate(value, 0, UINT8_MAX);
+    } else if (type == TYPE_HALF) {
+        uint16_t bits = half_bits(value);
+        memcpy(bytes, &bits, sizeof bits);
+    } else {
+        union fill_word word;
+        if (type == TYPE_FLOAT)
+            word.real = (float)value;
+        else if (type == TYPE_INT)
+            word.bits = (uint32_t)(int32_t)saturate(value, INT32_MIN, INT32_MAX);
+        else
+            word.bits = (uint32_t)saturate(value, 0, UINT32_MAX);
+        memcpy(bytes, &word, sizeof word);
+    }
+}
+
+double element_round(enum element_type type, double value) {
+    uint32_t element = 0;
+    element_store(type, &element, 0, value);
+    return element_load(type, &element, 0);
+}
+
+#define BATCH 1024
+
+/* The one loop that hashes. The rest only widen or narrow a batch that is still in the cache. */
+VECTORISED static void fill_batch(struct fill fill, struct fill_key key, uint32_t argument,
+                                  uint32_t first, uint32_t stride, uint32_t count,
+                                  union fill_word *restrict out) {
+    for (uint32_t i = 0; i < count; i++)
+        out[i].bits = fill_wide_bits(&fill, key, argument, first + i * stride);
+}
+
+static uint32_t batch_size(uint64_t left) {
+    return left < BATCH ? (uint32_t)left : BATCH;
+}
+
+VECTORISED static void narrow(uint32_t type, const union fill_word *restrict batch, uint32_t count,
+                              unsigned char *restrict out) {
+    if (type == TYPE_BYTE) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = (unsigned char)batch[i].bits;
+    } else if (type == TYPE_HALF) {
+        for (size_t i = 0; i < count; i++) {
+            uint16_t bits = (uint16_t)fill_narrow_to_half(batch[i].bits);
+            memcpy(out + i * sizeof bits, &bits, sizeof bits);
+        }
+    } else {
+        memcpy(out, batch, count * sizeof *batch);
+    }
+}
+
+VECTORISED static void widen(uint32_t type, const union fill_word *restrict batch, uint32_t count,
+                             double *restrict out) {
+    if (type == TYPE_FLOAT || type == TYPE_HALF) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = batch[i].real;
+    } else if (type == TYPE_UNSIGNED) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = batch[i].bits;
+    } else {
+        for (size_t i = 0; i < count; i++)
+            out[i] = (int32_t)batch[i].bits;
+    }
+}
+
+void fill_range(const struct fill *fill, struct fill_key key, uint32_t argument, uint64_t first,
+                uint64_t count, void *out) {
+    union fill_word batch[BATCH];
+    for (uint64_t done = 0; done < count; done += BATCH) {
+        uint32_t size = batch_size(count - done);
+        fill_batch(*fill, key, argument, (uint32_t)(first + done), 1, size, batch);
+        narrow(fill->type, batch, size, (unsigned char *)out + done * element_size(fill->type));
+    }
+}
+
+void fill_values(const struct fill *fill, struct fill_key key, uint32_t argument, uint64_t first,
+                 uint64_t stride, uint64_t count, double *out) {
+    union fill_word batch[BATCH];
+    for (uint64_t done = 0; done < count; done += BATCH) {
+        uint32_t size = batch_size(count - done);
+        fill_batch(*fill, key, argument, (uint32_t)(first + done * stride), (uint32_t)stride, size,
+                   batch);
+        widen(fill->type, batch, size, out + done);
+    }
+}

@@ -1,0 +1,137 @@
+/* Turns a fill of problem.json, such as {"low": -1, "high": 1}, into a `struct fill`. */
+#include <math.h>
+
+#include "common/json.h"
+#include "common/problem/element.h"
+#include "common/problem/expression.h"
+#include "common/problem/internal.h"
+#include "common/problem/schema.h"
+
+static const struct field rule_fields[] = {
+    {"low", FIELD_EXPRESSION, true, 0},      {"high", FIELD_EXPRESSION, true, 0},
+    {"step", FIELD_EXPRESSION, false, 0},    {"pattern", FIELD_TEXT, false, 0},
+    {"density", FIELD_EXPRESSION, false, 0}, {"distinct", FIELD_EXPRESSION, false, 0},
+    {"spikes", FIELD_OBJECT, false, 0},      {0},
+};
+
+static const struct field spike_fields[] = {
+    {"count", FIELD_EXPRESSION, true, 0},
+    {"low", FIELD_EXPRESSION, true, 0},
+    {"high", FIELD_EXPRESSION, true, 0},
+    {"step", FIELD_EXPRESSION, false, 0},
+    {0},
+};
+
+static const char *const pattern_names[] = {"random",     "skewed",   "ascending",
+                                            "descending", "shuffled", NULL};
+
+/* Leaves `out` as it is when the member is absent. */
+static bool read_number(const json_t *rule, const char *name, const json_t *scalars, double *out,
+                        struct error *error) {
+    const json_t *member = json_object_get(rule, name);
+    return !member || expression_evaluate(member, scalars, out, error) ||
+           fail_in(error, "\"%s\"", name);
+}
+
+static double power_of_two_at_least(double value) {
+    return value > 0 ? exp2(ceil(log2(value))) : 0;
+}
+
+/* The finest step at which every multiple up to `largest` is exact and normal. */
+static double finest_step(enum element_type type, double largest) {
+    if (type == TYPE_FLOAT)
+        return fmax(0x1p-126, power_of_two_at_least(largest) * 0x1p-24);
+    return type == TYPE_HALF ? fmax(0x1p-14, power_of_two_at_least(largest) * 0x1p-11) : 1;
+}
+
+static bool read_grid(const json_t *rule, const json_t *scalars, enum element_type type,
+                      struct fill_grid *out, struct error *error) {
+    double low = 0, high = 0;
+    if (!read_number(rule, "low", scalars, &low, error) ||
+        !read_number(rule, "high", scalars, &high, error))
+        return false;
+    bool real = type == TYPE_FLOAT || type == TYPE_HALF;
+    double largest = fmax(fabs(low), fabs(high));
+    if (real ? largest > (type == TYPE_HALF ? 65504 : 0x1p127)
+             : element_round(type, low) != low || element_round(type, high) != high)
+        return fail(error, "%g to %g is not a range of %s", low, high, definition_type_names[type]);
+    double finest = finest_step(type, largest), step = finest;
+    if (!read_number(rule, "step", scalars, &step, error))
+        return false;
+    if (!real && step != 1)
+        return fail(error, "\"step\" is only for float and half");
+    if (step < finest || step > 0x1p127 || step != power_of_two_at_least(step))
+        return fail(error, "\"step\" must be a power of two, and at least %g here", finest);
+    double first = ceil(low / step), last = floor(high / step);
+    if (first > last)
+        return fail(error, "no multiple of %g lies between \"low\" %g and \"high\" %g", step, low,
+                    high);
+    *out = (struct fill_grid){(uint32_t)(int64_t)first, (uint32_t)(last - first), (float)step};
+    return true;
+}
+
+static uint32_t chance_of(double probability) {
+    return (uint32_t)fmin(UINT32_MAX, probability * 0x1p32);
+}
+
+static bool read_spikes(const json_t *rule, const json_t *scalars, struct fill *out,
+                        struct error *error) {
+    double count = 0;
+    if (!schema_check(rule, spike_fields, error) ||
+        !read_number(rule, "count", scalars, &count, error) ||
+        !read_grid(rule, scalars, out->type, &out->spikes, error))
+        return false;
+    if (count < 0)
+        return fail(error, "\"count\" is negative");
+    out->spike_chance = chance_of(count / (double)out->count) | 1;
+    return true;
+}
+
+static bool coprime(uint64_t first, uint64_t second) {
+    return second == 0 ? first == 1 : coprime(second, first % second);
+}
+
+static uint32_t stride_of(const struct fill *fill) {
+    if (fill->pattern != PATTERN_SHUFFLED)
+        return fill->pattern == PATTERN_DESCENDING ? 0u - fill->spacing : fill->spacing;
+    /* A hop near the golden section visits every place, and keeps neighbours far apart. */
+    uint64_t hop = (uint64_t)((double)fill->count * 0.618);
+    while (!coprime(fill->count, hop))
+        hop++;
+    return (uint32_t)(hop * fill->spacing);
+}
+
+/* Taking low bits from the index must not push a level off the ends of the grid. */
+static bool make_distinct(double window, struct fill *out, struct error *error) {
+    double block = power_of_two_at_least(window);
+    if (window < 1 || 4 * block > out->values.width || out->spike_chance || out->zero_chance)
+        return fail(error, "\"distinct\" needs a range of over four times as many values, and no "
+                           "spikes or density");
+    out->distinct_mask = (uint32_t)block - 1;
+    out->values.first += out->distinct_mask;
+    out->values.width -= 2 * out->distinct_mask;
+    return true;
+}
+
+bool fill_rule_read(const json_t *rule, const json_t *scalars, struct fill *out,
+                    struct error *error) {
+    size_t pattern;
+    double density = 1, distinct = 0;
+    if (!schema_check(rule, rule_fields, error) ||
+        !schema_choose("pattern", json_get_text(rule, "pattern", "random"), pattern_names, &pattern,
+                       error) ||
+        !read_grid(rule, scalars, out->type, &out->values, error) ||
+        !read_number(rule, "density", scalars, &density, error) ||
+        !read_number(rule, "distinct", scalars, &distinct, error))
+        return false;
+    if (density <= 0 || density > 1)
+        return fail(error, "\"density\" must be above 0 and at most 1");
+    out->zero_chance = chance_of(1 - density);
+    out->pattern = (uint32_t)pattern;
+    out->spacing = (uint32_t)((UINT64_C(1) << 32) / out->count);
+    out->stride = stride_of(out);
+    const json_t *spikes = json_object_get(rule, "spikes");
+    if (spikes && !read_spikes(spikes, scalars, out, error))
+        return fail_in(error, "%s", "\"spikes\"");
+    return distinct == 0 || make_distinct(distinct, out, error);
+}

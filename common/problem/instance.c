@@ -1,0 +1,245 @@
+/* From the scalars of one call to its shapes, fills, work and limits. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/json.h"
+#include "common/problem/element.h"
+#include "common/problem/expression.h"
+#include "common/problem/internal.h"
+#include "common/problem/schema.h"
+
+#define GIB (UINT64_C(1) << 30)
+#define INSTANCE_LIMIT_BYTES (4 * GIB)
+#define DEFAULT_SCRATCH_BYTES (2 * GIB)
+#define ELEMENT_COUNT_LIMIT 0x1p31
+
+/* A float as people write it: 1e-5, where the nearest float is 9.99999974737875e-6. */
+static double shortest_form(double value) {
+    char text[32];
+    for (int digits = 1; digits < 9; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtof(text, NULL) == (float)value)
+            return strtod(text, NULL);
+    }
+    return value;
+}
+
+json_t *instance_shape(const struct problem *problem, const struct instance *instance) {
+    json_t *shape = json_object();
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        double value = instance->arguments[i].scalar;
+        if (argument->role == ROLE_SCALAR)
+            json_object_set_new(shape, argument->name,
+                                argument->type == TYPE_FLOAT ? json_float(shortest_form(value))
+                                                             : json_integer((json_int_t)value));
+    }
+    return shape;
+}
+
+uint64_t instance_bytes(const struct problem *problem, const struct instance *instance) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < problem->argument_count; i++)
+        bytes += instance->arguments[i].count * element_size(problem->arguments[i].type);
+    return bytes;
+}
+
+static bool evaluate_or(const json_t *expression, double fallback, const json_t *scalars,
+                        double *out, struct error *error) {
+    *out = fallback;
+    return !expression || expression_evaluate(expression, scalars, out, error);
+}
+
+bool instance_check_value(const struct problem *problem, size_t argument, const json_t *scalars,
+                          double value, struct error *error) {
+    const json_t *entry = definition_of_argument(problem, argument);
+    enum element_type type = problem->arguments[argument].type;
+    double low, high, kept = element_round(type, value);
+    if (type == TYPE_FLOAT || type == TYPE_HALF ? !isfinite(kept) : kept != value)
+        return fail(error, "%.10g does not fit the type %s", value, definition_type_names[type]);
+    if (!evaluate_or(json_object_get(entry, "min"), -INFINITY, scalars, &low, error) ||
+        !evaluate_or(json_object_get(entry, "max"), INFINITY, scalars, &high, error))
+        return false;
+    if (value < low)
+        return fail(error, "%.10g is under the least allowed, %.10g", value, low);
+    return value <= high || fail(error, "%.10g is over the most allowed, %.10g", value, high);
+}
+
+static bool gather_scalars(const struct problem *problem, const json_t *given, json_t *scalars,
+                           struct error *error) {
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const char *name = problem->arguments[i].name;
+        if (problem->arguments[i].role != ROLE_SCALAR)
+            continue;
+        const json_t *entry = json_object_get(given, name);
+        if (!entry)
+            entry = json_object_get(definition_of_argument(problem, i), "default");
+        double value;
+        if (!entry)
+            return fail(error, "\"%s\" is missing", name);
+        if (!expression_evaluate(entry, scalars, &value, error))
+            return fail_in(error, "\"%s\"", name);
+        json_object_set_new(scalars, name, json_real(value));
+    }
+    return true;
+}
+
+static bool check_scalars(const struct problem *problem, const json_t *scalars,
+                          struct instance *out, struct error *error) {
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        if (argument->role != ROLE_SCALAR)
+            continue;
+        double value = json_get_number(scalars, argument->name, 0);
+        if (!instance_check_value(problem, i, scalars, value, error))
+            return fail_in(error, "\"%s\"", argument->name);
+        out->arguments[i].scalar = element_round(argument->type, value);
+    }
+    const json_t *requirements = json_object_get(problem->definition, "requires");
+    for (size_t i = 0; i < json_array_size(requirements); i++) {
+        const json_t *requirement = json_array_get(requirements, i);
+        double holds;
+        if (!expression_evaluate(requirement, scalars, &holds, error))
+            return false;
+        if (holds == 0)
+            return fail(error, "%s must hold", json_string_value(requirement));
+    }
+    return true;
+}
+
+static bool read_sampling(const json_t *entry, const json_t *scalars, struct instance_argument *out,
+                          struct error *error) {
+    double samples, run;
+    if (!evaluate_or(json_object_get(entry, "samples"), PROBLEM_SAMPLE_LIMIT, scalars, &samples,
+                     error) ||
+        !evaluate_or(json_object_get(entry, "sample_run"), 1, scalars, &run, error))
+        return false;
+    if (samples < 1 || run < 1)
+        return fail(error, "\"samples\" and \"sample_run\" must be at least 1");
+    out->samples = (uint32_t)fmin(samples, PROBLEM_SAMPLE_LIMIT);
+    out->sample_run = (uint32_t)fmin(run, out->samples);
+    return true;
+}
+
+static bool read_buffer(const json_t *entry, const json_t *scalars, struct instance_argument *out,
+                        struct error *error) {
+    const json_t *shape = json_object_get(entry, "shape");
+    double count = 1;
+    out->rank = (int)json_array_size(shape);
+    for (int axis = 0; axis < out->rank; axis++) {
+        double size;
+        if (!expression_evaluate(json_array_get(shape, axis), scalars, &size, error))
+            return false;
+        if (size < 1 || size != floor(size))
+            return fail(error, "a dimension is %.10g, and must be a whole number from 1", size);
+        count *= size;
+        if (count > ELEMENT_COUNT_LIMIT)
+            return fail(error, "a buffer has at most 2^31 elements");
+        out->shape[axis] = (uint64_t)size;
+    }
+    out->count = out->fill.count = (uint64_t)count;
+    return read_sampling(entry, scalars, out, error);
+}
+
+static bool read_buffers(const struct problem *problem, const json_t *scalars, struct instance *out,
+                         struct error *error) {
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        out->arguments[i].fill.type = argument->type;
+        if (argument->role != ROLE_SCALAR &&
+            !read_buffer(definition_of_argument(problem, i), scalars, &out->arguments[i], error))
+            return fail_in(error, "\"%s\"", argument->name);
+    }
+    return instance_bytes(problem, out) <= INSTANCE_LIMIT_BYTES ||
+           fail(error, "the buffers of one case must fit in 4 GiB");
+}
+
+/* Every buffer crosses the memory bus once, and one that is changed in place twice. */
+static double bytes_moved(const struct problem *problem, const struct instance *instance) {
+    uint64_t bytes = instance_bytes(problem, instance);
+    for (size_t i = 0; i < problem->argument_count; i++)
+        if (problem->arguments[i].role == ROLE_IN_PLACE)
+            bytes += instance->arguments[i].count * element_size(problem->arguments[i].type);
+    return (double)bytes;
+}
+
+static bool read_work(const struct problem *problem, const json_t *scalars, struct instance *out,
+                      struct error *error) {
+    const json_t *work = json_object_get(problem->definition, "work");
+    out->work.uses_matrix_unit = json_get_flag(work, "matrix_unit");
+    if (!evaluate_or(json_object_get(work, "operations"), 0, scalars, &out->work.operations,
+                     error) ||
+        !evaluate_or(json_object_get(work, "least_bytes"), bytes_moved(problem, out), scalars,
+                     &out->work.least_bytes, error))
+        return fail_in(error, "%s", "\"work\"");
+    if (out->work.operations < 0 || out->work.least_bytes <= 0 ||
+        out->work.operations + out->work.least_bytes > 0x1p60)
+        return fail(error, "\"work\" must be positive, and under 2^60");
+    double scratch;
+    if (!evaluate_or(json_object_get(problem->definition, "scratch_limit"), DEFAULT_SCRATCH_BYTES,
+                     scalars, &scratch, error))
+        return fail_in(error, "%s", "\"scratch_limit\"");
+    if (scratch < 0 || scratch > INSTANCE_LIMIT_BYTES)
+        return fail(error, "\"scratch_limit\" must be from 0 to 4 GiB");
+    out->scratch_limit = (uint64_t)scratch;
+    return true;
+}
+
+bool instance_read_shape(const struct problem *problem, const json_t *given, struct instance *out,
+                         struct error *error) {
+    json_t *scalars = json_object();
+    bool read = gather_scalars(problem, given, scalars, error) &&
+                check_scalars(problem, scalars, out, error) &&
+                read_buffers(problem, scalars, out, error) && read_work(problem, scalars, out, error);
+    json_decref(scalars);
+    return read;
+}
+
+static bool check_case_members(const struct problem *problem, const json_t *entry,
+                               struct error *error) {
+    struct field members[PROBLEM_ARGUMENT_LIMIT + 3] = {{"name", FIELD_TEXT, false, 63},
+                                                        {"fills", FIELD_OBJECT, false, 0}};
+    struct field fills[PROBLEM_ARGUMENT_LIMIT + 1] = {{0}};
+    size_t member_count = 2, fill_count = 0;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        if (argument->role == ROLE_SCALAR)
+            members[member_count++] = (struct field){argument->name, FIELD_EXPRESSION, false, 0};
+        else if (role_is_filled(argument->role))
+            fills[fill_count++] = (struct field){argument->name, FIELD_OBJECT, false, 0};
+    }
+    const json_t *given = json_object_get(entry, "fills");
+    return schema_check(entry, members, error) &&
+           (!given || schema_check(given, fills, error) || fail_in(error, "%s", "\"fills\""));
+}
+
+static bool read_fills(const struct problem *problem, const json_t *entry, const json_t *scalars,
+                       struct instance *out, struct error *error) {
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const char *name = problem->arguments[i].name;
+        if (!role_is_filled(problem->arguments[i].role))
+            continue;
+        const json_t *rule = json_object_get(json_object_get(entry, "fills"), name);
+        if (!rule)
+            rule = json_object_get(definition_of_argument(problem, i), "fill");
+        if (!fill_rule_read(rule, scalars, &out->arguments[i].fill, error))
+            return fail_in(error, "the fill of \"%s\"", name);
+    }
+    return true;
+}
+
+bool instance_read_case(const struct problem *problem, const json_t *entry, struct instance *out,
+                        struct error *error) {
+    if (!check_case_members(problem, entry, error) ||
+        !instance_read_shape(problem, entry, out, error))
+        return false;
+    const char *name = json_get_text(entry, "name", NULL);
+    if (name)
+        snprintf(out->name, sizeof out->name, "%s", name);
+    json_t *scalars = instance_shape(problem, out);
+    bool read = read_fills(problem, entry, scalars, out, error);
+    json_decref(scalars);
+    return read;
+}

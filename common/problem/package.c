@@ -1,0 +1,188 @@
+/* Packages and folders: which files a problem has, how large they may be, and its hash. */
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "common/file.h"
+#include "common/json.h"
+#include "common/paths.h"
+#include "common/problem/internal.h"
+#include "common/problem/schema.h"
+#include "common/text.h"
+
+#define KERNEL_FOLDER "kernels/"
+
+static const char *const required_files[] = {"problem.json", "statement.md", "reference.c"};
+static const char *const extensions[] = {
+    [LANGUAGE_HIP] = ".hip", [LANGUAGE_CUDA] = ".cu", [LANGUAGE_TRITON] = ".py"};
+
+bool package_kernel_language(const char *name, enum language *out) {
+    if (strncmp(name, KERNEL_FOLDER, strlen(KERNEL_FOLDER)) != 0 || strlen(name) > 80)
+        return false;
+    const char *stem = name + strlen(KERNEL_FOLDER), *end = stem;
+    while (isalnum((unsigned char)*end) || *end == '-' || *end == '_')
+        end++;
+    for (size_t i = 0; end > stem && i < COUNT_OF(extensions); i++) {
+        *out = (enum language)i;
+        if (strcasecmp(end, extensions[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_known_file(const char *name) {
+    enum language language;
+    for (size_t i = 0; i < COUNT_OF(required_files); i++)
+        if (strcmp(name, required_files[i]) == 0)
+            return true;
+    return package_kernel_language(name, &language);
+}
+
+static bool add_file(json_t *files, const char *name, const char *bytes, size_t length,
+                     struct error *error) {
+    struct buffer text = {0};
+    bool added = text_decode(bytes, length, &text, error) &&
+                 (text.length <= SOURCE_LIMIT_BYTES || fail(error, "a file has at most 256 KiB"));
+    if (added)
+        json_object_set_new(files, name, json_textn(buffer_text(&text), text.length));
+    buffer_free(&text);
+    return added || fail_in(error, "%s", name);
+}
+
+static bool copy_files(const json_t *given, json_t *files, struct error *error) {
+    size_t total = 0;
+    const char *name;
+    const json_t *text;
+    json_object_foreach((json_t *)given, name, text) {
+        if (!is_known_file(name))
+            return fail(error,
+                        "the package holds \"%.80s\"; it may hold problem.json, statement.md, "
+                        "reference.c and kernels/NAME.hip, .cu or .py",
+                        name);
+        if (!json_is_string(text))
+            return fail(error, "the contents of %s must be a string", name);
+        total += json_string_length(text);
+        if (total > PROBLEM_PACKAGE_LIMIT_BYTES)
+            return fail(error, "the files of a package have at most 2 MiB together");
+        if (!add_file(files, name, json_string_value(text), json_string_length(text), error))
+            return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(required_files); i++)
+        if (json_get_text(files, required_files[i], "")[0] == '\0')
+            return fail(error, "%s is missing or empty", required_files[i]);
+    return true;
+}
+
+static bool read_package(struct problem *problem, const json_t *package, struct error *error) {
+    static const struct field fields[] = {
+        {"format", FIELD_INTEGER, true, 0},
+        {"files", FIELD_OBJECT, true, PROBLEM_KERNEL_LIMIT + COUNT_OF(required_files)},
+        {0}};
+    json_int_t format = json_get_integer(package, "format", PROBLEM_FORMAT);
+    if (format != PROBLEM_FORMAT)
+        return fail(error, "the package has format %lld, and this Wavejudge reads format %d",
+                    format, PROBLEM_FORMAT);
+    if (!schema_check(package, fields, error))
+        return fail_in(error, "%s", "this is not a package from `wavejudge problem pack`");
+    problem->package = json_pack("{s:i, s:{}}", "format", PROBLEM_FORMAT, "files");
+    json_t *files = json_object_get(problem->package, "files");
+    if (!copy_files(json_object_get(package, "files"), files, error))
+        return false;
+    problem->statement = json_get_text(files, "statement.md", "");
+    problem->reference = json_get_text(files, "reference.c", "");
+    const char *definition = json_get_text(files, "problem.json", "");
+    problem->definition = json_parse(definition, strlen(definition), error);
+    return (problem->definition && definition_read(problem, error)) ||
+           fail_in(error, "%s", "problem.json");
+}
+
+/* Keys are sorted, so the hash survives any store that reorders them. */
+static bool hash_package(struct problem *problem, struct error *error) {
+    char *text = json_dumps(problem->package, JSON_COMPACT | JSON_SORT_KEYS);
+    if (!text)
+        return fail(error, "out of memory");
+    hash_sha256_hex(text, strlen(text), problem->hash);
+    free(text);
+    return true;
+}
+
+struct problem *problem_load_package(json_t *package, struct error *error) {
+    struct error ignored;
+    error = error ? error : &ignored;
+    struct problem *problem = calloc(1, sizeof *problem);
+    if (!problem)
+        error_set(error, "out of memory");
+    else if (read_package(problem, package, error) && hash_package(problem, error))
+        return problem;
+    problem_free(problem);
+    return NULL;
+}
+
+void problem_free(struct problem *problem) {
+    if (!problem)
+        return;
+    json_decref(problem->package);
+    json_decref(problem->definition);
+    free(problem->example_storage);
+    free(problem->cases);
+    free(problem);
+}
+
+static bool add_saved_file(json_t *files, const char *name, const char *path, struct error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return fail(error, "%s is not a plain file", path);
+    /* UTF-32 takes four bytes for each one that the limit counts. */
+    struct buffer saved = {0};
+    bool added = file_read(path, 4 * SOURCE_LIMIT_BYTES + 4, &saved, error) &&
+                 add_file(files, name, buffer_text(&saved), saved.length, error);
+    buffer_free(&saved);
+    return added;
+}
+
+static bool add_kernels(json_t *files, const char *folder, struct error *error) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return errno == ENOENT || fail_errno(error, "cannot read %s", folder);
+    bool added = true;
+    for (const struct dirent *entry; added && (entry = readdir(listing));) {
+        struct path name = path_format(KERNEL_FOLDER "%s", entry->d_name);
+        const char *extension = strrchr(entry->d_name, '.');
+        bool is_source = false;
+        for (size_t i = 0; extension && entry->d_name[0] != '.' && i < COUNT_OF(extensions); i++)
+            is_source |= strcasecmp(extension, extensions[i]) == 0;
+        if (!is_source)
+            continue;
+        if (!is_known_file(name.text))
+            added = fail(error, "%s: a kernel's name has up to 64 letters, digits, - and _",
+                         name.text);
+        else if (json_object_size(files) == PROBLEM_KERNEL_LIMIT + COUNT_OF(required_files))
+            added = fail(error, "a problem has at most %d kernels", PROBLEM_KERNEL_LIMIT);
+        else
+            added = add_saved_file(files, name.text,
+                                   path_format("%s/%s", folder, entry->d_name).text, error);
+    }
+    closedir(listing);
+    return added;
+}
+
+struct problem *problem_load_folder(const char *folder, const char *kernels, struct error *error) {
+    struct error ignored;
+    error = error ? error : &ignored;
+    json_t *package = json_pack("{s:i, s:{}}", "format", PROBLEM_FORMAT, "files");
+    json_t *files = json_object_get(package, "files");
+    bool read = true;
+    for (size_t i = 0; read && i < COUNT_OF(required_files); i++)
+        read = add_saved_file(files, required_files[i],
+                              path_format("%s/%s", folder, required_files[i]).text, error);
+    struct path own_kernels = path_format("%s/kernels", folder);
+    struct problem *problem = NULL;
+    if (read && add_kernels(files, kernels ? kernels : own_kernels.text, error))
+        problem = problem_load_package(package, error);
+    json_decref(package);
+    return problem;
+}
