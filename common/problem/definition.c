@@ -37,14 +37,10 @@ static const struct field problem_fields[] = {
 };
 
 static const struct field scalar_fields[] = {
-    {"name", FIELD_TEXT, true, 32},
-    {"type", FIELD_TEXT, true, 0},
-    {"role", FIELD_TEXT, false, 0},
-    {"about", FIELD_TEXT, false, 200},
-    {"min", FIELD_EXPRESSION, false, 0},
-    {"max", FIELD_EXPRESSION, false, 0},
-    {"default", FIELD_NUMBER, false, 0},
-    {0},
+    {"name", FIELD_TEXT, true, 32},      {"type", FIELD_TEXT, true, 0},
+    {"role", FIELD_TEXT, false, 0},      {"about", FIELD_TEXT, false, 200},
+    {"min", FIELD_EXPRESSION, false, 0}, {"max", FIELD_EXPRESSION, false, 0},
+    {"default", FIELD_NUMBER, false, 0}, {0},
 };
 
 static const struct field buffer_fields[] = {
@@ -111,7 +107,8 @@ const json_t *definition_of_argument(const struct problem *problem, size_t argum
 static bool check_argument_name(const struct problem *problem, const char *name,
                                 struct error *error) {
     for (const char *at = name; *at; at++)
-        if (!(isalpha((unsigned char)*at) || (at > name && (isdigit((unsigned char)*at) || *at == '_'))))
+        if (!(isalpha((unsigned char)*at) ||
+              (at > name && (isdigit((unsigned char)*at) || *at == '_'))))
             return fail(error, "a name is a letter, and then letters, digits and underscores");
     char spaced[40];
     snprintf(spaced, sizeof spaced, " %s ", name);
@@ -166,7 +163,8 @@ static bool read_example(struct problem *problem, struct error *error) {
     const json_t *example = json_object_get(problem->definition, "example");
     if (!schema_check(example, example_fields, error))
         return false;
-    struct instance *read = instance_from_inputs(problem, json_object_get(example, "inputs"), error);
+    struct instance *read =
+        instance_from_inputs(problem, json_object_get(example, "inputs"), error);
     if (!read)
         return fail_in(error, "%s", "\"inputs\"");
     problem->example_storage = read;
@@ -174,8 +172,10 @@ static bool read_example(struct problem *problem, struct error *error) {
     snprintf(problem->example.name, sizeof problem->example.name, "example");
     const json_t *outputs = json_object_get(example, "outputs");
     return !outputs || literal_check_outputs(problem, outputs, error) ||
-           fail(error, "\"outputs\": %s; delete them, and `wavejudge problem check "
-                       "--write-example` computes them again", error->message);
+           fail(error,
+                "\"outputs\": %s; delete them, and `wavejudge problem check "
+                "--write-example` computes them again",
+                error->message);
 }
 
 static bool read_case(const struct problem *problem, const json_t *entry, uint64_t limit_bytes,
@@ -226,8 +226,10 @@ static bool check_medals(struct problem *problem, struct error *error) {
         double silver = json_get_number(shares, "silver", 0);
         double gold = json_get_number(shares, "gold", 0);
         if (!(0 < silver && silver < gold && gold <= 1))
-            return fail(error, "\"%s\": these are shares of the roofline, with 0 < silver < gold "
-                               "<= 1", device->name);
+            return fail(error,
+                        "\"%s\": these are shares of the roofline, with 0 < silver < gold "
+                        "<= 1",
+                        device->name);
     }
     return true;
 }
@@ -283,9 +285,9 @@ static const struct {
     const char *member; /* NULL where the part's errors name their own place */
     bool (*read)(struct problem *problem, struct error *error);
 } parts[] = {
-    {NULL, read_heading},      {"tags", check_tags},     {NULL, read_arguments},
-    {"work", check_work},      {"example", read_example}, {NULL, read_cases},
-    {"ranked", read_ranked},   {"medals", check_medals}, {"exempt", check_exemptions},
+    {NULL, read_heading},    {"tags", check_tags},      {NULL, read_arguments},
+    {"work", check_work},    {"example", read_example}, {NULL, read_cases},
+    {"ranked", read_ranked}, {"medals", check_medals},  {"exempt", check_exemptions},
 };
 
 bool definition_read(struct problem *problem, struct error *error) {

@@ -80,8 +80,9 @@ json_t *problem_describe(const struct problem *problem) {
     json_object_set_new(out, "example", describe_example(problem));
     json_object_set_new(out, "forbids_libraries", json_boolean(problem->forbids_libraries));
     json_object_set_new(out, "ranked",
-                        json_pack("{s:o, s:o}", "gpu", describe_ranked(problem, &problem->ranked_gpu),
-                                  "emu", describe_ranked(problem, &problem->ranked_emu)));
+                        json_pack("{s:o, s:o}", "gpu",
+                                  describe_ranked(problem, &problem->ranked_gpu), "emu",
+                                  describe_ranked(problem, &problem->ranked_emu)));
     return out;
 }
 

@@ -142,7 +142,8 @@ static double parse_name(struct parser *parser) {
     if (take(parser, "("))
         return parse_call(parser, name, length);
     const json_t *value = json_object_getn(parser->variables, name, length);
-    return value ? json_number_value(value) : stop(parser, "names no scalar argument", name, length);
+    return value ? json_number_value(value)
+                 : stop(parser, "names no scalar argument", name, length);
 }
 
 static double parse_operand(struct parser *parser) {

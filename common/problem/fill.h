@@ -114,8 +114,9 @@ FILL_FUNCTION uint32_t fill_wide_bits(const struct fill *fill, struct fill_key k
     uint32_t kept = spike | (0u - (uint32_t)(chance >= fill->zero_chance));
 
     uint32_t fraction = fill_select(spike, random, fill_fraction(fill, key, random, index));
-    uint32_t level = fill_select(spike, fill->spikes.first, fill->values.first) +
-                     fill_scale(fraction, fill_select(spike, fill->spikes.width, fill->values.width));
+    uint32_t level =
+        fill_select(spike, fill->spikes.first, fill->values.first) +
+        fill_scale(fraction, fill_select(spike, fill->spikes.width, fill->values.width));
     level = fill_select(fill->distinct_mask, index, level) & kept;
 
     union fill_word spike_step = {fill->spikes.step}, step = {fill->values.step}, element;

@@ -192,7 +192,8 @@ bool instance_read_shape(const struct problem *problem, const json_t *given, str
     json_t *scalars = json_object();
     bool read = gather_scalars(problem, given, scalars, error) &&
                 check_scalars(problem, scalars, out, error) &&
-                read_buffers(problem, scalars, out, error) && read_work(problem, scalars, out, error);
+                read_buffers(problem, scalars, out, error) &&
+                read_work(problem, scalars, out, error);
     json_decref(scalars);
     return read;
 }

@@ -158,8 +158,8 @@ static bool add_kernels(json_t *files, const char *folder, struct error *error) 
         if (!is_source)
             continue;
         if (!is_known_file(name.text))
-            added = fail(error, "%s: a kernel's name has up to 64 letters, digits, - and _",
-                         name.text);
+            added =
+                fail(error, "%s: a kernel's name has up to 64 letters, digits, - and _", name.text);
         else if (json_object_size(files) == PROBLEM_KERNEL_LIMIT + COUNT_OF(required_files))
             added = fail(error, "a problem has at most %d kernels", PROBLEM_KERNEL_LIMIT);
         else

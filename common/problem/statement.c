@@ -137,7 +137,8 @@ static void write_buffers(const struct problem *problem, const json_t *values, s
     for (size_t i = 0; i < problem->argument_count; i++) {
         const char *name = problem->arguments[i].name;
         if (json_is_array(json_object_get(values, name)))
-            write_elements(name, &problem->example.arguments[i], json_object_get(values, name), out);
+            write_elements(name, &problem->example.arguments[i], json_object_get(values, name),
+                           out);
     }
 }
 
@@ -162,7 +163,9 @@ static void write_ranked_row(const struct problem *problem, const char *device,
     double operations = instance->work.operations;
     buffer_printf(out, "` | %.4g MiB | %.4g %s |\n", instance->work.least_bytes / 0x1p20,
                   operations / (operations < 1e9 ? 1e6 : 1e9),
-                  operations == 0 ? "" : operations < 1e9 ? "million" : "billion");
+                  operations == 0    ? ""
+                  : operations < 1e9 ? "million"
+                                     : "billion");
 }
 
 void statement_write(const struct problem *problem, struct buffer *out) {
@@ -172,7 +175,8 @@ void statement_write(const struct problem *problem, struct buffer *out) {
     write_arguments(problem, out);
     write_constraints(problem, out);
     write_example(problem, out);
-    buffer_printf(out, "\n## Tolerance\n\n%s\n", json_get_text(problem->definition, "tolerance", ""));
+    buffer_printf(out, "\n## Tolerance\n\n%s\n",
+                  json_get_text(problem->definition, "tolerance", ""));
     buffer_puts(out, "\n## Ranked shape\n\n| device | shape | least traffic | operations |\n"
                      "|---|---|---|---|\n");
     write_ranked_row(problem, "GPU", &problem->ranked_gpu, out);

@@ -60,8 +60,8 @@ size_t sample_choose(const struct problem *problem, const struct instance *insta
     uint64_t runs = (output->count + run - 1) / run;
     for (uint64_t stratum = 0; stratum < strata; stratum++) {
         uint64_t first = stratum * runs / strata, end = (stratum + 1) * runs / strata;
-        uint32_t draw = fill_hash(secret, PROBLEM_ARGUMENT_LIMIT + (uint32_t)argument,
-                                  (uint32_t)stratum);
+        uint32_t draw =
+            fill_hash(secret, PROBLEM_ARGUMENT_LIMIT + (uint32_t)argument, (uint32_t)stratum);
         uint64_t start = (first + fill_scale(draw, (uint32_t)(end - first - 1))) * run;
         while (edge < edge_count && edges[edge] < start)
             choose(&chosen, edges[edge++]);

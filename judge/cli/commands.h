@@ -9,4 +9,6 @@ enum exit_code {
     EXIT_JUDGE_ERROR
 };
 
+int command_problems(int argc, char **argv);
+
 #endif

@@ -20,6 +20,7 @@ static int command_version(int argc, char **argv) {
 }
 
 static const struct command commands[] = {
+    {"problems", command_problems, "list the bundled problems, or print one"},
     {"version", command_version, "print the version"},
     {"help", command_help, "print this list"},
     {NULL, NULL, NULL},
