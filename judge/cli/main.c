@@ -21,6 +21,12 @@ static int command_version(int argc, char **argv) {
 
 static const struct command commands[] = {
     {"problems", command_problems, "list the bundled problems, or print one"},
+    {"login", command_login, "sign in to a server"},
+    {"logout", command_logout, "end that sign-in"},
+    {"get", command_get, "fetch a problem's statement and starter"},
+    {"submit", command_submit, "send a solution and follow it to its verdict"},
+    {"status", command_status, "show a submission, or list yours"},
+    {"leaderboard", command_leaderboard, "show a problem's board, or the overall ranking"},
     {"version", command_version, "print the version"},
     {"help", command_help, "print this list"},
     {NULL, NULL, NULL},

@@ -1,0 +1,63 @@
+/* What the client's commands share: their options, the sign-in, and how they end. */
+#ifndef JUDGE_CLIENT_CLIENT_H
+#define JUDGE_CLIENT_CLIENT_H
+
+#include "common/buffer.h"
+#include "judge/cli/commands.h"
+#include "judge/client/api.h"
+
+#define CLIENT_WORD_LIMIT 2
+
+/* These follow the exit codes of `wavejudge run`. */
+enum client_exit_code {
+    EXIT_NOT_ALLOWED = EXIT_JUDGE_ERROR + 1, /* not signed in, or refused */
+    EXIT_TRY_LATER,                          /* the server is away, or a limit was reached */
+    EXIT_PENDING,                            /* the submission has no verdict yet */
+};
+
+struct client_option {
+    const char *name;
+    const char *value_name; /* NULL for a switch, whose value becomes "" when it is given */
+    const char **value;
+    const char *help;
+};
+
+struct client {
+    const char *words[CLIENT_WORD_LIMIT]; /* the arguments that are not options; NULL if missing */
+    bool wants_json;
+    const char *server, *token;
+    const char *username; /* NULL unless the saved sign-in is in use */
+    json_t *credentials;
+    struct api *api;
+    int exit_code;
+};
+
+struct client_command {
+    const char *usage, *about;
+    int least_words, most_words;
+    const struct client_option *options; /* ends with a NULL name; or NULL */
+    bool word_is_server;
+    void (*run)(struct client *client, void *context);
+    void *context;
+};
+
+/* Reads the arguments, finds the server, runs the command and gives its exit code. */
+int client_main(const struct client_command *command, int argc, char **argv);
+
+/* Says what went wrong, also as JSON when that is wanted, and sets the exit code. */
+void client_fail(struct client *client, int exit_code, const char *format, ...) PRINTF_LIKE(3, 4);
+void client_fail_with_reply(struct client *client, const struct api_reply *reply);
+
+/* Makes a call, a few times over if the server is away. On NULL the failure has been reported. */
+json_t *client_call(struct client *client, const struct api_request *request);
+json_t *client_get(struct client *client, const char *path);
+
+/* Appends "?name=value" or "&name=value" to a path, unless `value` is NULL. */
+void client_add_query(struct buffer *path, const char *name, const char *value);
+
+void client_print_json(const json_t *value);
+
+/* Prints a member of `object`, which may be anyone's text, padded to `width` columns. */
+void client_print_cell(const json_t *object, const char *key, int width);
+
+#endif

@@ -1,0 +1,113 @@
+/* `wavejudge get`: a problem's statement and starter, or the list of a server's problems. */
+#include <string.h>
+#include <unistd.h>
+
+#include "common/file.h"
+#include "common/json.h"
+#include "common/paths.h"
+#include "common/verdict.h"
+#include "judge/client/client.h"
+
+struct get_options {
+    const char *language, *folder, *force;
+};
+
+static const char *const starter_endings[LANGUAGE_COUNT] = {
+    [LANGUAGE_HIP] = "hip", [LANGUAGE_CUDA] = "cu", [LANGUAGE_TRITON] = "py"};
+
+static void list_problems(struct client *client) {
+    json_t *problems = client_get(client, "/problems"), *problem;
+    size_t index;
+    if (problems && client->wants_json) {
+        client_print_json(problems);
+    } else {
+        json_array_foreach(problems, index, problem) {
+            client_print_cell(problem, "slug", 24);
+            client_print_cell(problem, "status", 8);
+            client_print_cell(problem, "title", 0);
+            putchar('\n');
+        }
+    }
+    json_decref(problems);
+}
+
+/* Writes a file unless it is there already, and notes which in `files`. */
+static bool save(const struct get_options *options, const char *slug, const char *ending,
+                 const char *text, json_t *files, struct error *error) {
+    struct path path = options->folder ? path_format("%s/%s.%s", options->folder, slug, ending)
+                                       : path_format("%s.%s", slug, ending);
+    bool writes = options->force || access(path.text, F_OK) != 0;
+    json_array_append_new(files,
+                          json_pack("{s:o, s:b}", "path", json_text(path.text), "written", writes));
+    return !writes || file_write(path.text, text, strlen(text), 0644, error);
+}
+
+static bool save_problem(const struct get_options *options, enum language language, json_t *problem,
+                         struct error *error) {
+    const char *slug = json_get_text(problem, "slug", "");
+    const char *starter =
+        json_get_text(json_object_get(problem, "starters"), language_name(language), NULL);
+    json_t *files = json_array();
+    json_object_set_new(problem, "files", files);
+    /* The slug becomes a file's name, and it comes from the server. */
+    if (!slug[0] || slug[strspn(slug, "abcdefghijklmnopqrstuvwxyz0123456789-_")])
+        return fail(error, "the server gave the problem a name that cannot name a file");
+    if (!starter)
+        return fail(error, "%s has no starter in %s", slug, language_name(language));
+    return (!options->folder || file_make_folders(options->folder, 0777, error)) &&
+           save(options, slug, "md", json_get_text(problem, "statement", ""), files, error) &&
+           save(options, slug, starter_endings[language], starter, files, error);
+}
+
+static void print_files(const json_t *files) {
+    size_t index;
+    json_t *file;
+    json_array_foreach(files, index, file) {
+        printf(json_get_flag(file, "written") ? "Wrote %s\n"
+                                              : "Kept %s, which was there (--force replaces it)\n",
+               json_get_text(file, "path", ""));
+    }
+}
+
+static void get(struct client *client, void *context) {
+    const struct get_options *options = context;
+    enum language language;
+    struct error error;
+    if (!client->words[0]) {
+        list_problems(client);
+        return;
+    }
+    if (!language_parse(options->language, &language)) {
+        client_fail(client, EXIT_WRONG_CALL, "--language is hip, cuda or triton");
+        return;
+    }
+    json_t *problem =
+        client_get(client, path_format("/problems/%s", api_escape(client->words[0]).text).text);
+    if (problem && !save_problem(options, language, problem, &error))
+        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+    else if (problem && client->wants_json)
+        client_print_json(problem);
+    else
+        print_files(json_object_get(problem, "files"));
+    json_decref(problem);
+}
+
+int command_get(int argc, char **argv) {
+    struct get_options chosen = {.language = "hip"};
+    const struct client_option options[] = {
+        {"language", "NAME", &chosen.language, "of the starter: hip (default), cuda or triton"},
+        {"folder", "PATH", &chosen.folder, "where to write; default: here"},
+        {"force", NULL, &chosen.force, "replace files that are there"},
+        {0},
+    };
+    struct client_command command = {
+        .usage = "get [PROBLEM]",
+        .about = "Writes the statement to PROBLEM.md and a starter beside it. With no problem,\n"
+                 "lists the server's problems.",
+        .most_words = 1,
+        .options = options,
+        .run = get,
+        .context = &chosen,
+    };
+    return client_main(&command, argc, argv);
+}

@@ -1,0 +1,87 @@
+/* `wavejudge leaderboard`: a problem's board, or the overall ranking. */
+#include "common/json.h"
+#include "judge/cli/print_result.h"
+#include "judge/client/client.h"
+
+struct board_options {
+    const char *device, *language, *limit, *user;
+};
+
+static void print_entry(const json_t *entry) {
+    printf("%5lld  ", json_get_integer(entry, "rank", 0));
+    client_print_cell(entry, "username", 26);
+    if (!json_object_get(entry, "time_ns")) {
+        printf("%7.1f points, %lld problems\n", json_get_number(entry, "score", 0),
+               json_get_integer(entry, "problems", 0));
+        return;
+    }
+    client_print_cell(entry, "language", 8);
+    print_duration(stdout, json_get_integer(entry, "time_ns", 0));
+    if (json_is_number(json_object_get(entry, "share")))
+        printf(", %.1f%% of the roofline", 100 * json_get_number(entry, "share", 0));
+    putchar('\n');
+}
+
+static void print_board(const json_t *board) {
+    const json_t *entries = json_object_get(board, "entries"), *own = json_object_get(board, "own");
+    const json_t *baseline = json_object_get(board, "baseline");
+    size_t count = json_array_size(entries);
+    print_safely(stdout, json_get_text(board, "problem", "All problems"));
+    fputs(" on ", stdout);
+    client_print_cell(board, "device_name", 0);
+    fputs("; times are ", stdout);
+    client_print_cell(board, "timing", 0);
+    puts(count ? "" : "\nNobody is ranked yet.");
+    for (size_t index = 0; index < count; index++)
+        print_entry(json_array_get(entries, index));
+    if (json_get_integer(own, "rank", 0) > (json_int_t)count) {
+        puts("  ...");
+        print_entry(own);
+    }
+    if (json_is_object(baseline)) {
+        fputs("Baseline: ", stdout);
+        print_duration(stdout, json_get_integer(baseline, "time_ns", 0));
+        putchar('\n');
+    }
+}
+
+static void leaderboard(struct client *client, void *context) {
+    const struct board_options *options = context;
+    struct buffer path = {0};
+    if (client->words[0])
+        buffer_printf(&path, "/problems/%s/leaderboard", api_escape(client->words[0]).text);
+    else
+        buffer_puts(&path, "/ranking");
+    client_add_query(&path, "device", options->device);
+    client_add_query(&path, "language", options->language);
+    client_add_query(&path, "limit", options->limit);
+    client_add_query(&path, "user", options->user ? options->user : client->username);
+    json_t *board = client_get(client, buffer_text(&path));
+    if (board && client->wants_json)
+        client_print_json(board);
+    else if (board)
+        print_board(board);
+    json_decref(board);
+    buffer_free(&path);
+}
+
+int command_leaderboard(int argc, char **argv) {
+    struct board_options chosen = {.limit = "20"};
+    const struct client_option options[] = {
+        {"device", "NAME", &chosen.device,
+         "emu, hip, cuda or a model; default: the server's choice"},
+        {"language", "NAME", &chosen.language, "only hip, cuda or triton"},
+        {"limit", "COUNT", &chosen.limit, "how many rows; default: 20"},
+        {"user", "NAME", &chosen.user, "whose row to add; default: yours"},
+        {0},
+    };
+    struct client_command command = {
+        .usage = "leaderboard [PROBLEM]",
+        .about = "Prints a problem's board. With no problem, prints the overall ranking.",
+        .most_words = 1,
+        .options = options,
+        .run = leaderboard,
+        .context = &chosen,
+    };
+    return client_main(&command, argc, argv);
+}

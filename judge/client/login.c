@@ -1,0 +1,154 @@
+/* `wavejudge login` and `wavejudge logout`. */
+#include <sodium.h>
+#include <string.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "common/json.h"
+#include "judge/cli/print_result.h"
+#include "judge/client/client.h"
+#include "judge/client/credentials.h"
+
+struct login_options {
+    const char *username, *with_token;
+};
+
+struct answer {
+    char text[2048];
+};
+
+/* Reads a line of standard input. Only a terminal is prompted. */
+static void ask(const char *prompt, bool is_secret, struct answer *answer) {
+    struct termios before;
+    bool is_terminal = tcgetattr(STDIN_FILENO, &before) == 0;
+    if (is_terminal) {
+        struct termios asking = before;
+        if (is_secret)
+            asking.c_lflag = (asking.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
+        tcsetattr(STDIN_FILENO, TCSANOW, &asking);
+        fputs(prompt, stderr);
+    }
+    char *text = answer->text;
+    if (!fgets(text, sizeof answer->text, stdin))
+        text[0] = '\0';
+    text[strcspn(text, "\r\n")] = '\0';
+    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
+        memmove(text, text + 3, strlen(text + 3) + 1);
+    if (is_terminal)
+        tcsetattr(STDIN_FILENO, TCSANOW, &before);
+}
+
+/* The sign-in before this one has no say in it. */
+static bool use_token(struct client *client, const char *token) {
+    api_close(client->api);
+    client->api = api_open(client->server, token);
+    if (!client->api)
+        client_fail(client, EXIT_JUDGE_ERROR, "libcurl cannot start");
+    return client->api != NULL;
+}
+
+/* These two give {token, user}. */
+static json_t *sign_in_with_token(struct client *client, struct answer *token) {
+    struct error error;
+    ask("API token: ", true, token);
+    if (!api_check_token(token->text, &error)) {
+        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+        return NULL;
+    }
+    json_t *user = use_token(client, token->text) ? client_get(client, "/me") : NULL;
+    return user ? json_pack("{s:s, s:o}", "token", token->text, "user", user) : NULL;
+}
+
+static json_t *sign_in_with_password(struct client *client, const char *username,
+                                     struct answer *password) {
+    struct answer typed_name;
+    if (!username) {
+        ask("Username: ", false, &typed_name);
+        username = typed_name.text;
+    }
+    ask("Password: ", true, password);
+    if (!username[0] || !password->text[0]) {
+        client_fail(client, EXIT_WRONG_CALL, "a username and a password are needed");
+        return NULL;
+    }
+    json_t *body = json_pack("{s:o, s:o}", "username", json_text(username), "password",
+                             json_text(password->text));
+    struct api_request request = {.path = "/sessions", .body = body};
+    json_t *session = use_token(client, NULL) ? client_call(client, &request) : NULL;
+    json_decref(body);
+    return session;
+}
+
+static void remember(struct client *client, const json_t *session) {
+    const char *username = json_get_text(json_object_get(session, "user"), "username", "");
+    json_t *credentials =
+        json_pack("{s:o, s:s, s:s}", "server", json_text(client->server), "username", username,
+                  "token", json_get_text(session, "token", ""));
+    struct error error;
+    if (!credentials_save(credentials, &error)) {
+        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+    } else if (client->wants_json) {
+        json_object_del(credentials, "token");
+        client_print_json(credentials);
+    } else {
+        printf("Signed in to %s as ", client->server);
+        print_safely(stdout, username);
+        puts(".");
+    }
+    json_decref(credentials);
+}
+
+static void login(struct client *client, void *context) {
+    const struct login_options *options = context;
+    struct answer secret;
+    json_t *session = options->with_token
+                          ? sign_in_with_token(client, &secret)
+                          : sign_in_with_password(client, options->username, &secret);
+    sodium_memzero(&secret, sizeof secret);
+    if (session)
+        remember(client, session);
+    json_decref(session);
+}
+
+int command_login(int argc, char **argv) {
+    struct login_options chosen = {0};
+    const struct client_option options[] = {
+        {"username", "NAME", &chosen.username, "asked for when it is not given"},
+        {"with-token", NULL, &chosen.with_token, "read an API token in place of a password"},
+        {0},
+    };
+    struct client_command command = {
+        .usage = "login [URL]",
+        .about = "Signs in to a server and remembers it. The password is read from standard input.",
+        .most_words = 1,
+        .word_is_server = true,
+        .options = options,
+        .run = login,
+        .context = &chosen,
+    };
+    return client_main(&command, argc, argv);
+}
+
+static void logout(struct client *client, void *context) {
+    (void)context;
+    struct api_request request = {.path = "/session", .method = "DELETE"};
+    struct api_reply reply = {0};
+    struct error error;
+    if (client->username && !api_call(client->api, &request, &reply) && reply.status != 401)
+        fputs("wavejudge: the server was not told, so the token itself still works\n", stderr);
+    json_decref(reply.body);
+    json_object_del(client->credentials, "token");
+    json_object_del(client->credentials, "username");
+    if (!credentials_save(client->credentials, &error))
+        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+    else if (client->wants_json)
+        client_print_json(client->credentials);
+    else
+        puts("Signed out.");
+}
+
+int command_logout(int argc, char **argv) {
+    struct client_command command = {
+        .usage = "logout", .about = "Ends the saved sign-in and forgets it.", .run = logout};
+    return client_main(&command, argc, argv);
+}

@@ -1,0 +1,79 @@
+/* `wavejudge status`: one submission, or your latest ones. */
+#include <string.h>
+
+#include "common/json.h"
+#include "common/paths.h"
+#include "judge/cli/print_result.h"
+#include "judge/client/follow.h"
+
+struct status_options {
+    const char *wait, *problem, *limit;
+};
+
+static void print_row(const json_t *submission) {
+    printf("%-8lld ", json_get_integer(submission, "id", 0));
+    client_print_cell(submission, "problem", 24);
+    client_print_cell(submission, "mode", 8);
+    client_print_cell(submission, "device_model", 12);
+    client_print_cell(submission, json_get_text(submission, "verdict", NULL) ? "verdict" : "status",
+                      16);
+    if (json_get_integer(submission, "time_ns", 0)) {
+        print_duration(stdout, json_get_integer(submission, "time_ns", 0));
+        putchar(' ');
+        client_print_cell(submission, "timing", 0);
+    }
+    putchar('\n');
+}
+
+static void list_submissions(struct client *client, const struct status_options *options) {
+    struct buffer path = {0};
+    buffer_puts(&path, "/submissions");
+    client_add_query(&path, "problem", options->problem);
+    client_add_query(&path, "limit", options->limit);
+    json_t *submissions = client_get(client, buffer_text(&path));
+    if (submissions && client->wants_json)
+        client_print_json(submissions);
+    else if (submissions && !json_array_size(submissions))
+        puts("No submissions yet.");
+    else
+        for (size_t index = 0; index < json_array_size(submissions); index++)
+            print_row(json_array_get(submissions, index));
+    json_decref(submissions);
+    buffer_free(&path);
+}
+
+static void status(struct client *client, void *context) {
+    const struct status_options *options = context;
+    const char *id = client->words[0];
+    if (!id && !options->wait) {
+        list_submissions(client, options);
+    } else if (!id || !id[0] || id[strspn(id, "0123456789")]) {
+        client_fail(client, EXIT_WRONG_CALL, "give a submission's number, as submit printed it");
+    } else if (options->wait) {
+        follow_submission(client, id, "source");
+    } else {
+        json_t *submission = client_get(client, path_format("/submissions/%s", id).text);
+        if (submission)
+            show_submission(client, submission, "source");
+        json_decref(submission);
+    }
+}
+
+int command_status(int argc, char **argv) {
+    struct status_options chosen = {.limit = "20"};
+    const struct client_option options[] = {
+        {"wait", NULL, &chosen.wait, "follow submission ID until it has a verdict"},
+        {"problem", "SLUG", &chosen.problem, "list only this problem's"},
+        {"limit", "COUNT", &chosen.limit, "how many to list; default: 20"},
+        {0},
+    };
+    struct client_command command = {
+        .usage = "status [ID]",
+        .about = "Prints a submission. With no ID, lists your latest ones.",
+        .most_words = 1,
+        .options = options,
+        .run = status,
+        .context = &chosen,
+    };
+    return client_main(&command, argc, argv);
+}
