@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing for a purpose, and says nothing when nothing is.
 #
-#   deploy/dependencies.sh build|run|test|bench|fuzz
+#   deploy/dependencies.sh build|run|test|bench|fuzz|package
 #
 # It uses apt, as root or through sudo. Where there is no apt it lists what it cannot find.
 set -euo pipefail
@@ -23,10 +23,10 @@ test_needs=(
     libcunit1-dev:CUnit/CUnit.h clang-format-22:clang-format-22 clang-tidy-22:clang-tidy-22
     llvm-22:llvm-objdump-22 clang-tools-22:clang-offload-bundler-22 shellcheck:shellcheck
     mypy:mypy chromium:chromium fonts-noto-cjk nginx:nginx openssl:openssl procps:ps
-    systemd:systemd-analyze apparmor:apparmor_parser
 )
 bench_needs=(clang-tools-22:clang-offload-bundler-22 nginx:nginx wrk:wrk procps:ps)
 fuzz_needs=(clang-22:clang-22 libclang-rt-22-dev)
+package_needs=(dpkg-dev:dpkg-shlibdeps)
 
 has() {
     command -v "$1" >/dev/null
@@ -38,9 +38,10 @@ needs_of() {
     case $1 in
     build) ;;
     run) [[ -n ${DATABASE_URL:-} ]] || needs+=("${database_needs[@]}") ;;
-    test) needs+=("${database_needs[@]}" "${test_needs[@]}") ;;
+    test) needs+=("${database_needs[@]}" "${test_needs[@]}" "${package_needs[@]}") ;;
     bench) needs+=("${database_needs[@]}" "${bench_needs[@]}") ;;
     fuzz) needs+=("${fuzz_needs[@]}") ;;
+    package) needs+=("${package_needs[@]}") ;;
     *) return 1 ;;
     esac
     printf '%s\n' "${needs[@]}"
@@ -84,6 +85,12 @@ skip_system_database() {
 }
 no_cluster_file=/etc/postgresql-common/createcluster.d/wavejudge.conf
 
+# The tests start an nginx of their own. The package's would listen on every address.
+stop_system_nginx() {
+    [[ " $* " == *" nginx "* && -d /run/systemd/system ]] || return 0
+    as_root systemctl disable --now --quiet nginx
+}
+
 install_packages() {
     local -a apt=(apt-get -q -o DPkg::Lock::Timeout=300) offered=() absent=()
     local package known
@@ -99,13 +106,14 @@ install_packages() {
         skip_system_database "${offered[@]}"
         as_root env DEBIAN_FRONTEND=noninteractive "${apt[@]}" -q -y --no-install-recommends \
             -o Dpkg::Use-Pty=0 install "${offered[@]}" >/dev/null
+        stop_system_nginx "${offered[@]}"
     fi
     ((${#absent[@]} == 0)) ||
         give_up "apt does not offer these packages here; docs/install.md says where to get them:" \
             "${absent[@]}"
 }
 
-wanted=$(needs_of "${1:-}") || give_up "name a purpose:" build run test bench fuzz
+wanted=$(needs_of "${1:-}") || give_up "name a purpose:" build run test bench fuzz package
 missing=()
 for need in $wanted; do
     is_met "$need" || missing+=("${need%%:*}")

@@ -1,6 +1,6 @@
 # The linters and the formatter for shell and Python. ONLY narrows them, as in mk/c.mk.
 
-SHELL_FILES = $(call tracked,sh) $(if $(ONLY),,.ci/run)
+SHELL_FILES = $(call tracked,sh) $(if $(ONLY),,.ci/run $(wildcard deploy/debian/p*))
 PYTHON_FILES = $(call tracked,py)
 TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 
