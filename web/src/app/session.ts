@@ -3,6 +3,7 @@
 import { api, currentUser } from "../api/client";
 import type { Site, User } from "../api/types";
 import { shared } from "../lib/shared";
+import { store, stored } from "../lib/storage";
 
 export const site = shared<Site | null>(null);
 
@@ -14,12 +15,28 @@ export function useSite(): Site {
   return value;
 }
 
+/** The id of the last user to sign in here, even if that sign-in has expired; "" after a sign-out. */
+export function lastUser(): string {
+  return String(currentUser.get()?.id ?? stored("last-user") ?? "");
+}
+
+function welcome(user: User | null): void {
+  if (user) store("last-user", String(user.id));
+  currentUser.set(user);
+}
+
+/** For after the server has ended the sign-in at the user's wish. */
+export function forgetUser(): void {
+  store("last-user", null);
+  currentUser.set(null);
+}
+
 export async function refreshSession(): Promise<void> {
   const [settings, session] = await Promise.all([
     api.get<Site>("/site"),
     api.get<{ user: User | null }>("/session"),
   ]);
-  currentUser.set(session.user);
+  welcome(session.user);
   site.set(settings);
 }
 
@@ -29,10 +46,10 @@ export async function signIn(username: string, password: string): Promise<void> 
     password,
     cookie: true,
   });
-  currentUser.set(user);
+  welcome(user);
 }
 
 export async function signOut(): Promise<void> {
   await api.delete("/session");
-  currentUser.set(null);
+  forgetUser();
 }

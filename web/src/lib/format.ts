@@ -89,3 +89,11 @@ export function formatShape(shape: Record<string, number>): string {
     .map(([name, value]) => `${name} = ${value}`)
     .join(", ");
 }
+
+/** An instant on an axis that spans `span` milliseconds. */
+export function formatTick(instant: number, span: number): string {
+  const day = span > 6 * 3_600_000 && ({ month: "short", day: "numeric" } as const);
+  const hour = span < 3 * 86_400_000 && ({ hour: "numeric", minute: "2-digit" } as const);
+  const second = span < 600_000 && ({ second: "2-digit" } as const);
+  return new Date(instant).toLocaleString(region, { ...day, ...hour, ...second });
+}

@@ -20,3 +20,12 @@ export function store(key: string, value: string | null): boolean {
     return false;
   }
 }
+
+export function removeStored(keyStart: string): void {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + keyStart));
+    for (const key of keys) localStorage.removeItem(key);
+  } catch {
+    // Storage that is switched off holds nothing to remove.
+  }
+}

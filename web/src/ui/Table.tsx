@@ -89,7 +89,7 @@ export function Pager({ offset, limit, total }: { offset: number; limit: number;
 export const LIST_PAGE = 50;
 
 /** Links through a list that runs newest first, through `before` in the address. */
-export function OlderPager({ rows }: { rows: { id: number }[] }) {
+export function OlderPager({ rows }: { rows: { id?: number }[] }) {
   const [{ before }] = useQuery();
   const oldest = rows.length >= LIST_PAGE && rows.at(-1);
   if (!before && !oldest) return null;

@@ -120,11 +120,12 @@ interface FilePickerProps {
   accept?: string;
   /** Picks a folder, and gives every file under it. */
   folder?: boolean;
+  iconOnly?: boolean;
   onPick: (files: [File, ...File[]]) => void;
 }
 
 /** A button that opens the browser's file chooser. */
-export function FilePicker({ label, accept, folder, onPick }: FilePickerProps) {
+export function FilePicker({ label, accept, folder, iconOnly, onPick }: FilePickerProps) {
   function pick(input: HTMLInputElement) {
     const [first, ...rest] = input.files ?? [];
     // Emptied, so that choosing the same file again after an edit counts as a change.
@@ -132,9 +133,9 @@ export function FilePicker({ label, accept, folder, onPick }: FilePickerProps) {
     if (first) onPick([first, ...rest]);
   }
   return (
-    <label class="button">
+    <label class={iconOnly ? "button ghost" : "button"} title={iconOnly ? label : undefined}>
       <Icon name="upload" />
-      {label}
+      <span class={iconOnly ? "visually-hidden" : undefined}>{label}</span>
       <input
         type="file"
         class="visually-hidden"

@@ -1,0 +1,119 @@
+import { useState } from "preact/hooks";
+import { API_ROOT, api, currentUser } from "../api/client";
+import type { User } from "../api/types";
+import { navigate } from "../app/navigation";
+import { forgetUser, useUser } from "../app/session";
+import { text } from "../catalogue/account";
+import { common } from "../catalogue/common";
+import { DialogButton, Form } from "../ui/actions";
+import { Icon } from "../ui/Icon";
+import { Notice, toast } from "../ui/notices";
+import { Page, Section } from "../ui/Page";
+import { SignInFirst } from "../ui/states";
+import { eraseDrafts } from "../workspace/drafts";
+import { DisplayNameField, NewPasswordField, PasswordField } from "./fields";
+import { Tokens } from "./Tokens";
+
+function Naming({ user }: { user: User }) {
+  const [name, setName] = useState(user.display_name);
+  async function save() {
+    currentUser.set(await api.patch<User>("/me", { display_name: name.trim() }));
+    toast(common.saved);
+  }
+  return (
+    <Section title={common.profile}>
+      <Form submit={common.save} onSubmit={save}>
+        <DisplayNameField value={name} onChange={setName} />
+      </Form>
+    </Section>
+  );
+}
+
+function PasswordChange() {
+  const [password, setPassword] = useState("");
+  const [fresh, setFresh] = useState("");
+  async function change() {
+    await api.put("/me/password", { password, new_password: fresh });
+    setPassword("");
+    setFresh("");
+    toast(text.passwordChanged);
+  }
+  return (
+    <Section title={text.password} lead={text.changePasswordHelp}>
+      <Form submit={text.changePassword} onSubmit={change}>
+        <div class="columns small">
+          <PasswordField label={text.currentPassword} value={password} onChange={setPassword} />
+          <NewPasswordField value={fresh} onChange={setFresh} />
+        </div>
+      </Form>
+    </Section>
+  );
+}
+
+function Sessions() {
+  async function endAll() {
+    await api.delete("/sessions");
+    forgetUser();
+    navigate("/sign-in");
+  }
+  const button = (
+    <DialogButton label={text.signOutEverywhere} onSubmit={endAll}>
+      <p>{text.signOutEverywhereHelp}</p>
+    </DialogButton>
+  );
+  return <Section title={text.sessions} lead={text.signOutEverywhereHelp} actions={button} />;
+}
+
+function OwnData({ user }: { user: User }) {
+  const [password, setPassword] = useState("");
+  async function erase() {
+    await api.delete("/me", { password });
+    eraseDrafts();
+    forgetUser();
+    toast(text.deleted);
+    navigate("/");
+  }
+  return (
+    <Section title={text.yourData} lead={text.yourDataHelp}>
+      <div class="row">
+        <a
+          class="button"
+          href={`${API_ROOT}/me/export`}
+          download={`wavejudge-${user.username}.json`}
+        >
+          <Icon name="download" />
+          {text.export}
+        </a>
+        <DialogButton label={text.deleteAccount} look="danger" onSubmit={erase}>
+          <p>{text.deleteHelp}</p>
+          <PasswordField value={password} onChange={setPassword} />
+        </DialogButton>
+      </div>
+    </Section>
+  );
+}
+
+export default function SettingsPage() {
+  const user = useUser();
+  return (
+    <Page title={common.settings} lead={user?.username} width="medium">
+      {user ? (
+        <>
+          {user.gpu_suspended && <Notice tone="warn">{text.gpuSuspended}</Notice>}
+          <Naming user={user} />
+          <PasswordChange />
+          <Tokens
+            path="/me/tokens"
+            title={text.tokens}
+            help={text.tokensHelp}
+            create={text.newToken}
+          />
+          <Sessions />
+          <OwnData user={user} />
+        </>
+      ) : (
+        <SignInFirst />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,52 @@
+import { useResource } from "../api/resource";
+import { useQuery, withQuery } from "../app/navigation";
+import { text } from "../catalogue/admin";
+import { UserLink } from "../ui/figures";
+import { Instant } from "../ui/time";
+import { List } from "./List";
+
+interface Entry {
+  id: number;
+  actor: string | null;
+  action: string;
+  subject: string;
+  details: Record<string, unknown>;
+  created_at: string;
+}
+
+function describe(details: Entry["details"]): string {
+  return Object.entries(details)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+    .join(", ");
+}
+
+export function Audit() {
+  const [{ before }] = useQuery();
+  const entries = useResource<Entry[]>(withQuery("/admin/audit", { before }));
+  return (
+    <List
+      label={text.audit}
+      resource={entries}
+      empty={text.emptyAudit}
+      paged
+      columns={[
+        {
+          title: text.when,
+          look: "shrink muted",
+          cell: (entry) => <Instant at={entry.created_at} />,
+        },
+        {
+          title: text.actor,
+          cell: ({ actor }) => (actor ? <UserLink username={actor} /> : text.system),
+        },
+        { title: text.action, cell: (entry) => <code>{entry.action}</code> },
+        { title: text.subject, cell: (entry) => entry.subject },
+        {
+          title: text.details,
+          look: "muted",
+          cell: (entry) => <code class="user-text">{describe(entry.details)}</code>,
+        },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,209 @@
+import { path } from "../api/client";
+import { useResource } from "../api/resource";
+import type { Board, BoardEntry, BoardRecord, BoardVersion } from "../api/types";
+import { DeviceSelect, useDevice } from "../app/device";
+import { useQuery, withQuery } from "../app/navigation";
+import { useSite } from "../app/session";
+import { text } from "../catalogue/boards";
+import { named } from "../catalogue/catalogue";
+import { common, languages } from "../catalogue/common";
+import { useLazy } from "../lib/lazy";
+import { type Option, Select } from "../ui/fields";
+import { Duration, Medal, Share, timeTitle } from "../ui/figures";
+import { Badge, Notice } from "../ui/notices";
+import { Section } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Pager, Table } from "../ui/Table";
+import { Ago } from "../ui/time";
+import { Name, Place, usePaging, withOwn } from "./rows";
+
+const REFRESH_MILLISECONDS = 15_000;
+
+const loadPlot = () => import("../plots/RecordPlot");
+
+type Row = BoardEntry | NonNullable<Board["baseline"]>;
+
+function Filters({ older }: { older: BoardVersion[] }) {
+  const [query, setQuery] = useQuery();
+  const offered = useSite().languages.map(
+    (language): Option => [language, named(languages, language)],
+  );
+  const versions = older.map(
+    ({ problem_version: problem, harness_version: harness }): Option => [
+      `${problem}.${harness}`,
+      text.olderVersion({ problem, harness }),
+    ],
+  );
+  function chooseVersion(value: string) {
+    const [version, harness] = value.split(".");
+    setQuery({ version, harness, offset: null });
+  }
+  return (
+    <div class="row">
+      <DeviceSelect />
+      <Select
+        label={common.language}
+        hideLabel
+        value={query.language ?? ""}
+        onChange={(language) => setQuery({ language, offset: null })}
+        options={[["", text.allLanguages], ...offered]}
+      />
+      {versions.length > 0 && (
+        <Select
+          label={text.version}
+          hideLabel
+          value={query.version ? `${query.version}.${query.harness}` : ""}
+          onChange={chooseVersion}
+          options={[["", text.currentVersion], ...versions]}
+        />
+      )}
+    </div>
+  );
+}
+
+function Who({ row }: { row: Row }) {
+  if (!("rank" in row)) {
+    return (
+      <span class="person">
+        <Badge tone="info" title={text.baselineHelp}>
+          {text.baseline}
+        </Badge>
+        <span class="note">{row.name}</span>
+      </span>
+    );
+  }
+  return (
+    <span class="person">
+      <Name person={row} />
+      {row.shared && (
+        <a class="tag" href={`/submissions/${row.submission_id}`}>
+          {text.sharedSource}
+        </a>
+      )}
+    </span>
+  );
+}
+
+function Entries({ board }: { board: Board }) {
+  const rows: Row[] = withOwn(board);
+  const { baseline, timing } = board;
+  // Sorting is stable, so the baseline falls after everyone who has matched it.
+  const merged = baseline ? [...rows, baseline].sort((a, b) => a.time_ns - b.time_ns) : rows;
+  const ofEntry =
+    <Cell,>(cell: (entry: BoardEntry) => Cell) =>
+    (row: Row) =>
+      "rank" in row && cell(row);
+  return (
+    <div class="board">
+      <Table
+        label={text.leaderboard}
+        rows={merged}
+        rowKey={(row) => row.submission_id}
+        rowClass={(row) => (row.submission_id === board.own?.submission_id ? "own" : undefined)}
+        empty={<Empty icon="flag" title={text.nobody} help={text.nobodyHelp} />}
+        columns={[
+          {
+            title: common.rank,
+            look: "shrink",
+            cell: ofEntry(({ rank }) => <Place rank={rank} />),
+          },
+          { title: common.user, cell: (row) => <Who row={row} /> },
+          {
+            title: common.language,
+            look: "optional muted",
+            cell: ofEntry(({ language }) => named(languages, language)),
+          },
+          {
+            title: common.submitted,
+            look: "optional muted",
+            cell: ofEntry((entry) => <Ago at={entry.submitted_at} />),
+          },
+          {
+            title: timeTitle(timing),
+            look: "end",
+            cell: (row) => (
+              <a class="quiet-link" href={`/submissions/${row.submission_id}`}>
+                <Duration ns={row.time_ns} timing={timing} terse />
+              </a>
+            ),
+          },
+          { title: common.share, look: "end", cell: (row) => <Share share={row.share} /> },
+          {
+            title: text.medals,
+            hideTitle: true,
+            look: "shrink mark",
+            cell: ofEntry(({ medal }) => medal && <Medal medal={medal} />),
+          },
+        ]}
+      />
+    </div>
+  );
+}
+
+function History({ records, board }: { records: BoardRecord[]; board: Board }) {
+  const { module } = useLazy(loadPlot);
+  return (
+    <Section title={text.history} plain>
+      {module && <module.RecordPlot records={records} board={board} />}
+      <details class="fold">
+        <summary>{text.recordList}</summary>
+        <Table
+          label={text.recordList}
+          rows={[...records].reverse()}
+          rowKey={(record) => record.submission_id}
+          columns={[
+            { title: common.user, cell: (record) => <Name person={record} /> },
+            {
+              title: common.submitted,
+              look: "muted",
+              cell: (record) => <Ago at={record.submitted_at} />,
+            },
+            {
+              title: timeTitle(board.timing),
+              look: "end",
+              cell: (record) => <Duration ns={record.time_ns} timing={board.timing} terse />,
+            },
+          ]}
+        />
+      </details>
+    </Section>
+  );
+}
+
+export function Leaderboard({ slug }: { slug: string }) {
+  const [{ language, version, harness }] = useQuery();
+  const [{ model: device }] = useDevice();
+  const paging = usePaging();
+  const board = useResource<Board>(
+    withQuery(path`/problems/${slug}/leaderboard`, {
+      device,
+      language,
+      version,
+      harness,
+      ...paging,
+    }),
+    REFRESH_MILLISECONDS,
+  );
+  const history = useResource<{ device_model: string; records: BoardRecord[] }>(
+    version ? null : withQuery(path`/problems/${slug}/records`, { device, language }),
+    REFRESH_MILLISECONDS,
+  ).data;
+  return (
+    <>
+      <Filters older={board.data?.older ?? []} />
+      <Loaded resource={board}>
+        {(data) => (
+          <>
+            {data.timing === "modelled" && <Notice tone="modelled">{text.modelledBoard}</Notice>}
+            {data.outdated && <Notice tone="warn">{text.outdated}</Notice>}
+            <Entries board={data} />
+            <Pager {...paging} total={data.total} />
+            {history?.device_model === data.device_model && history.records.length > 0 && (
+              <History records={history.records} board={data} />
+            )}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+/** CodeMirror, set up for kernels. This module is large, and loads only when an editor is shown. */
+
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  completeAnyWord,
+} from "@codemirror/autocomplete";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
+import { EditorState } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import { editorPhrases, text } from "../catalogue/workspace";
+import { editorMarks, showMarks } from "./editorMarks";
+import { editorTheme } from "./editorTheme";
+import type { Mark } from "./marks";
+import { grammarOf, highlighter } from "./syntax";
+
+export interface EditorHandle {
+  /** Replaces the text as one step that the reader can undo. */
+  setSource(source: string): void;
+  setMarks(marks: Mark[]): void;
+  goToLine(line: number): void;
+  destroy(): void;
+}
+
+function extensionsFor(languageName: string) {
+  const { language, words } = grammarOf(languageName);
+  return [
+    language,
+    language.data.of({ autocomplete: words }),
+    language.data.of({ autocomplete: completeAnyWord }),
+    syntaxHighlighting(highlighter),
+    indentUnit.of("    "),
+    indentOnInput(),
+    lineNumbers(),
+    history(),
+    drawSelection(),
+    bracketMatching(),
+    closeBrackets(),
+    autocompletion({ icons: false }),
+    highlightActiveLine(),
+    highlightActiveLineGutter(),
+    highlightSelectionMatches(),
+    highlightSpecialChars(),
+    EditorState.allowMultipleSelections.of(true),
+    EditorState.phrases.of(editorPhrases),
+    EditorView.contentAttributes.of({ "aria-label": text.editor, tabindex: "0" }),
+    keymap.of([
+      ...closeBracketsKeymap,
+      ...defaultKeymap,
+      ...searchKeymap,
+      ...historyKeymap,
+      { key: "Tab", run: acceptCompletion },
+      indentWithTab,
+    ]),
+    editorMarks,
+    editorTheme,
+  ];
+}
+
+/**
+ * In a document CodeMirror styles itself with a <style> element, which the content security policy
+ * refuses. In a shadow root it adopts a style sheet, which the policy allows.
+ */
+export function createEditor(
+  host: HTMLElement,
+  options: { source: string; language: string; onChange: (source: string) => void },
+): EditorHandle {
+  const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+  const view = new EditorView({
+    root,
+    parent: root,
+    doc: options.source,
+    extensions: [
+      extensionsFor(options.language),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (docChanged) options.onChange(state.doc.toString());
+      }),
+    ],
+  });
+  return {
+    setSource(source) {
+      const { doc } = view.state;
+      if (source === doc.toString()) return;
+      view.dispatch({
+        changes: { from: 0, to: doc.length, insert: source },
+        annotations: isolateHistory.of("full"),
+      });
+    },
+    setMarks: (marks) => view.dispatch({ effects: showMarks.of(marks) }),
+    goToLine(number) {
+      const { from } = view.state.doc.line(Math.min(number, view.state.doc.lines));
+      view.dispatch({
+        selection: { anchor: from },
+        effects: EditorView.scrollIntoView(from, { y: "center" }),
+      });
+      view.focus();
+    },
+    destroy: () => view.destroy(),
+  };
+}

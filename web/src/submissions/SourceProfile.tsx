@@ -1,0 +1,162 @@
+/** The source with each line's cost, beside the instructions that each line became. */
+
+import { useEffect, useRef } from "preact/hooks";
+import type { Instruction, KernelProfile, LineProfile } from "../api/results";
+import type { Submission } from "../api/types";
+import { common } from "../catalogue/common";
+import { text } from "../catalogue/submissions";
+import { Listing } from "../code/Listing";
+import { marksOf } from "../code/marks";
+import { formatBytes, formatMetric, formatPercent } from "../lib/format";
+import { CopyButton } from "../ui/actions";
+import { Share } from "../ui/figures";
+import { Section } from "../ui/Page";
+import { Scrollable, Table } from "../ui/Table";
+
+const COSTLIEST = 8;
+
+interface Choice {
+  /** The chosen line; 0 for none. */
+  line: number;
+  onLine: (line: number) => void;
+}
+
+function Heat({
+  cost,
+  hottest,
+  onLine,
+}: {
+  cost?: LineProfile;
+  hottest: number;
+  onLine: Choice["onLine"];
+}) {
+  if (!cost) return <span class="heat" />;
+  const share = formatPercent(cost.share, 0);
+  return (
+    <button
+      type="button"
+      class="heat"
+      style={{ "--heat": cost.share / hottest }}
+      aria-label={text.lineCost({ line: cost.line, share })}
+      onClick={() => onLine(cost.line)}
+    >
+      {share}
+    </button>
+  );
+}
+
+function Disassembly({ instructions, line, onLine }: Choice & { instructions: Instruction[] }) {
+  return (
+    <Scrollable class="listing disassembly" label={text.disassembly}>
+      {instructions.map((instruction, index) => {
+        const opensLine =
+          instruction.line > 0 && instruction.line !== instructions[index - 1]?.line;
+        const [mnemonic, ...operands] = instruction.text.split(" ");
+        return (
+          <div
+            key={instruction.offset}
+            class={line > 0 && instruction.line === line ? "listing-line selected" : "listing-line"}
+          >
+            {opensLine ? (
+              <button
+                type="button"
+                class="line-number"
+                tabIndex={-1}
+                aria-label={common.line(instruction)}
+                onClick={() => onLine(instruction.line)}
+              >
+                {instruction.line}
+              </button>
+            ) : (
+              <span class="line-number" />
+            )}
+            <code class="code grow">
+              <b>{mnemonic}</b> {operands.join(" ")}
+            </code>
+            <span class="count" title={text.timesRun}>
+              {formatMetric(instruction.count)}
+            </span>
+          </div>
+        );
+      })}
+    </Scrollable>
+  );
+}
+
+function CostliestLines({ lines, onLine }: { lines: LineProfile[]; onLine: Choice["onLine"] }) {
+  return (
+    <Table
+      label={text.lines}
+      rows={[...lines].sort((a, b) => b.share - a.share).slice(0, COSTLIEST)}
+      rowKey={(row) => row.line}
+      columns={[
+        {
+          title: text.lines,
+          cell: (row) => (
+            <button type="button" class="line-link" onClick={() => onLine(row.line)}>
+              {common.line(row)}
+            </button>
+          ),
+        },
+        { title: text.cost, look: "end", cell: (row) => <Share share={row.share} /> },
+        { title: text.instructions, look: "end", cell: (row) => formatMetric(row.instructions) },
+        { title: text.bytes, look: "end", cell: (row) => formatBytes(row.bytes) },
+        { title: text.bytesFetched, look: "end", cell: (row) => formatBytes(row.bytes_fetched) },
+        { title: text.operations, look: "end", cell: (row) => formatMetric(row.operations) },
+        { title: text.conflicts, look: "end", cell: (row) => formatMetric(row.lds_conflicts) },
+        { title: text.laneUse, look: "end", cell: (row) => formatPercent(row.lane_use, 0) },
+      ]}
+    />
+  );
+}
+
+/** Brings the chosen line into view in each listing, without moving the page. */
+function useReveal(line: number) {
+  const root = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (line === 0) return;
+    for (const listing of root.current?.querySelectorAll<HTMLElement>(".listing") ?? []) {
+      const top = listing.querySelector<HTMLElement>(".selected")?.offsetTop;
+      if (top === undefined) continue;
+      const offset = top - listing.scrollTop;
+      if (offset < 0 || offset > listing.clientHeight - 60)
+        listing.scrollTop = top - listing.clientHeight / 3;
+    }
+    root.current?.scrollIntoView({ block: "nearest" });
+  }, [line]);
+  return root;
+}
+
+export function SourceProfile(props: Choice & { submission: Submission; kernel?: KernelProfile }) {
+  const { source = "", language, findings = [] } = props.submission;
+  const { line, onLine } = props;
+  const costs = props.kernel?.lines?.filter((cost) => cost.line > 0) ?? [];
+  const instructions = props.kernel?.disassembly ?? [];
+  const hottest = Math.max(...costs.map((cost) => cost.share)) || 1;
+  const heat = (at: number) => (
+    <Heat cost={costs.find((cost) => cost.line === at)} hottest={hottest} onLine={onLine} />
+  );
+  const root = useReveal(line);
+  return (
+    <Section
+      title={instructions.length > 0 ? text.sourceAndDisassembly : text.source}
+      lead={costs.length > 0 && text.heatLead}
+      actions={<CopyButton value={source} />}
+    >
+      <div ref={root} class={instructions.length > 0 ? "listings paired" : "listings"}>
+        <Listing
+          label={text.source}
+          source={source}
+          language={language}
+          marks={marksOf(findings, source)}
+          selected={line}
+          gutter={costs.length > 0 ? heat : undefined}
+        />
+        {instructions.length > 0 && (
+          <Disassembly instructions={instructions} line={line} onLine={onLine} />
+        )}
+      </div>
+      {costs.length > 0 && <CostliestLines lines={costs} onLine={onLine} />}
+    </Section>
+  );
+}

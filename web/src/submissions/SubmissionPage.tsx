@@ -1,0 +1,163 @@
+import { api, path } from "../api/client";
+import { useResource } from "../api/resource";
+import type { KernelProfile } from "../api/results";
+import type { Problem, Submission, SubmissionSummary } from "../api/types";
+import { useQuery, withQuery } from "../app/navigation";
+import type { PageProps } from "../app/Router";
+import { useUser } from "../app/session";
+import { named } from "../catalogue/catalogue";
+import { languages } from "../catalogue/common";
+import { modes, text } from "../catalogue/submissions";
+import { Details } from "../results/Details";
+import { Headline, thresholdsFor } from "../results/Headline";
+import { Progress } from "../results/Progress";
+import { ActionButton, DialogButton } from "../ui/actions";
+import { Icon } from "../ui/Icon";
+import { Badge, toast } from "../ui/notices";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Instant } from "../ui/time";
+import { OpenInEditor } from "../workspace/OpenInEditor";
+import { Kernels } from "./Kernels";
+import { type LiveSubmission, useSubmission } from "./live";
+import { Provenance } from "./Provenance";
+import { SourceProfile } from "./SourceProfile";
+import { SpeedFacts, SpeedPlots } from "./Speed";
+import { Author } from "./SubmissionTable";
+
+function Byline({ submission }: { submission: Submission }) {
+  return (
+    <div class="row byline">
+      <a href={`/problems/${submission.problem}`}>{submission.problem_title}</a>
+      <Author submission={submission} />
+      <span>{named(languages, submission.language)}</span>
+      <span>{submission.device_name}</span>
+      <Instant at={submission.created_at} />
+      {submission.mode !== "rank" && <Badge>{modes[submission.mode]}</Badge>}
+      {submission.shared && <Badge tone="info">{text.shared}</Badge>}
+    </div>
+  );
+}
+
+function Actions({
+  submission,
+  previous,
+  reload,
+}: {
+  submission: Submission;
+  previous?: number;
+  reload: () => void;
+}) {
+  const { id, source, shared } = submission;
+  const user = useUser();
+  const own = user?.username === submission.username;
+  const share = () => api.patch(`/submissions/${id}`, { shared: !shared }).then(reload);
+  async function rejudge() {
+    await api.post(`/admin/submissions/${id}/rejudge`);
+    toast(text.rejudgeQueued);
+    reload();
+  }
+  return (
+    <>
+      <a class="button" href={withQuery("/compare", { left: previous, right: id })}>
+        <Icon name="compare" />
+        {text.compare}
+      </a>
+      {source !== undefined && submission.contest_id === null && (
+        <OpenInEditor slug={submission.problem} source={source} language={submission.language} />
+      )}
+      {own && shared && <ActionButton label={text.unshare} action={share} />}
+      {own && !shared && (
+        <DialogButton label={text.share} onSubmit={share}>
+          <p>{text.shareHelp}</p>
+        </DialogButton>
+      )}
+      {user?.role === "admin" && submission.status === "done" && (
+        <ActionButton label={text.rejudge} action={rejudge} />
+      )}
+    </>
+  );
+}
+
+function slowest(kernels: KernelProfile[]): KernelProfile | undefined {
+  return [...kernels].sort((a, b) => (b.time_ns ?? 0) - (a.time_ns ?? 0))[0];
+}
+
+function Report({ submission, live }: { submission: Submission; live: LiveSubmission }) {
+  const { id, problem, username: user, profile, time_ns: time, timing } = submission;
+  const [query, setQuery] = useQuery();
+  const medals = useResource<Problem>(time === null ? null : path`/problems/${problem}`).data
+    ?.medals;
+  const history =
+    useResource<SubmissionSummary[]>(
+      user &&
+        withQuery("/submissions", {
+          problem,
+          user,
+          mode: "rank",
+          device: submission.device_model,
+          before: id,
+        }),
+    ).data ?? [];
+  const kernel = profile?.kernels[Number(query.kernel)] ?? slowest(profile?.kernels ?? []);
+  const onLine = (line: number) => setQuery({ line });
+  return (
+    <Page
+      title={text.submission({ id })}
+      lead={<Byline submission={submission} />}
+      actions={<Actions submission={submission} previous={history[0]?.id} reload={live.reload} />}
+    >
+      <div class="card stack">
+        {submission.status === "done" ? (
+          <>
+            <Headline submission={submission} thresholds={medals} />
+            {time !== null && <SpeedFacts submission={submission} />}
+            <Details submission={submission} onLine={onLine} />
+          </>
+        ) : (
+          <Progress submission={submission} connected={live.connected} />
+        )}
+      </div>
+      {profile?.roofline && time !== null && (
+        <SpeedPlots
+          current={{ ...submission, time_ns: time }}
+          roofline={profile.roofline}
+          history={history}
+          thresholds={thresholdsFor(submission, medals)}
+        />
+      )}
+      {profile && kernel && (
+        <Kernels
+          profile={profile}
+          timing={timing}
+          chosen={kernel}
+          onChoose={(index) => setQuery({ kernel: index, line: null })}
+        />
+      )}
+      {submission.readable ? (
+        <SourceProfile
+          submission={submission}
+          kernel={kernel}
+          line={Number(query.line) || 0}
+          onLine={onLine}
+        />
+      ) : (
+        <Empty
+          icon="lock"
+          title={text.private}
+          help={submission.baseline ? text.baselinePrivate : text.privateHelp}
+        />
+      )}
+      {submission.environment && <Provenance submission={submission} />}
+    </Page>
+  );
+}
+
+export default function SubmissionPage({ params }: PageProps<"id">) {
+  const live = useSubmission(params.id);
+  return (
+    <Loaded resource={live}>
+      {(submission) => <Report submission={submission} live={live} />}
+    </Loaded>
+  );
+}

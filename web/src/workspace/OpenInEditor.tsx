@@ -1,0 +1,19 @@
+import { navigate } from "../app/navigation";
+import { text } from "../catalogue/workspace";
+import { DialogButton } from "../ui/actions";
+import { draftName, saveDraft } from "./drafts";
+
+/** Makes some source the practice draft of a problem, after asking. */
+export function OpenInEditor(props: { slug: string; source: string; language: string }) {
+  const { slug, source, language } = props;
+  function open() {
+    saveDraft(draftName("", slug, language), source);
+    saveDraft(draftName("", slug, "language"), language);
+    navigate(`/problems/${slug}`);
+  }
+  return (
+    <DialogButton label={text.openInEditor} onSubmit={open}>
+      <p>{text.replacesDraft}</p>
+    </DialogButton>
+  );
+}

@@ -1,0 +1,162 @@
+/** The solving view: a pane of the caller's beside the editor and its console. */
+
+import type { ComponentChildren } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { SignInForm } from "../account/SignInForm";
+import type { Mode } from "../api/results";
+import type { Problem, Submission } from "../api/types";
+import { text } from "../catalogue/workspace";
+import { Editor } from "../code/Editor";
+import type { EditorHandle } from "../code/editorView";
+import { marksOf } from "../code/marks";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { Notice } from "../ui/notices";
+import { useTitle } from "../ui/Page";
+import { Tabs } from "../ui/Tabs";
+import { draftName, draftsAreSafe } from "./drafts";
+import { type JudgingOptions, useJudging } from "./judging";
+import { Outcome } from "./Outcome";
+import { OwnInput, useOwnInput } from "./OwnInput";
+import { Splitter, useSplit } from "./Splitter";
+import { RUN_KEYS, SUBMIT_KEYS, useShortcuts } from "./shortcuts";
+import { useSource } from "./source";
+import { Toolbar } from "./Toolbar";
+import { type Restrictions, useTarget } from "./target";
+
+interface WorkspaceProps extends Restrictions, JudgingOptions {
+  problem: Problem;
+  /** Shown under an accepted ranked submission. */
+  afterAccepted?: (submission: Submission) => ComponentChildren;
+  /** The left pane: tabs, then a `.pane-body`. */
+  children: ComponentChildren;
+}
+
+function Actions({ start }: { start: (mode: Mode) => void }) {
+  return (
+    <div class="console-actions">
+      <button type="button" class="button" title={RUN_KEYS} onClick={() => start("sample")}>
+        <Icon name="play" />
+        {text.run}
+      </button>
+      <button
+        type="button"
+        class="button primary"
+        title={SUBMIT_KEYS}
+        onClick={() => start("rank")}
+      >
+        <Icon name="send" />
+        {text.submit}
+      </button>
+    </div>
+  );
+}
+
+export function Workspace(props: WorkspaceProps) {
+  const { problem, scope = "" } = props;
+  const target = useTarget(problem, props);
+  const draft = useSource(problem, scope, target);
+  const input = useOwnInput(draftName(scope, problem.slug, "input"), problem.example.inputs);
+  const compose = (mode: Mode) => ({
+    problem: problem.slug,
+    source: draft.source,
+    mode,
+    language: target.language,
+    device: props.device ?? target.device.model,
+    inputs: mode === "sample" ? input.inputs() : undefined,
+  });
+  const judging = useJudging(draftName(scope, problem.slug, "submission"), compose, props);
+  const { findings, source: judged } = judging.live.data ?? {};
+  const marks = useMemo(() => marksOf(findings ?? [], judged ?? ""), [findings, judged]);
+
+  const editor = useRef<EditorHandle>(null);
+  const [tab, setTab] = useState<"result" | "input">("result");
+  const [width, setWidth] = useSplit("statement-width", 43);
+  const [height, setHeight] = useSplit("editor-height", 58);
+  const { awaitsSignIn } = judging;
+
+  function start(mode: Mode) {
+    setTab("result");
+    judging.start(mode);
+  }
+  useShortcuts(start);
+  useTitle(problem.title);
+
+  function drop(event: DragEvent) {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    event.stopPropagation();
+    draft.upload(file);
+  }
+
+  return (
+    <div
+      class="workspace fills-window"
+      style={{ "--width": `${width}%`, "--height": `${height}%` }}
+    >
+      <div class="pane">{props.children}</div>
+      <Splitter
+        label={text.resizeStatement}
+        orientation="vertical"
+        value={width}
+        onChange={setWidth}
+      />
+      <div class="bench">
+        <div class="pane editor-pane" onDropCapture={drop}>
+          <Toolbar
+            target={target}
+            onUpload={draft.upload}
+            onDownload={draft.download}
+            onReset={draft.reset}
+          />
+          {!target.device.online && <Notice tone="warn">{text.noWorker}</Notice>}
+          {!draftsAreSafe() && <Notice tone="warn">{text.notStored}</Notice>}
+          <Editor
+            key={draft.name}
+            source={draft.source}
+            language={target.language}
+            marks={marks}
+            onChange={draft.edit}
+            handle={editor}
+          />
+        </div>
+        <Splitter
+          label={text.resizeEditor}
+          orientation="horizontal"
+          value={height}
+          onChange={setHeight}
+        />
+        <section class="pane console" aria-label={text.console}>
+          <Actions start={start} />
+          <Tabs
+            label={text.console}
+            current={tab}
+            onChange={setTab}
+            tabs={[
+              { id: "result", title: text.result },
+              { id: "input", title: input.edited ? text.ownInput : text.input },
+            ]}
+          >
+            {tab === "input" ? (
+              <OwnInput input={input} />
+            ) : (
+              <Outcome
+                judging={judging}
+                problem={problem}
+                onLine={(line) => editor.current?.goToLine(line)}
+                afterAccepted={props.afterAccepted}
+              />
+            )}
+          </Tabs>
+        </section>
+      </div>
+      {awaitsSignIn && (
+        <Dialog title={text.signInToSend} onClose={judging.dismiss}>
+          <p class="note">{text.draftIsSafe}</p>
+          <SignInForm onSignedIn={() => start(awaitsSignIn)} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
