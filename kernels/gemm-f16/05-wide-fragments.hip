@@ -100,7 +100,11 @@ struct Matrix {
 constexpr int WAVES_DOWN = 2;
 constexpr int WAVES_ACROSS = 2;
 constexpr int OWNED = 4; // each wave has OWNED x OWNED fragments of C
+#ifdef __HIP_PLATFORM_AMD__
 constexpr int DEPTH = 32;
+#else
+constexpr int DEPTH = 64;
+#endif
 constexpr int BLOCK = WAVES_DOWN * WAVES_ACROSS * WAVE;
 constexpr int TILE_ROWS = WAVES_DOWN * OWNED * 16;
 constexpr int TILE_COLS = WAVES_ACROSS * OWNED * 16;
@@ -115,19 +119,18 @@ __device__ int owned_col(int j) {
 }
 
 // A tile in LDS. TRANSPOSED says that its fragments will be read with load_transposed.
-template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(16) Tile {
-    // Each thread copies this many pieces of eight halves, one under the other.
-    static constexpr int PIECES = ROWS * COLS / 8 / BLOCK;
-    __device__ static int piece_row(int index) {
-        return threadIdx.x / (COLS / 8) * PIECES + index;
-    }
+template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(128) Tile {
+    static constexpr int PIECES = ROWS * COLS / 8 / BLOCK; // that each thread copies
     __device__ static int piece_col() {
         return threadIdx.x % (COLS / 8) * 8;
     }
 
 #ifdef __HIP_PLATFORM_AMD__
-    half at[ROWS]
-           [COLS + (TRANSPOSED ? 16 : 8)]; // padded so that a fragment's reads miss each other
+    half at[ROWS][COLS + (TRANSPOSED ? 16 : 8)]; // padded against bank conflicts
+
+    __device__ static int piece_row(int index) {
+        return threadIdx.x / (COLS / 8) * PIECES + index;
+    }
 
     // A lane's eight elements lie side by side.
     __device__ Operand load(int top, int left) const {
@@ -158,10 +161,23 @@ template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(16) Tile {
         return {{upper.x, upper.y, lower.x, lower.y}};
     }
 #else
-    half at[ROWS][COLS + 8];
+    half at[ROWS][COLS];
 
-    __device__ unsigned address(int row, int col) const {
-        return __cvta_generic_to_shared(&at[row][col]);
+    static constexpr int PIECE_STEP = ROWS / PIECES;
+    __device__ static int piece_row(int index) {
+        return threadIdx.x / (COLS / 8) + index * PIECE_STEP;
+    }
+
+    // Padding slows NVIDIA's copies, so the tile is swizzled: each of eight rows keeps its pieces
+    // in another order, and a column of pieces covers all the banks. `top` is a multiple of eight.
+    __device__ unsigned address(int top, int row, int col) const {
+        static_assert(COLS >= 64 && PIECE_STEP % 8 == 0, "the swizzle spans 8 x 8 pieces");
+        unsigned in_first_rows = __cvta_generic_to_shared(&at[row][col ^ row % 8 * 8]);
+        return in_first_rows + top * sizeof at[0];
+    }
+
+    __device__ unsigned piece_address(int index) const {
+        return address(index * PIECE_STEP, piece_row(0), piece_col());
     }
 
     // ldmatrix reads four 8 x 8 matrices. Each lane names one of their 32 rows.
@@ -169,21 +185,21 @@ template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(16) Tile {
         Operand a;
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                      : "=r"(a.pairs[0]), "=r"(a.pairs[1]), "=r"(a.pairs[2]), "=r"(a.pairs[3])
-                     : "r"(address(top + lane() % 16, left + lane() / 16 * 8)));
+                     : "r"(address(top, lane() % 16, left + lane() / 16 * 8)));
         return a;
     }
 
     __device__ void store(const Piece (&pieces)[PIECES]) {
 #pragma unroll
         for (int index = 0; index < PIECES; index++)
-            *(Piece *)&at[piece_row(index)][piece_col()] = pieces[index];
+            *(Piece *)__cvta_shared_to_generic(piece_address(index)) = pieces[index];
     }
 
     __device__ Operand load_transposed(int top, int left) const {
         Operand b;
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %2, %1, %3}, [%4];"
                      : "=r"(b.pairs[0]), "=r"(b.pairs[1]), "=r"(b.pairs[2]), "=r"(b.pairs[3])
-                     : "r"(address(top + lane() % 16, left + lane() / 16 * 8)));
+                     : "r"(address(top, lane() % 16, left + lane() / 16 * 8)));
         return b;
     }
 #endif

@@ -2,7 +2,9 @@
 //
 // Start the copy of the next tiles, multiply the present ones, and only then finish the copy. With
 // two pairs of tiles in LDS, one barrier a round is enough. On RDNA4 the data waits in registers
-// meanwhile. NVIDIA can copy straight into LDS, and has the room there for deeper tiles.
+// meanwhile; NVIDIA copies straight into LDS.
+//
+// Next: after each barrier, the matrix unit waits for the first fragments.
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
@@ -102,7 +104,6 @@ constexpr int DEPTH = 32;
 #else
 constexpr int DEPTH = 64;
 #endif
-constexpr int STAGES = 2;
 constexpr int BLOCK = WAVES_DOWN * WAVES_ACROSS * WAVE;
 constexpr int TILE_ROWS = WAVES_DOWN * OWNED * 16;
 constexpr int TILE_COLS = WAVES_ACROSS * OWNED * 16;
@@ -117,19 +118,18 @@ __device__ int owned_col(int j) {
 }
 
 // A tile in LDS. TRANSPOSED says that its fragments will be read with load_transposed.
-template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(16) Tile {
-    // Each thread copies this many pieces of eight halves, one under the other.
-    static constexpr int PIECES = ROWS * COLS / 8 / BLOCK;
-    __device__ static int piece_row(int index) {
-        return threadIdx.x / (COLS / 8) * PIECES + index;
-    }
+template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(128) Tile {
+    static constexpr int PIECES = ROWS * COLS / 8 / BLOCK; // that each thread copies
     __device__ static int piece_col() {
         return threadIdx.x % (COLS / 8) * 8;
     }
 
 #ifdef __HIP_PLATFORM_AMD__
-    half at[ROWS]
-           [COLS + (TRANSPOSED ? 16 : 8)]; // padded so that a fragment's reads miss each other
+    half at[ROWS][COLS + (TRANSPOSED ? 16 : 8)]; // padded against bank conflicts
+
+    __device__ static int piece_row(int index) {
+        return threadIdx.x / (COLS / 8) * PIECES + index;
+    }
 
     // A lane's eight elements lie side by side.
     __device__ Operand load(int top, int left) const {
@@ -160,10 +160,23 @@ template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(16) Tile {
         return {{upper.x, upper.y, lower.x, lower.y}};
     }
 #else
-    half at[ROWS][COLS + 8];
+    half at[ROWS][COLS];
 
-    __device__ unsigned address(int row, int col) const {
-        return __cvta_generic_to_shared(&at[row][col]);
+    static constexpr int PIECE_STEP = ROWS / PIECES;
+    __device__ static int piece_row(int index) {
+        return threadIdx.x / (COLS / 8) + index * PIECE_STEP;
+    }
+
+    // Padding slows NVIDIA's copies, so the tile is swizzled: each of eight rows keeps its pieces
+    // in another order, and a column of pieces covers all the banks. `top` is a multiple of eight.
+    __device__ unsigned address(int top, int row, int col) const {
+        static_assert(COLS >= 64 && PIECE_STEP % 8 == 0, "the swizzle spans 8 x 8 pieces");
+        unsigned in_first_rows = __cvta_generic_to_shared(&at[row][col ^ row % 8 * 8]);
+        return in_first_rows + top * sizeof at[0];
+    }
+
+    __device__ unsigned piece_address(int index) const {
+        return address(index * PIECE_STEP, piece_row(0), piece_col());
     }
 
     // ldmatrix reads four 8 x 8 matrices. Each lane names one of their 32 rows.
@@ -171,21 +184,21 @@ template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(16) Tile {
         Operand a;
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                      : "=r"(a.pairs[0]), "=r"(a.pairs[1]), "=r"(a.pairs[2]), "=r"(a.pairs[3])
-                     : "r"(address(top + lane() % 16, left + lane() / 16 * 8)));
+                     : "r"(address(top, lane() % 16, left + lane() / 16 * 8)));
         return a;
     }
 
     __device__ void store(const Piece (&pieces)[PIECES]) {
 #pragma unroll
         for (int index = 0; index < PIECES; index++)
-            *(Piece *)&at[piece_row(index)][piece_col()] = pieces[index];
+            *(Piece *)__cvta_shared_to_generic(piece_address(index)) = pieces[index];
     }
 
     __device__ Operand load_transposed(int top, int left) const {
         Operand b;
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %2, %1, %3}, [%4];"
                      : "=r"(b.pairs[0]), "=r"(b.pairs[1]), "=r"(b.pairs[2]), "=r"(b.pairs[3])
-                     : "r"(address(top + lane() % 16, left + lane() / 16 * 8)));
+                     : "r"(address(top, lane() % 16, left + lane() / 16 * 8)));
         return b;
     }
 #endif
@@ -208,15 +221,18 @@ template <bool WHOLE, typename Tile> struct Copy {
     }
 #else
     __device__ void start(Tile &tile, Matrix matrix, int top, int left) {
-#pragma unroll
+        int row = top + tile.piece_row(0), col = left + tile.piece_col();
+        const half *first = matrix.data + (row * matrix.cols + col);
+#pragma unroll(WHOLE ? Tile::PIECES : 1)
         for (int index = 0; index < Tile::PIECES; index++) {
-            int row = tile.piece_row(index), col = tile.piece_col();
+            int down = index * Tile::PIECE_STEP;
             if (WHOLE)
                 asm volatile(
-                    "cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(tile.address(row, col)),
-                    "l"(matrix.data + ((top + row) * matrix.cols + left + col)));
+                    "cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(tile.piece_address(index)),
+                    "l"(first + (long long)down * matrix.cols));
             else
-                *(Piece *)&tile.at[row][col] = matrix.piece<false>(top + row, left + col);
+                *(Piece *)__cvta_shared_to_generic(tile.piece_address(index)) =
+                    matrix.piece<false>(row + down, col);
         }
     }
 
@@ -289,22 +305,26 @@ __device__ void update(half *C, int M, int N, Sums (&sums)[OWNED][OWNED], float 
 template <bool WHOLE>
 __global__ void __launch_bounds__(BLOCK)
     gemm(Matrix A, Matrix B, half *C, float alpha, float beta) {
-    extern __shared__ Tiles tiles[];
-    int top = blockIdx.y * TILE_ROWS, left = blockIdx.x * TILE_COLS;
+    extern __shared__ Tiles tiles[]; // two
     Copy<WHOLE, decltype(Tiles::a)> a_copy;
     Copy<WHOLE, decltype(Tiles::b)> b_copy;
-    a_copy.start(tiles[0].a, A, top, 0);
-    b_copy.start(tiles[0].b, B, 0, left);
-
-    Sums sums[OWNED][OWNED] = {};
-    for (int next = DEPTH, side = 0; next - DEPTH < A.cols; next += DEPTH, side ^= 1) {
+    auto start_copies = [&](int side, int start) {
+        if (start >= A.cols)
+            return;
+        a_copy.start(tiles[side].a, A, blockIdx.y * TILE_ROWS, start);
+        b_copy.start(tiles[side].b, B, start, blockIdx.x * TILE_COLS);
+    };
+    auto finish_copies = [&](int side) {
         a_copy.finish(tiles[side].a);
         b_copy.finish(tiles[side].b);
         __syncthreads(); // this side is complete, and nobody still reads the other
-        if (next < A.cols) {
-            a_copy.start(tiles[side ^ 1].a, A, top, next);
-            b_copy.start(tiles[side ^ 1].b, B, next, left);
-        }
+    };
+
+    Sums sums[OWNED][OWNED] = {};
+    start_copies(0, 0);
+    for (int start = 0, side = 0; start < A.cols; start += DEPTH, side ^= 1) {
+        finish_copies(side);
+        start_copies(side ^ 1, start + DEPTH);
         tiles[side].multiply_into(sums);
     }
     update<WHOLE>(C, A.rows, B.cols, sums, alpha, beta);
@@ -315,7 +335,7 @@ extern "C" void solve(const half *A, const half *B, half *C, int M, int N, int K
     dim3 grid((N + TILE_COLS - 1) / TILE_COLS, (M + TILE_ROWS - 1) / TILE_ROWS);
     bool whole = M % TILE_ROWS == 0 && N % TILE_COLS == 0 && K % DEPTH == 0;
     auto kernel = whole ? gemm<true> : gemm<false>;
-    int lds_bytes = STAGES * sizeof(Tiles);
+    int lds_bytes = 2 * sizeof(Tiles);
     hipFuncSetAttribute((const void *)kernel, hipFuncAttributeMaxDynamicSharedMemorySize,
                         lds_bytes);
     kernel<<<grid, BLOCK, lds_bytes>>>(Matrix{A, M, K}, Matrix{B, K, N}, C, alpha, beta);

@@ -136,8 +136,9 @@ __global__ void __launch_bounds__(BLOCK)
     factors[0].load(tiles[0], 0);
 
     for (int start = 0, side = 0; start < N; start += DEPTH, side ^= 1) {
-        // The last round fetches its own tiles again: that is cheaper than branches in this loop.
-        share.fetch<WHOLE>(A, B, start + DEPTH < N ? start + DEPTH : start, M, N, K);
+        // The last round has nothing to fetch. It stores its old share again, to no effect.
+        if (start + DEPTH < N)
+            share.fetch<WHOLE>(A, B, start + DEPTH, M, N, K);
 #pragma unroll
         for (int inner = 0; inner < DEPTH - 1; inner++) {
             factors[(inner + 1) % 2].load(tiles[side], inner + 1);
