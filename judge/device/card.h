@@ -1,0 +1,95 @@
+/* The state of a real card inside the runner, shared by the card_*.c files. */
+#ifndef JUDGE_DEVICE_CARD_H
+#define JUDGE_DEVICE_CARD_H
+
+#include "judge/device/device.h"
+#include "judge/device/driver.h"
+#include "judge/device/runtime/mailbox.h"
+
+#define CARD_EVENT_COUNT 130
+
+enum harness_kernel {
+    HARNESS_FILL_INPUT,
+    HARNESS_VERIFY_INPUT,
+    HARNESS_VERIFY_GUARD,
+    HARNESS_GATHER,
+    HARNESS_FLUSH_CACHE,
+    HARNESS_HOLD_STREAM,
+    HARNESS_PEAK_FLOAT32,
+    HARNESS_PEAK_MATRIX,
+    HARNESS_KERNEL_COUNT,
+};
+
+struct card_module {
+    const struct code_object *object;
+    void *handle; /* NULL until a plan needs it */
+    bool used;    /* its variables may have changed */
+};
+
+struct card_block {
+    uint64_t address, size;
+};
+
+struct card {
+    struct driver driver;
+    struct target target;
+    void *stream, *harness[HARNESS_KERNEL_COUNT], *events[CARD_EVENT_COUNT];
+    struct mailbox *mailbox;
+    uint64_t mailbox_address;
+    struct card_block flush;
+
+    /* The first call that failed. Later ones are still made, and `card_wait` reports the first. */
+    int failed_code;
+    struct error failure;
+
+    size_t module_count;
+    struct card_module modules[DEVICE_MODULE_LIMIT];
+
+    const struct scene *scene;
+    struct card_block arena;   /* the buffers; every other byte of it is a guard */
+    struct card_block staging; /* the plan's data, so that uploads need no host while timed */
+    uint64_t places[PLAN_REGION_LIMIT];
+    struct buffer data; /* the plan's, relocated */
+    void *functions[PLAN_OPERATION_LIMIT];
+    int64_t operation_ns[PLAN_OPERATION_LIMIT];
+    uint32_t style;
+    size_t queued; /* operations of this run */
+};
+
+/* Notes a failed call. True when `code` is success. */
+bool card_call(struct card *card, int code, const char *action);
+
+/* Waits for the stream. A failure, now or noted earlier, is the judge's. */
+bool card_wait(struct card *card, struct outcome *outcome);
+
+/* Makes `block` exactly `size` bytes large. Its contents are lost. */
+void card_resize(struct card *card, struct card_block *block, uint64_t size);
+
+/* Queues one of our kernels with enough blocks for `threads`, up to the card's fill. */
+void card_launch_own(struct card *card, enum harness_kernel kernel, uint64_t threads,
+                     void **arguments);
+uint64_t card_resident_threads(const struct card *card);
+void card_queue_flush(struct card *card);
+void card_queue_gate(struct card *card);
+void card_open_gate(struct card *card);
+void card_mark(struct card *card, size_t event);
+int64_t card_elapsed_ns(struct card *card, size_t from, size_t to);
+
+/* card_memory.c */
+bool card_stage(void *state, const struct scene *scene, struct outcome *outcome);
+bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome);
+bool card_inspect(void *state, struct fill_key key, struct outcome *outcome);
+bool card_read(void *state, size_t argument, const uint64_t *indices, size_t count, void *out,
+               struct outcome *outcome);
+
+/* card_run.c */
+bool card_arm(void *state, const struct run_request *request, struct outcome *outcome);
+bool card_fire(void *state, struct run_times *times, struct outcome *outcome);
+json_t *card_report(void *state);
+
+/* card_health.c */
+bool card_warm(void *state, int64_t duration_ns, double *disturbance, struct outcome *outcome);
+bool card_probe(void *state, struct outcome *outcome);
+bool card_measure_peaks(void *state, struct device_peaks *peaks, struct outcome *outcome);
+
+#endif

@@ -1,0 +1,186 @@
+/* A case's memory on a card: laying it out, filling it, looking for damage, reading it back. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "judge/device/card.h"
+#include "judge/emu/emu.h"
+
+#define BUFFER_ALIGNMENT 4096
+#define ARENA_ALIGNMENT (UINT64_C(2) << 20) /* drivers map whole pages; all of them are ours */
+
+static uint64_t round_up(uint64_t size, uint64_t unit) {
+    return (size + unit - 1) / unit * unit;
+}
+
+static bool in_arena(const struct scene *scene, size_t index) {
+    uint32_t kind = scene->plan.regions[index].kind;
+    return kind == REGION_ALLOCATION ||
+           (kind == REGION_ARGUMENT && scene->arguments[index].role != ROLE_SCALAR);
+}
+
+bool card_stage(void *state, const struct scene *scene, struct outcome *outcome) {
+    struct card *card = state;
+    const struct plan *plan = &scene->plan;
+    card->scene = scene;
+    /* The guards are as wide as the emulator's, so that the two give the same verdicts. */
+    uint64_t end = 0;
+    for (size_t i = 0; i < plan->region_count; i++) {
+        card->places[i] = 0;
+        if (!in_arena(scene, i))
+            continue;
+        card->places[i] = round_up(end + EMU_GUARD_BYTES, BUFFER_ALIGNMENT);
+        end = card->places[i] + plan->regions[i].size;
+    }
+    card_resize(card, &card->arena, round_up(end + EMU_GUARD_BYTES, ARENA_ALIGNMENT));
+    card_resize(card, &card->staging, round_up(plan->data_size + 1, ARENA_ALIGNMENT));
+    for (size_t i = 0; i < plan->region_count; i++)
+        if (in_arena(scene, i))
+            card->places[i] += card->arena.address;
+    return card_wait(card, outcome);
+}
+
+static void launch_on_input(struct card *card, enum harness_kernel kernel, uint32_t index) {
+    struct scene_argument argument = card->scene->arguments[index];
+    card_launch_own(card, kernel, argument.count,
+                    (void *[]){&card->places[index], &argument.count, &argument.fill, &index,
+                               &card->mailbox_address});
+}
+
+static bool wait_and_forget_key(struct card *card, struct outcome *outcome) {
+    bool ok = card_wait(card, outcome);
+    explicit_bzero(card->mailbox->key, sizeof card->mailbox->key);
+    return ok;
+}
+
+bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome) {
+    const struct driver *driver = &card->driver;
+    const struct scene *scene = card->scene;
+    memcpy(card->mailbox->key, key.words, sizeof key.words);
+    card_call(card, driver->set(card->arena.address, DEVICE_POISON, card->arena.size, card->stream),
+              "poison the buffers");
+    for (uint32_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
+        const struct scene_argument *argument = &scene->arguments[i];
+        uint64_t size = argument->count * element_size(argument->type);
+        if (!size)
+            continue;
+        if (argument->role == ROLE_ZEROED_OUTPUT)
+            card_call(card, driver->set(card->places[i], 0, size, card->stream), "zero an output");
+        else if (argument->is_literal)
+            card_call(card, driver->upload(card->places[i], scene->literals[i], size, card->stream),
+                      "copy an input");
+        else if (role_is_filled(argument->role))
+            launch_on_input(card, HARNESS_FILL_INPUT, i);
+    }
+    if (card->data.length)
+        card_call(
+            card,
+            driver->upload(card->staging.address, card->data.data, card->data.length, card->stream),
+            "stage the plan's data");
+    return wait_and_forget_key(card, outcome);
+}
+
+static void verify_guard(struct card *card, uint64_t begin, uint64_t end) {
+    card_launch_own(card, HARNESS_VERIFY_GUARD, (end - begin) / 8,
+                    (void *[]){&card->arena.address, &begin, &end, &card->mailbox_address});
+}
+
+static bool reject_changed_input(const struct scene *scene, size_t argument, uint64_t index,
+                                 struct outcome *outcome) {
+    return reject(outcome, VERDICT_RUNTIME_ERROR,
+                  "The input %s was changed at index %" PRIu64
+                  ". Inputs are read-only: allocate scratch memory for work in progress.",
+                  scene->arguments[argument].name, index);
+}
+
+static bool reject_stray_write(const struct card *card, uint64_t address, struct outcome *outcome) {
+    const struct plan *plan = &card->scene->plan;
+    size_t nearest = 0;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < plan->region_count; i++) {
+        uint64_t begin = card->places[i], end = begin + plan->regions[i].size;
+        uint64_t distance = address < begin ? begin - address : address - end;
+        if (in_arena(card->scene, i) && distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    return reject(
+        outcome, VERDICT_RUNTIME_ERROR,
+        "A kernel wrote out of bounds, %" PRIu64 " bytes %s %s, which has %" PRIu64 " bytes.",
+        least, address < card->places[nearest] ? "before the start of" : "past the end of",
+        scene_region_name(card->scene, nearest).text, plan->regions[nearest].size);
+}
+
+static bool verify_literal(struct card *card, size_t index, struct outcome *outcome) {
+    const struct scene_argument *argument = &card->scene->arguments[index];
+    size_t size = element_size(argument->type);
+    const char *given = card->scene->literals[index];
+    char *found = malloc(argument->count * size + 1);
+    if (!found)
+        return outcome_break(outcome, &(struct error){"out of memory"});
+    bool ok = card_read(card, index, NULL, argument->count, found, outcome);
+    for (size_t at = 0; ok && at < argument->count; at++)
+        if (memcmp(found + at * size, given + at * size, size) != 0)
+            ok = reject_changed_input(card->scene, index, at, outcome);
+    free(found);
+    return ok;
+}
+
+bool card_inspect(void *state, struct fill_key key, struct outcome *outcome) {
+    struct card *card = state;
+    const struct scene *scene = card->scene;
+    struct mailbox *mailbox = card->mailbox;
+    mailbox->changed_input = mailbox->stray_write = 0;
+    memcpy(mailbox->key, key.words, sizeof key.words);
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < scene->plan.region_count; i++) {
+        if (!in_arena(scene, i))
+            continue;
+        verify_guard(card, end, card->places[i] - card->arena.address);
+        end = card->places[i] - card->arena.address + scene->plan.regions[i].size;
+    }
+    verify_guard(card, end, card->arena.size);
+    for (uint32_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
+        if (scene->arguments[i].role != ROLE_INPUT)
+            continue;
+        if (!scene->arguments[i].is_literal)
+            launch_on_input(card, HARNESS_VERIFY_INPUT, i);
+        else if (!verify_literal(card, i, outcome))
+            return false;
+    }
+    if (!wait_and_forget_key(card, outcome))
+        return false;
+    if (mailbox->stray_write)
+        return reject_stray_write(card, card->arena.address + mailbox->stray_write - 1, outcome);
+    uint64_t changed = mailbox->changed_input - 1;
+    return !mailbox->changed_input ||
+           reject_changed_input(scene, (changed >> 48) % PROBLEM_ARGUMENT_LIMIT,
+                                changed & ((UINT64_C(1) << 48) - 1), outcome);
+}
+
+bool card_read(void *state, size_t argument, const uint64_t *indices, size_t count, void *out,
+               struct outcome *outcome) {
+    struct card *card = state;
+    uint32_t size = element_size(card->scene->arguments[argument].type);
+    if (!indices) {
+        if (count)
+            card_call(
+                card,
+                card->driver.download(out, card->places[argument], count * size, card->stream),
+                "read an output");
+        return card_wait(card, outcome);
+    }
+    bool ok = true;
+    for (size_t first = 0; ok && first < count; first += MAILBOX_SAMPLES) {
+        uint64_t part = count - first < MAILBOX_SAMPLES ? count - first : MAILBOX_SAMPLES;
+        memcpy(card->mailbox->indices, indices + first, part * sizeof *indices);
+        card_launch_own(card, HARNESS_GATHER, part,
+                        (void *[]){&card->places[argument], &size, &part, &card->mailbox_address});
+        ok = card_wait(card, outcome);
+        for (size_t i = 0; i < part; i++)
+            memcpy((char *)out + (first + i) * size, &card->mailbox->elements[i], size);
+        explicit_bzero(card->mailbox->indices, part * sizeof *indices);
+    }
+    return ok;
+}

@@ -1,0 +1,210 @@
+/* Runs a plan on a card's one stream, and times it. */
+#include <stdlib.h>
+
+#include "common/json.h"
+#include "judge/device/card.h"
+
+/* Driver queues are finite, so the gate holds back no more operations than this. */
+#define GATED_OPERATION_LIMIT 512
+#define PARAMETER_LIMIT 1024
+
+enum {
+    EVENT_BEFORE_FLUSH,
+    EVENT_START,
+    EVENT_END
+};
+#define PROFILED_BATCH (CARD_EVENT_COUNT - EVENT_END)
+
+/* Loading anew is the one way to reset every variable, those that no name can reach too. */
+static void *fresh_module(struct card *card, uint32_t index) {
+    struct card_module *module = &card->modules[index];
+    if (module->handle && module->used && module->object->variable_bytes) {
+        card_call(card, card->driver.module_unload(module->handle), "unload the submission");
+        module->handle = NULL;
+    }
+    module->used = false;
+    if (!module->handle)
+        card_call(card, card->driver.module_load(&module->handle, module->object->bytes),
+                  "load the submission");
+    return module->handle;
+}
+
+static void bind_launch(struct card *card, size_t index) {
+    const struct driver *driver = &card->driver;
+    const struct plan_operation *launch = &card->scene->plan.operations[index];
+    const struct kernel_info *kernel =
+        &card->modules[launch->module].object->kernels[launch->kernel];
+    void *module = fresh_module(card, launch->module);
+    if (!module ||
+        !card_call(card, driver->module_function(&card->functions[index], module, kernel->name),
+                   "find a kernel"))
+        return;
+    /* CUDA wants to be asked for more than the usual LDS; HIP, and so a plan, does not. */
+    if (driver->function_set &&
+        kernel->lds_bytes + launch->dynamic_lds > card->target.lds_per_block)
+        card_call(
+            card,
+            driver->function_set(card->functions[index], DRIVER_CUDA_DYNAMIC_LDS_LIMIT,
+                                 (int)(card->target.lds_per_block_opt_in - kernel->lds_bytes)),
+            "raise a kernel's shared memory");
+}
+
+static void bind_variable(struct card *card, size_t index) {
+    const struct plan_region *region = &card->scene->plan.regions[index];
+    const char *name = card->modules[region->module].object->variables[region->variable].name;
+    void *module = fresh_module(card, region->module);
+    size_t size;
+    if (module)
+        card_call(card, card->driver.module_variable(&card->places[index], &size, module, name),
+                  "find a variable");
+}
+
+static bool bind_plan(struct card *card, struct outcome *outcome) {
+    const struct plan *plan = &card->scene->plan;
+    for (size_t i = 0; !card->failed_code && i < plan->region_count; i++)
+        if (plan->regions[i].kind == REGION_VARIABLE)
+            bind_variable(card, i);
+    for (size_t i = 0; !card->failed_code && i < plan->operation_count; i++)
+        if (plan->operations[i].kind == OPERATION_LAUNCH)
+            bind_launch(card, i);
+    if (card->failed_code)
+        return reject(outcome, VERDICT_RUNTIME_ERROR, "The driver refused the submission: %s.",
+                      card->failure.message);
+    for (size_t i = 0; i < card->module_count; i++)
+        card->modules[i].used = true;
+    buffer_truncate(&card->data, 0);
+    unsigned char *data = buffer_extend(&card->data, plan->data_size);
+    if (!data)
+        return outcome_break(outcome, &(struct error){"out of memory"});
+    scene_relocate_data(card->scene, card->places, data);
+    return true;
+}
+
+static int queue_launch(struct card *card, size_t index) {
+    const struct plan_operation *launch = &card->scene->plan.operations[index];
+    const struct kernel_info *kernel =
+        &card->modules[launch->module].object->kernels[launch->kernel];
+    const uint32_t *grid = launch->grid, *block = launch->block;
+    void *arguments[PARAMETER_LIMIT];
+    for (size_t i = 0; i < kernel->parameter_count && i < PARAMETER_LIMIT; i++)
+        arguments[i] = card->data.data + launch->data_offset + kernel->parameters[i].offset;
+    if (kernel->parameter_count > PARAMETER_LIMIT)
+        return DRIVER_INVALID_VALUE;
+    if (launch->cooperative)
+        return card->driver.launch_cooperative(card->functions[index], grid[0], grid[1], grid[2],
+                                               block[0], block[1], block[2], launch->dynamic_lds,
+                                               card->stream, arguments);
+    return card->driver.launch(card->functions[index], grid[0], grid[1], grid[2], block[0],
+                               block[1], block[2], launch->dynamic_lds, card->stream, arguments,
+                               NULL);
+}
+
+static int queue_transfer(struct card *card, const struct plan_operation *operation) {
+    uint64_t target = scene_relocate(card->scene, card->places, operation->target);
+    if (!operation->size)
+        return 0;
+    if (operation->kind == OPERATION_SET)
+        return card->driver.set(target, (unsigned char)operation->value, operation->size,
+                                card->stream);
+    uint64_t source = operation->kind == OPERATION_UPLOAD
+                          ? card->staging.address + operation->data_offset
+                          : scene_relocate(card->scene, card->places, operation->source);
+    return card->driver.copy(target, source, operation->size, card->stream);
+}
+
+/* A kernel's fault can surface in any later call, so every failure here is the submission's. */
+static bool blame_submission(struct card *card, struct outcome *outcome) {
+    card_open_gate(card);
+    return reject(outcome,
+                  card->failed_code == DRIVER_OUT_OF_MEMORY ? VERDICT_MEMORY_LIMIT
+                                                            : VERDICT_RUNTIME_ERROR,
+                  "The card %s.", card->failure.message);
+}
+
+/* Queues up to `most` more operations. A profiled run marks the end of each. */
+static void queue_operations(struct card *card, size_t most) {
+    const struct plan *plan = &card->scene->plan;
+    for (size_t n = 0; n < most && card->queued < plan->operation_count; n++, card->queued++) {
+        const struct plan_operation *operation = &plan->operations[card->queued];
+        bool launch = operation->kind == OPERATION_LAUNCH;
+        int code = launch ? queue_launch(card, card->queued) : queue_transfer(card, operation);
+        if (code) {
+            struct error action;
+            error_set(&action, "start the %s of line %u", launch ? "launch" : "copy",
+                      operation->line);
+            card_call(card, code, action.message);
+            return;
+        }
+        if (card->style == RUN_PROFILED)
+            card_mark(card, EVENT_END + n);
+    }
+    if (card->style != RUN_PROFILED && card->queued == plan->operation_count)
+        card_mark(card, EVENT_END);
+}
+
+bool card_arm(void *state, const struct run_request *request, struct outcome *outcome) {
+    struct card *card = state;
+    if (!bind_plan(card, outcome) || !card_refill(card, request->key, outcome))
+        return false;
+    card->style = request->style;
+    card->queued = 0;
+    if (card->style == RUN_PLAIN)
+        return true;
+    card_queue_gate(card);
+    card_mark(card, EVENT_BEFORE_FLUSH);
+    card_queue_flush(card);
+    card_mark(card, EVENT_START);
+    if (card->failed_code)
+        return outcome_break(outcome, &card->failure);
+    queue_operations(card, card->style == RUN_PROFILED ? PROFILED_BATCH : GATED_OPERATION_LIMIT);
+    return !card->failed_code || blame_submission(card, outcome);
+}
+
+static bool finish(struct card *card) {
+    card_call(card, card->driver.stream_wait(card->stream), "finish a kernel");
+    return !card->failed_code;
+}
+
+static void finish_profiled(struct card *card, struct run_times *times) {
+    for (size_t first = 0; finish(card);) {
+        for (size_t i = first; i < card->queued; i++) {
+            size_t event = EVENT_END + i - first;
+            card->operation_ns[i] = card_elapsed_ns(card, event - 1, event);
+            times->plan_ns += card->operation_ns[i];
+        }
+        if (card->queued == card->scene->plan.operation_count)
+            return;
+        first = card->queued;
+        card_queue_gate(card);
+        card_mark(card, EVENT_START);
+        queue_operations(card, PROFILED_BATCH);
+        card_open_gate(card);
+    }
+}
+
+bool card_fire(void *state, struct run_times *times, struct outcome *outcome) {
+    struct card *card = state;
+    *times = (struct run_times){0};
+    card_open_gate(card);
+    if (card->style == RUN_PROFILED) {
+        finish_profiled(card, times);
+        return !card->failed_code || blame_submission(card, outcome);
+    }
+    if (card->style == RUN_PLAIN)
+        card_mark(card, EVENT_START);
+    if (card->style == RUN_PLAIN || card->queued < card->scene->plan.operation_count)
+        queue_operations(card, SIZE_MAX);
+    if (finish(card))
+        times->plan_ns = card_elapsed_ns(card, EVENT_START, EVENT_END);
+    if (card->style == RUN_TIMED && !card->failed_code)
+        times->flush_ns = card_elapsed_ns(card, EVENT_BEFORE_FLUSH, EVENT_START);
+    return !card->failed_code || blame_submission(card, outcome);
+}
+
+json_t *card_report(void *state) {
+    struct card *card = state;
+    json_t *times = json_array();
+    for (size_t i = 0; card->style == RUN_PROFILED && i < card->queued; i++)
+        json_array_append_new(times, json_integer(card->operation_ns[i]));
+    return json_pack("{s:o}", "operation_ns", times);
+}

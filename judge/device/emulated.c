@@ -1,0 +1,195 @@
+/* The emulator as a device. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/json.h"
+#include "common/problem/element.h"
+#include "judge/device/device.h"
+#include "judge/emu/emu.h"
+
+_Static_assert(EMU_POISON == DEVICE_POISON, "verdicts agree only if the poison does");
+
+struct emulated {
+    struct emu *emu;
+    size_t module_count;
+    const struct code_object *modules[DEVICE_MODULE_LIMIT];
+    const struct scene *scene;
+    uint32_t style;
+    uint64_t places[PLAN_REGION_LIMIT];
+    size_t allocation_count;
+    uint64_t allocations[PLAN_REGION_LIMIT];
+    struct buffer data; /* the plan's, relocated */
+};
+
+static void *emulated_open(const struct judge_device *device, const void *harness,
+                           struct outcome *outcome) {
+    (void)device, (void)harness;
+    struct error error = {"out of memory"};
+    struct emulated *self = calloc(1, sizeof *self);
+    if (self)
+        self->emu = emu_create(0, &error);
+    if (self && self->emu)
+        return self;
+    free(self);
+    outcome_break(outcome, &error);
+    return NULL;
+}
+
+static bool emulated_load(void *state, const struct code_object *object, struct outcome *outcome) {
+    struct emulated *self = state;
+    struct error error;
+    if (emu_load(self->emu, object, &error) < 0)
+        return outcome_break(outcome, &error);
+    self->modules[self->module_count++] = object;
+    return true;
+}
+
+static bool emulated_stage(void *state, const struct scene *scene, struct outcome *outcome) {
+    (void)outcome;
+    ((struct emulated *)state)->scene = scene;
+    return true;
+}
+
+static void fill_argument(struct emulated *self, size_t index, struct fill_key key) {
+    const struct scene_argument *argument = &self->scene->arguments[index];
+    uint64_t size = self->scene->plan.regions[index].size;
+    void *memory = emu_memory(self->emu, self->places[index], size);
+    if (!size || !memory)
+        return;
+    if (argument->role == ROLE_ZEROED_OUTPUT)
+        memset(memory, 0, size);
+    else if (argument->is_literal)
+        memcpy(memory, self->scene->literals[index], size);
+    else if (role_is_filled(argument->role))
+        fill_range(&argument->fill, key, (uint32_t)index, 0, argument->count, memory);
+}
+
+static bool place_region(struct emulated *self, size_t index, struct fill_key key,
+                         struct error *error) {
+    const struct plan_region *region = &self->scene->plan.regions[index];
+    if (region->kind == REGION_VARIABLE) {
+        const char *variable = self->modules[region->module]->variables[region->variable].name;
+        self->places[index] = emu_variable(self->emu, (int)region->module, variable);
+        return self->places[index] || fail(error, "the emulator lost the variable %s", variable);
+    }
+    struct region_name name = scene_region_name(self->scene, index);
+    struct emu_buffer buffer = {name.text, region->size, 1, false, true};
+    if (region->kind == REGION_ARGUMENT) {
+        const struct scene_argument *argument = &self->scene->arguments[index];
+        self->places[index] = 0;
+        if (argument->role == ROLE_SCALAR)
+            return true;
+        buffer.element_size = element_size(argument->type);
+        buffer.read_only = argument->role == ROLE_INPUT;
+        buffer.uninitialized = argument->role == ROLE_OUTPUT;
+    }
+    self->places[index] = emu_allocate(self->emu, &buffer, error);
+    if (!self->places[index])
+        return false;
+    self->allocations[self->allocation_count++] = self->places[index];
+    if (region->kind == REGION_ARGUMENT)
+        fill_argument(self, index, key);
+    return true;
+}
+
+static bool emulated_arm(void *state, const struct run_request *request, struct outcome *outcome) {
+    struct emulated *self = state;
+    struct error error = {"out of memory"};
+    while (self->allocation_count)
+        emu_release(self->emu, self->allocations[--self->allocation_count]);
+    emu_reset_variables(self->emu);
+    for (size_t i = 0; i < self->scene->plan.region_count; i++)
+        if (!place_region(self, i, request->key, &error))
+            return outcome_break(outcome, &error);
+    buffer_truncate(&self->data, 0);
+    unsigned char *data = buffer_extend(&self->data, self->scene->plan.data_size);
+    if (!data)
+        return outcome_break(outcome, &error);
+    scene_relocate_data(self->scene, self->places, data);
+    self->style = request->style;
+    emu_begin_run(self->emu, request->instruction_budget);
+    return true;
+}
+
+static enum emu_status perform(struct emulated *self, const struct plan_operation *operation,
+                               struct error *error) {
+    uint64_t target = scene_relocate(self->scene, self->places, operation->target);
+    uint64_t source = scene_relocate(self->scene, self->places, operation->source);
+    if (operation->kind == OPERATION_SET)
+        return emu_set(self->emu, target, (uint8_t)operation->value, operation->size, error);
+    if (operation->kind == OPERATION_COPY)
+        return emu_copy(self->emu, target, source, operation->size, error);
+    const char *data = self->data.data + operation->data_offset;
+    if (operation->kind == OPERATION_UPLOAD)
+        return emu_upload(self->emu, target, data, operation->size, error);
+    struct emu_launch launch = {
+        .module = (int)operation->module,
+        .kernel = self->modules[operation->module]->kernels[operation->kernel].name,
+        .dynamic_lds = operation->dynamic_lds,
+        .arguments = data,
+        .argument_size = operation->size,
+        .cooperative = operation->cooperative,
+    };
+    memcpy(launch.grid, operation->grid, sizeof launch.grid);
+    memcpy(launch.block, operation->block, sizeof launch.block);
+    return emu_launch(self->emu, &launch, error);
+}
+
+static bool emulated_fire(void *state, struct run_times *times, struct outcome *outcome) {
+    static const enum verdict verdicts[] = {[EMU_FAULT] = VERDICT_RUNTIME_ERROR,
+                                            [EMU_OVER_BUDGET] = VERDICT_TIME_LIMIT,
+                                            [EMU_UNSUPPORTED] = VERDICT_JUDGE_ERROR};
+    struct emulated *self = state;
+    for (size_t i = 0; i < self->scene->plan.operation_count; i++) {
+        struct error error;
+        enum emu_status status = perform(self, &self->scene->plan.operations[i], &error);
+        if (status != EMU_OK)
+            return reject(outcome, verdicts[status], "%s", error.message);
+    }
+    *times = (struct run_times){.plan_ns = emu_modelled_ns(self->emu)};
+    return true;
+}
+
+/* The emulator stops a stray write as it happens, so nothing is left to look for. */
+static bool emulated_inspect(void *state, struct fill_key key, struct outcome *outcome) {
+    (void)state, (void)key, (void)outcome;
+    return true;
+}
+
+static bool emulated_read(void *state, size_t argument, const uint64_t *indices, size_t count,
+                          void *out, struct outcome *outcome) {
+    struct emulated *self = state;
+    size_t size = element_size(self->scene->arguments[argument].type);
+    const char *memory =
+        emu_memory(self->emu, self->places[argument], self->scene->plan.regions[argument].size);
+    if (!memory)
+        return outcome_break(outcome, &(struct error){"the emulator lost an output"});
+    if (!indices)
+        memcpy(out, memory, count * size);
+    for (size_t i = 0; indices && i < count; i++)
+        memcpy((char *)out + i * size, memory + indices[i] * size, size);
+    return true;
+}
+
+static json_t *emulated_report(void *state) {
+    struct emulated *self = state;
+    struct buffer printed = {0};
+    emu_printed(self->emu, &printed);
+    json_t *report = json_pack("{s:o?, s:o}", "findings", emu_findings(self->emu), "printed",
+                               json_textn(buffer_text(&printed), printed.length));
+    buffer_free(&printed);
+    if (self->style == RUN_PROFILED)
+        json_object_set_new(report, "kernels", emu_kernel_profiles(self->emu));
+    return report;
+}
+
+const struct device_operations emulated_device = {
+    .open = emulated_open,
+    .load = emulated_load,
+    .stage = emulated_stage,
+    .arm = emulated_arm,
+    .fire = emulated_fire,
+    .inspect = emulated_inspect,
+    .read = emulated_read,
+    .report = emulated_report,
+};

@@ -1,0 +1,154 @@
+// The judge's own kernels, built for each card like a submission. The build puts
+// common/problem/fill.h and mailbox.h in front of this text.
+#include <hip/hip_runtime.h>
+
+#define KERNEL extern "C" __global__ void __launch_bounds__(HARNESS_BLOCK)
+
+static __device__ uint64_t first_index() {
+    return (uint64_t)blockIdx.x * HARNESS_BLOCK + threadIdx.x;
+}
+
+static __device__ uint64_t stride() {
+    return (uint64_t)gridDim.x * HARNESS_BLOCK;
+}
+
+static __device__ fill_key read_key(const volatile mailbox *box) {
+    fill_key key;
+    key.words[0] = box->key[0];
+    key.words[1] = box->key[1];
+    return key;
+}
+
+static __device__ uint32_t load_element(const void *elements, uint32_t size, uint64_t index) {
+    if (size == 1)
+        return ((const uint8_t *)elements)[index];
+    return size == 2 ? ((const uint16_t *)elements)[index] : ((const uint32_t *)elements)[index];
+}
+
+KERNEL fill_input(void *elements, uint64_t count, struct fill how, uint32_t argument,
+                  const mailbox *box) {
+    const fill_key key = read_key(box);
+    const uint32_t size = element_size(how.type);
+    for (uint64_t index = first_index(); index < count; index += stride()) {
+        const uint32_t bits = fill_bits(&how, key, argument, index);
+        if (size == 1)
+            ((uint8_t *)elements)[index] = (uint8_t)bits;
+        else if (size == 2)
+            ((uint16_t *)elements)[index] = (uint16_t)bits;
+        else
+            ((uint32_t *)elements)[index] = bits;
+    }
+}
+
+KERNEL verify_input(const void *elements, uint64_t count, struct fill how, uint32_t argument,
+                    mailbox *box) {
+    const fill_key key = read_key(box);
+    const uint32_t size = element_size(how.type);
+    const uint32_t mask = 0xffffffffu >> (32 - 8 * size);
+    for (uint64_t index = first_index(); index < count; index += stride()) {
+        if (load_element(elements, size, index) != (fill_bits(&how, key, argument, index) & mask)) {
+            box->changed_input = ((uint64_t)argument << 48 | index) + 1;
+            return;
+        }
+    }
+}
+
+KERNEL verify_guard(const uint8_t *arena, uint64_t begin, uint64_t end, mailbox *box) {
+    for (uint64_t offset = begin + first_index(); offset < end; offset += stride()) {
+        if (arena[offset] != 0xff) {
+            box->stray_write = offset + 1;
+            return;
+        }
+    }
+}
+
+KERNEL gather(const void *elements, uint32_t size, uint64_t count, mailbox *box) {
+    for (uint64_t index = first_index(); index < count; index += stride())
+        box->elements[index] = load_element(elements, size, box->indices[index]);
+}
+
+// Evicts by reading. Writing would leave dirty lines for the timed kernel to pay for.
+KERNEL flush_cache(uint4 *zeros, uint64_t count) {
+    uint32_t seen = 0;
+#pragma unroll 4
+    for (uint64_t index = first_index(); index < count; index += stride()) {
+        const uint4 word = zeros[index];
+        seen |= word.x | word.y | word.z | word.w;
+    }
+    if (seen == 0x9e3779b9u) // keeps the loads
+        zeros[0].x = 0;
+}
+
+static __device__ uint64_t nanoseconds() {
+#ifdef __CUDACC__
+    uint64_t now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+#else
+    return (uint64_t)wall_clock64() * 10; // 100 MHz
+#endif
+}
+
+// Holds the stream while the host queues the plan. The timeout frees a host that has filled the
+// driver's queue and is waiting for room.
+KERNEL hold_stream(const volatile mailbox *box, uint64_t timeout_ns) {
+    const uint64_t start = nanoseconds();
+    while (threadIdx.x == 0 && !box->gate_open && nanoseconds() - start < timeout_ns)
+        continue;
+}
+
+KERNEL peak_float32(float *sink, uint32_t rounds, float scale, float shift) {
+    constexpr int CHAINS = HARNESS_FLOAT32_OPERATIONS / 2;
+    float chain[CHAINS], factor[2] = {scale + threadIdx.x, scale - threadIdx.x};
+#pragma unroll
+    for (int i = 0; i < CHAINS; i++)
+        chain[i] = (float)(threadIdx.x + i);
+#pragma unroll 8
+    for (uint32_t round = 0; round < rounds; round++) {
+#pragma unroll
+        for (int i = 0; i < CHAINS; i++)
+            chain[i] = fmaf(factor[i % 2], shift, chain[i]);
+    }
+    float sum = 0;
+#pragma unroll
+    for (int i = 0; i < CHAINS; i++)
+        sum += chain[i];
+    if (sum == -1.5f) // keeps the arithmetic
+        *sink = sum;
+}
+
+KERNEL peak_matrix(float *sink, uint32_t rounds, mailbox *box) {
+#if defined(__gfx1200__) || defined(__gfx1201__)
+    using half8 = _Float16 __attribute__((ext_vector_type(8)));
+    using float8 = float __attribute__((ext_vector_type(8)));
+    const half8 operand = (_Float16)(threadIdx.x & 1);
+    float8 tile[8];
+    for (int i = 0; i < 8; i++)
+        tile[i] = (float)i;
+    for (uint32_t round = 0; round < rounds; round++)
+        for (int i = 0; i < 8; i++)
+            tile[i] = __builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12(operand, operand, tile[i]);
+    for (int i = 0; i < 8; i++)
+        if (tile[i][0] == -1.5f)
+            *sink = tile[i][1];
+    if (first_index() == 0)
+        box->has_matrix_unit = 1;
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    const uint32_t operand = threadIdx.x & 1 ? 0x3c003c00u : 0;
+    float tile[16][4] = {};
+    for (uint32_t round = 0; round < rounds; round++) {
+#pragma unroll
+        for (int i = 0; i < 16; i++)
+            asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, "
+                         "{%4, %4, %4, %4}, {%4, %4}, {%0, %1, %2, %3};"
+                         : "+f"(tile[i][0]), "+f"(tile[i][1]), "+f"(tile[i][2]), "+f"(tile[i][3])
+                         : "r"(operand));
+    }
+#pragma unroll
+    for (int i = 0; i < 16; i++)
+        if (tile[i][0] == -1.5f)
+            *sink = tile[i][1];
+    if (first_index() == 0)
+        box->has_matrix_unit = 1;
+#endif
+}

@@ -1,0 +1,96 @@
+#include "judge/device/scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void scene_encode(const struct problem *problem, const struct instance *instance,
+                  const struct plan *plan, struct buffer *out) {
+    struct scene_argument arguments[PROBLEM_ARGUMENT_LIMIT];
+    memset(arguments, 0, sizeof arguments); /* padding too: no byte of ours reaches the runner */
+    struct buffer literals = {0};
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        const struct instance_argument *value = &instance->arguments[i];
+        if (argument->role == ROLE_SCALAR)
+            continue;
+        snprintf(arguments[i].name, sizeof arguments[i].name, "%s", argument->name);
+        arguments[i].type = argument->type;
+        arguments[i].role = argument->role;
+        arguments[i].count = value->count;
+        arguments[i].fill = value->fill;
+        arguments[i].is_literal = value->literal && role_is_filled(argument->role);
+        if (arguments[i].is_literal)
+            buffer_append(&literals, value->literal, value->count * element_size(argument->type));
+    }
+    buffer_append(out, arguments, sizeof arguments);
+    buffer_append(out, literals.data, literals.length);
+    out->failed |= literals.failed;
+    buffer_free(&literals);
+    plan_encode(plan, out);
+}
+
+bool scene_decode(const void *bytes, size_t size, struct scene *out, struct error *error) {
+    *out = (struct scene){0};
+    if (size < sizeof out->arguments)
+        return fail(error, "the scene is cut short");
+    memcpy(out->arguments, bytes, sizeof out->arguments);
+    size_t at = sizeof out->arguments;
+    for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
+        if (!out->arguments[i].is_literal)
+            continue;
+        size_t length = out->arguments[i].count * element_size(out->arguments[i].type);
+        if (length > size - at)
+            return fail(error, "the scene is cut short");
+        out->literals[i] = malloc(length + 1);
+        if (!out->literals[i])
+            return fail(error, "out of memory");
+        memcpy(out->literals[i], (const char *)bytes + at, length);
+        at += length;
+    }
+    return plan_decode((const char *)bytes + at, size - at, &out->plan, error);
+}
+
+void scene_free(struct scene *scene) {
+    for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++)
+        free(scene->literals[i]);
+    plan_free(&scene->plan);
+    *scene = (struct scene){0};
+}
+
+struct region_name scene_region_name(const struct scene *scene, size_t region) {
+    struct region_name name = {"an allocation"};
+    const struct plan_region *entry = &scene->plan.regions[region];
+    if (entry->kind == REGION_ARGUMENT)
+        snprintf(name.text, sizeof name.text, "%s", scene->arguments[region].name);
+    else if (entry->line)
+        snprintf(name.text, sizeof name.text, "the allocation of line %u", entry->line);
+    return name;
+}
+
+uint64_t scene_relocate(const struct scene *scene, const uint64_t *places, uint64_t address) {
+    size_t region = plan_address_region(address);
+    if (region >= scene->plan.region_count)
+        return address;
+    return places[region] + (address - plan_region_address(region));
+}
+
+void scene_relocate_data(const struct scene *scene, const uint64_t *places, unsigned char *out) {
+    const struct plan *plan = &scene->plan;
+    if (plan->data_size)
+        memcpy(out, plan->data, plan->data_size);
+    for (size_t i = 0; i < plan->operation_count; i++) {
+        const struct plan_operation *operation = &plan->operations[i];
+        if (operation->kind != OPERATION_LAUNCH && operation->kind != OPERATION_UPLOAD)
+            continue;
+        for (uint64_t at = 0; at + sizeof(uint64_t) <= operation->size; at += 4) {
+            uint64_t word;
+            memcpy(&word, plan->data + operation->data_offset + at, sizeof word);
+            uint64_t moved = scene_relocate(scene, places, word);
+            if (moved != word) {
+                memcpy(out + operation->data_offset + at, &moved, sizeof moved);
+                at += 4;
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+/* One case as a device needs it: the buffers to make, and the validated plan to run on them. */
+#ifndef JUDGE_DEVICE_SCENE_H
+#define JUDGE_DEVICE_SCENE_H
+
+#include "common/problem/problem.h"
+#include "judge/record/plan_wire.h"
+
+struct scene_argument {
+    char name[48];
+    uint32_t type, role; /* enum element_type, enum argument_role */
+    uint64_t count;      /* 0 for a scalar */
+    struct fill fill;
+    uint32_t is_literal;
+};
+
+struct scene {
+    struct scene_argument arguments[PROBLEM_ARGUMENT_LIMIT];
+    void *literals[PROBLEM_ARGUMENT_LIMIT]; /* the elements of each literal argument */
+    struct plan plan;
+};
+
+void scene_encode(const struct problem *problem, const struct instance *instance,
+                  const struct plan *plan, struct buffer *out);
+bool scene_decode(const void *bytes, size_t size, struct scene *out, struct error *error);
+void scene_free(struct scene *scene);
+
+/* What messages call a region that is not a variable: "A", "the allocation of line 12". */
+struct region_name {
+    char text[64];
+};
+struct region_name scene_region_name(const struct scene *scene, size_t region);
+
+/* Where `address` really is, given each region's place. Other values come back unchanged. */
+uint64_t scene_relocate(const struct scene *scene, const uint64_t *places, uint64_t address);
+
+/* Copies the plan's data to `out`, with every device address in it relocated. */
+void scene_relocate_data(const struct scene *scene, const uint64_t *places, unsigned char *out);
+
+#endif
