@@ -1,0 +1,256 @@
+#include "judge/replay/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "common/file.h"
+#include "common/json.h"
+#include "common/paths.h"
+#include "judge/replay/protocol.h"
+#include "judge/replay/runner.h"
+#include "judge/sandbox/sandbox.h"
+
+#define OWN_WORK_LIMIT_NS (60 * NS_PER_SECOND)
+/* The emulator's limit counts instructions. This one only ends a fault of our own. */
+#define EMULATED_RUN_LIMIT_NS (600 * NS_PER_SECOND)
+#define DYING_NS (2 * NS_PER_SECOND)
+#define QUOTED_OUTPUT_BYTES 200
+
+struct session {
+    enum device_kind kind;
+    struct sandbox *sandbox; /* NULL once the runner is gone */
+    int socket;
+    size_t loaded_modules;
+    bool submission_ran; /* from here on, a runner that dies may have been killed by a kernel */
+    enum session_trouble trouble;
+    struct buffer reply;
+};
+
+static struct sandbox *start_runner(enum device_kind kind, int socket, struct error *error) {
+    struct path program = path_of_program(), choice = {""}, folder = {""};
+    const char *library = kind == DEVICE_HIP ? getenv("WAVEJUDGE_HIP_LIBRARY") : NULL;
+    if (library) {
+        if (!realpath(library, folder.text)) {
+            error_set_errno(error, "cannot use WAVEJUDGE_HIP_LIBRARY, %s", library);
+            return NULL;
+        }
+        choice = path_format("WAVEJUDGE_HIP_LIBRARY=%s", folder.text);
+        folder.text[strlen(folder.text) - strlen(basename(folder.text))] = '\0';
+    }
+    struct sandbox_request request = {
+        .profile = kind == DEVICE_EMU ? SANDBOX_RUNNER : SANDBOX_GPU_RUNNER,
+        .arguments = (const char *[]){program.text, RUNNER_COMMAND, NULL},
+        /* A core dump of the card would take minutes, and the runner has nowhere to cache. */
+        .environment = (const char *[]){"HSA_DISABLE_COREDUMP_ON_EXCEPTION=1",
+                                        "CUDA_CACHE_DISABLE=1", library ? choice.text : NULL, NULL},
+        .mounts = &(struct sandbox_mount){folder.text, NULL},
+        .mount_count = library ? 1 : 0,
+        .descriptors = &(struct sandbox_descriptor){socket, RUNNER_DESCRIPTOR},
+        .descriptor_count = 1,
+        .limits = {.memory_bytes = MIB(kind == DEVICE_EMU ? 2048 : 4096)},
+    };
+    return sandbox_start(&request, error);
+}
+
+struct session *session_start(enum device_kind kind, int ordinal, struct error *error) {
+    int ends[2];
+    struct session *session = calloc(1, sizeof *session);
+    if (!session || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        error_set_errno(error, "cannot start the runner");
+        free(session);
+        return NULL;
+    }
+    session->kind = kind;
+    session->socket = ends[0];
+    struct describe_request wanted = {kind, ordinal};
+    message_send(session->socket, REQUEST_DESCRIBE, &wanted, sizeof wanted, INT64_MAX);
+    session->sandbox = start_runner(kind, ends[1], error);
+    close(ends[1]);
+    if (session->sandbox)
+        return session;
+    session_end(session);
+    return NULL;
+}
+
+/* The first line of what the runner wrote: AMD's runtime names a memory fault there. */
+static struct error last_words(const struct sandbox_result *result) {
+    const char *text = buffer_text(&result->output);
+    text += strspn(text, "\n");
+    size_t length = strcspn(text, "\n");
+    struct error words = sandbox_describe(result);
+    if (length)
+        error_set(&words, "%s (%.*s)", words.message,
+                  (int)(length < QUOTED_OUTPUT_BYTES ? length : QUOTED_OUTPUT_BYTES), text);
+    return words;
+}
+
+static bool lose_runner(struct session *session, enum transfer how, struct outcome *outcome) {
+    if (how == TRANSFER_BROKEN)
+        sandbox_wait(session->sandbox, clock_now_ns() + DYING_NS);
+    struct sandbox_result result = {0};
+    sandbox_finish(session->sandbox, &result);
+    session->sandbox = NULL;
+    bool on_card = session->submission_ran && session->kind != DEVICE_EMU;
+    session->trouble = how == TRANSFER_LATE && on_card ? TROUBLE_HUNG : TROUBLE_FAILED;
+    if (session->trouble == TROUBLE_HUNG)
+        outcome_set(outcome, VERDICT_TIME_LIMIT,
+                    "The kernels were still running after %d s and were stopped. Look for an "
+                    "endless loop, or for blocks that wait for one another.",
+                    SESSION_RUN_LIMIT_SECONDS);
+    else if (on_card)
+        outcome_set(
+            outcome, VERDICT_RUNTIME_ERROR,
+            "A kernel faulted, most likely on an address outside its buffers: the runner %s.",
+            last_words(&result).message);
+    else if (result.end == SANDBOX_OVER_MEMORY && session->submission_ran)
+        outcome_set(
+            outcome, VERDICT_MEMORY_LIMIT,
+            "Emulating the kernels took more than 2 GiB. Use less scratch or private memory.");
+    else
+        outcome_set(outcome, VERDICT_JUDGE_ERROR, "The runner %s.",
+                    how == TRANSFER_LATE ? "gave no answer in time" : last_words(&result).message);
+    buffer_free(&result.output);
+    return false;
+}
+
+static bool await_reply(struct session *session, int64_t deadline_ns, struct outcome *outcome) {
+    uint32_t verdict = VERDICT_JUDGE_ERROR;
+    enum transfer got = message_receive(session->socket, &verdict, &session->reply, deadline_ns);
+    if (got != TRANSFER_DONE || verdict > VERDICT_JUDGE_ERROR)
+        return lose_runner(session, got == TRANSFER_LATE ? got : TRANSFER_BROKEN, outcome);
+    if (verdict == VERDICT_ACCEPTED)
+        return true;
+    session->trouble = TROUBLE_FAILED;
+    return reject(outcome, verdict, "%s", buffer_text(&session->reply));
+}
+
+static int64_t time_allowed(const struct session *session, enum request_kind kind) {
+    if (session->kind == DEVICE_EMU)
+        return EMULATED_RUN_LIMIT_NS;
+    return kind == REQUEST_FIRE ? SESSION_RUN_LIMIT_SECONDS * NS_PER_SECOND : OWN_WORK_LIMIT_NS;
+}
+
+static bool ask(struct session *session, enum request_kind kind, const void *body, size_t size,
+                struct outcome *outcome) {
+    if (!session->sandbox)
+        return reject(outcome, VERDICT_JUDGE_ERROR, "The runner is gone.");
+    int64_t deadline_ns = clock_now_ns() + time_allowed(session, kind);
+    enum transfer sent = message_send(session->socket, kind, body, size, deadline_ns);
+    return sent == TRANSFER_DONE ? await_reply(session, deadline_ns, outcome)
+                                 : lose_runner(session, sent, outcome);
+}
+
+/* Sends and frees `body`. */
+static bool ask_with(struct session *session, enum request_kind kind, struct buffer *body,
+                     struct outcome *outcome) {
+    bool ok = body->failed ? outcome_break(outcome, &(struct error){"out of memory"})
+                           : ask(session, kind, body->data, body->length, outcome);
+    buffer_free(body);
+    return ok;
+}
+
+static bool take_reply(struct session *session, void *out, size_t size, struct outcome *outcome) {
+    if (session->reply.length != size)
+        return lose_runner(session, TRANSFER_BROKEN, outcome);
+    memcpy(out, buffer_text(&session->reply), size);
+    return true;
+}
+
+bool session_describe(struct session *session, struct judge_device *out, struct error *error) {
+    struct outcome outcome = {0};
+    if (await_reply(session, clock_now_ns() + OWN_WORK_LIMIT_NS, &outcome) &&
+        take_reply(session, out, sizeof *out, &outcome))
+        return true;
+    return fail(error, "%s", outcome.reason.message);
+}
+
+bool session_build_harness(const struct target *target, struct buffer *out, struct error *error) {
+    if (target->kind == DEVICE_EMU)
+        return true;
+    struct buffer source = {0};
+    bool ok = file_read(path_in_lib("harness.hip").text, MIB(1), &source, error) &&
+              program_build_own_kernels(buffer_text(&source), target, out, error);
+    buffer_free(&source);
+    return ok;
+}
+
+bool session_open(struct session *session, const struct buffer *harness, struct outcome *outcome) {
+    return ask(session, REQUEST_OPEN, harness->data, harness->length, outcome);
+}
+
+bool session_stage(struct session *session, const struct program *program,
+                   const struct problem *problem, const struct instance *instance,
+                   const struct plan *plan, struct outcome *outcome) {
+    for (; session->loaded_modules < program_module_count(program); session->loaded_modules++) {
+        const struct code_object *module = program_module(program, session->loaded_modules);
+        if (!ask(session, REQUEST_LOAD, module->bytes, module->size, outcome))
+            return false;
+    }
+    struct buffer scene = {0};
+    scene_encode(problem, instance, plan, &scene);
+    return ask_with(session, REQUEST_STAGE, &scene, outcome);
+}
+
+bool session_run(struct session *session, const struct run_request *request,
+                 struct session_times *times, struct outcome *outcome) {
+    struct session_times measured;
+    if (!ask(session, REQUEST_ARM, request, sizeof *request, outcome))
+        return false;
+    session->submission_ran = true;
+    int64_t start_ns = clock_now_ns();
+    if (!ask(session, REQUEST_FIRE, NULL, 0, outcome))
+        return false;
+    measured.host_ns = clock_now_ns() - start_ns;
+    if (!take_reply(session, &measured.device, sizeof measured.device, outcome))
+        return false;
+    if (times)
+        *times = measured;
+    return ask(session, REQUEST_INSPECT, &request->key, sizeof request->key, outcome);
+}
+
+bool session_read(struct session *session, size_t argument, const uint64_t *indices, size_t count,
+                  size_t size, void *out, struct outcome *outcome) {
+    struct buffer body = {0};
+    buffer_append(&body, &(struct read_request){argument, count}, sizeof(struct read_request));
+    if (indices)
+        buffer_append(&body, indices, count * sizeof *indices);
+    return ask_with(session, REQUEST_READ, &body, outcome) &&
+           take_reply(session, out, count * size, outcome);
+}
+
+json_t *session_report(struct session *session) {
+    struct outcome ignored = {0};
+    if (!ask(session, REQUEST_REPORT, NULL, 0, &ignored))
+        return NULL;
+    return json_parse(session->reply.data, session->reply.length, NULL);
+}
+
+bool session_warm(struct session *session, int64_t duration_ns, double *disturbance,
+                  struct outcome *outcome) {
+    return ask(session, REQUEST_WARM, &duration_ns, sizeof duration_ns, outcome) &&
+           take_reply(session, disturbance, sizeof *disturbance, outcome);
+}
+
+bool session_probe(struct session *session, struct outcome *outcome) {
+    return ask(session, REQUEST_PROBE, NULL, 0, outcome);
+}
+
+bool session_measure_peaks(struct session *session, struct device_peaks *out,
+                           struct outcome *outcome) {
+    return ask(session, REQUEST_PEAKS, NULL, 0, outcome) &&
+           take_reply(session, out, sizeof *out, outcome);
+}
+
+enum session_trouble session_end(struct session *session) {
+    if (!session)
+        return TROUBLE_NONE;
+    enum session_trouble trouble = session->trouble;
+    close(session->socket);
+    sandbox_finish(session->sandbox, NULL);
+    buffer_free(&session->reply);
+    free(session);
+    return trouble;
+}
