@@ -10,6 +10,7 @@
 
 /* `wanted` is "auto", "emu", "hip" or "cuda", the last two with an optional ":ORDINAL". */
 bool judge_find_device(const char *wanted, struct judge_device *out, struct error *error);
+bool judge_is_device_name(const char *wanted);
 
 /* Checks the sandbox and runs a small kernel on the device. The error says what to fix. */
 bool judge_probe_device(const struct judge_device *device, struct error *error);
@@ -35,5 +36,9 @@ struct judge_request {
 
 /* Always gives a result, which the caller owns. Different threads may judge at once. */
 json_t *judge_run(const struct judge_request *request);
+
+/* The judge_error result for a device that judge_find_device could not give. */
+json_t *judge_result_without_device(const struct judge_request *request, const char *wanted,
+                                    const struct error *error);
 
 #endif

@@ -1,0 +1,79 @@
+#include "judge/pipeline/capture.h"
+
+#include <sodium.h>
+#include <stdlib.h>
+
+#include "judge/check/sample.h"
+#include "judge/pipeline/mismatch.h"
+
+static const struct error no_memory = {"out of memory"};
+
+struct fill_key key_fresh(void) {
+    struct fill_key key;
+    randombytes_buf(&key, sizeof key);
+    return key;
+}
+
+bool capture_take(struct capture *capture, struct session *session, bool sampled,
+                  struct outcome *outcome) {
+    const struct problem *problem = capture->problem;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        if (!role_is_checked(problem->arguments[i].role))
+            continue;
+        struct captured_output *output = &capture->outputs[i];
+        size_t size = element_size(problem->arguments[i].type);
+        output->count = capture->instance->arguments[i].count;
+        if (sampled) {
+            output->indices = malloc(SAMPLE_LIMIT * sizeof *output->indices);
+            if (!output->indices)
+                return outcome_break(outcome, &no_memory);
+            output->count =
+                sample_choose(problem, capture->instance, i, key_fresh(), output->indices);
+        }
+        output->elements = malloc(output->count * size + 1);
+        if (!output->elements)
+            return outcome_break(outcome, &no_memory);
+        if (!session_read(session, i, output->indices, output->count, size, output->elements,
+                          outcome))
+            return false;
+    }
+    return true;
+}
+
+static bool expect(const struct capture *capture, struct reference *reference,
+                   struct expectation *expected, struct outcome *outcome) {
+    for (size_t i = 0; i < capture->problem->argument_count; i++) {
+        size_t count = capture->outputs[i].count;
+        expected[i] = (struct expectation){count, capture->outputs[i].indices,
+                                           calloc(count + 1, sizeof(double)),
+                                           calloc(count + 1, sizeof(double))};
+        if (!expected[i].values || !expected[i].allowed)
+            return outcome_break(outcome, &no_memory);
+    }
+    struct error error;
+    return reference_expect(reference, capture->instance, capture->key, expected, &error) ||
+           outcome_break(outcome, &error);
+}
+
+bool capture_check(const struct capture *capture, struct reference *reference, enum echo echo,
+                   json_t *entry, struct outcome *outcome) {
+    struct expectation expected[PROBLEM_ARGUMENT_LIMIT] = {0};
+    bool ok = expect(capture, reference, expected, outcome);
+    if (ok && echo == ECHO_EVERYTHING)
+        mismatch_echo_all(capture, expected, entry);
+    for (size_t i = 0; ok && i < capture->problem->argument_count; i++)
+        ok = !mismatch_find(capture, i, &expected[i], echo, entry, outcome);
+    for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
+        free(expected[i].values);
+        free(expected[i].allowed);
+    }
+    return ok;
+}
+
+void capture_free(struct capture *capture) {
+    for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
+        free(capture->outputs[i].indices);
+        free(capture->outputs[i].elements);
+        capture->outputs[i] = (struct captured_output){0};
+    }
+}

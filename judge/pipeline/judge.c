@@ -1,0 +1,193 @@
+/*
+ * The order of a judging.
+ *
+ * On the emulator: compile, run and check each case, then the ranked run.
+ *
+ * On a card, all that needs no card happens outside its lock: compiling and recording before,
+ * checking the timed runs' samples after. Meanwhile a second thread judges the same source on the
+ * emulator, for its findings and profile. An AMD card can take its host down with it, so there the
+ * emulator's correctness cases must end first, and a hang or a wild write goes no further.
+ */
+#include "judge/pipeline/judge.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/clock.h"
+#include "common/text.h"
+#include "judge/pipeline/card_access.h"
+#include "judge/pipeline/measured.h"
+#include "judge/pipeline/modelled.h"
+#include "judge/pipeline/result.h"
+#include "judge/pipeline/tune.h"
+
+/* The emulated judging beside a card's. */
+struct companion {
+    struct judge_device device;
+    struct judging judging;
+    pthread_t thread;
+    bool started;
+    sem_t tested;
+    enum verdict test_verdict; /* set before `tested` is posted */
+};
+
+static bool test_emulated(struct judging *judging) {
+    return judging_begin(judging) && judging_open_device(judging) && judging_test(judging);
+}
+
+static void *run_companion(void *argument) {
+    struct companion *companion = argument;
+    bool passed = test_emulated(&companion->judging);
+    companion->test_verdict = companion->judging.outcome.verdict;
+    sem_post(&companion->tested);
+    if (passed && companion->judging.request->mode == MODE_RANK)
+        modelled_rank(&companion->judging);
+    return NULL;
+}
+
+static void start_companion(struct companion *companion, const struct judging *judging) {
+    struct buffer version = {0};
+    struct error error;
+    judge_find_device("emu", &companion->device, &error);
+    companion->judging = (struct judging){.request = judging->request,
+                                          .device = &companion->device,
+                                          .source = judging->source,
+                                          .sample = judging->sample};
+    sem_init(&companion->tested, 0, 0);
+    companion->started = program_toolchain(judging->request->language, &companion->device.target,
+                                           &version, &error) &&
+                         pthread_create(&companion->thread, NULL, run_companion, companion) == 0;
+    buffer_free(&version);
+}
+
+static void join_companion(struct companion *companion) {
+    if (companion->started)
+        pthread_join(companion->thread, NULL);
+    companion->started = false;
+}
+
+static bool emulator_clears(struct judging *judging, struct companion *companion) {
+    if (!companion->started)
+        return outcome_break(&judging->outcome,
+                             &(struct error){"the emulator, which guards the card, cannot start"});
+    while (sem_wait(&companion->tested) != 0)
+        continue;
+    enum verdict verdict = companion->test_verdict;
+    if (verdict != VERDICT_RUNTIME_ERROR && verdict != VERDICT_TIME_LIMIT)
+        return true;
+    join_companion(companion);
+    judging->cases = json_incref(companion->judging.cases);
+    return reject(&judging->outcome, verdict,
+                  "The emulator stopped this before it reached the card. %s",
+                  companion->judging.outcome.reason.message);
+}
+
+/* The runner must be gone before the lock is: only its end frees a card from a hung kernel. */
+static void leave_card(struct judging *judging) {
+    enum session_trouble trouble = session_end(judging->session);
+    judging->session = NULL;
+    if (trouble == TROUBLE_NONE)
+        return;
+    struct error error;
+    struct session *probed = card_open_probed(judging->device, &error);
+    judging->card_state = !probed ? "sick" : trouble == TROUBLE_HUNG ? "hung" : "ok";
+    session_end(probed);
+}
+
+static void use_card(struct judging *judging) {
+    struct error error;
+    struct measurement measurement = {0};
+    judging_announce(judging, "waiting");
+    int lock = card_lock(judging->device, &error);
+    if (lock < 0) {
+        outcome_break(&judging->outcome, &error);
+        return;
+    }
+    int64_t start_ns = clock_now_ns();
+    bool timed = judging_open_device(judging) && judging_test(judging) &&
+                 judging->request->mode == MODE_RANK;
+    if (timed)
+        measured_take(judging, &measurement);
+    leave_card(judging);
+    close(lock);
+    judging->card_ns = clock_now_ns() - start_ns;
+    if (timed)
+        measured_check(judging, &measurement);
+}
+
+static void judge_on_card(struct judging *judging, struct companion *companion) {
+    start_companion(companion, judging);
+    if (judging_begin(judging) && judging_record_all(judging) &&
+        (judging->device->target.kind != DEVICE_HIP || emulator_clears(judging, companion))) {
+        tune_prepare(judging);
+        use_card(judging);
+    }
+    if (companion->started && judging->program)
+        judging_announce(judging, "profiling");
+    join_companion(companion);
+    sem_destroy(&companion->tested);
+}
+
+static bool read_source(const struct judge_request *request, struct buffer *source,
+                        struct outcome *outcome) {
+    struct error error;
+    if (request->source_length > SOURCE_LIMIT_BYTES)
+        return reject(outcome, VERDICT_COMPILE_ERROR, "The source is over the limit of %zu KiB.",
+                      SOURCE_LIMIT_BYTES / 1024);
+    if (!text_decode(request->source, request->source_length, source, &error))
+        return reject(outcome, VERDICT_COMPILE_ERROR, "The source cannot be read: %s.",
+                      error.message);
+    const char *text = buffer_text(source);
+    return text[strspn(text, " \t\n")] ||
+           reject(outcome, VERDICT_COMPILE_ERROR, "The source is empty: it must define solve.");
+}
+
+static bool read_inputs(const struct judge_request *request, struct instance **own,
+                        struct outcome *outcome) {
+    struct error error;
+    if (request->mode != MODE_SAMPLE || !request->inputs || json_is_null(request->inputs))
+        return true;
+    *own = instance_from_inputs(request->problem, request->inputs, &error);
+    return *own ||
+           reject(outcome, VERDICT_RULE_VIOLATION, "The input cannot be used: %s.", error.message);
+}
+
+json_t *judge_run(const struct judge_request *request) {
+    int64_t start_ns = clock_now_ns();
+    struct judging judging = {.request = request, .device = request->device};
+    struct companion companion = {0};
+    struct buffer source = {0};
+    struct instance *own = NULL;
+    if (read_source(request, &source, &judging.outcome) &&
+        read_inputs(request, &own, &judging.outcome)) {
+        judging.source = buffer_text(&source);
+        judging.sample = own ? own : &request->problem->example;
+        if (request->device->target.kind != DEVICE_EMU)
+            judge_on_card(&judging, &companion);
+        else if (test_emulated(&judging) && request->mode == MODE_RANK)
+            modelled_rank(&judging);
+    }
+    result_add_explanation(&judging, &companion.judging);
+    json_t *result = result_build(&judging, clock_now_ns() - start_ns);
+    judging_free(&companion.judging);
+    judging_free(&judging);
+    buffer_free(&source);
+    free(own);
+    return result;
+}
+
+json_t *judge_result_without_device(const struct judge_request *request, const char *wanted,
+                                    const struct error *error) {
+    struct judge_device missing = {.target.kind =
+                                       strncmp(wanted, "hip", 3) ? DEVICE_CUDA : DEVICE_HIP};
+    snprintf(missing.kind, sizeof missing.kind, "%.*s", (int)strcspn(wanted, ":"), wanted);
+    struct judging judging = {.request = request, .device = &missing};
+    outcome_set(&judging.outcome, VERDICT_JUDGE_ERROR,
+                "There is no %s device to judge on: %s. With --device emu no GPU is needed.",
+                missing.kind, error->message);
+    return result_build(&judging, 0);
+}

@@ -1,0 +1,251 @@
+#include "judge/pipeline/judging.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/clock.h"
+#include "common/json.h"
+#include "judge/pipeline/mismatch.h"
+#include "judge/pipeline/profile.h"
+#include "judge/replay/validate.h"
+
+/* Enough for one lane to do all the work alone, and little enough to stop a loop in seconds. */
+#define BUDGET_BASE 2e7
+#define BUDGET_PER_UNIT_OF_WORK 40
+#define BUDGET_LIMIT 1e9
+
+static const struct error no_memory = {"out of memory"};
+
+void judging_announce(const struct judging *judging, const char *stage) {
+    const struct judge_request *request = judging->request;
+    if (request->on_stage && judging->device == request->device)
+        request->on_stage(stage, request->context);
+}
+
+static bool list_trials(struct judging *judging) {
+    const struct problem *problem = judging->request->problem;
+    size_t count = judging->request->mode == MODE_SAMPLE ? 1 : 1 + problem->case_count;
+    judging->trials = calloc(count, sizeof *judging->trials);
+    if (!judging->trials)
+        return outcome_break(&judging->outcome, &no_memory);
+    judging->trial_count = count;
+    for (size_t i = 0; i < count; i++)
+        judging->trials[i].instance = i ? &problem->cases[i - 1] : judging->sample;
+    judging->ranked.instance =
+        judging->device->target.kind == DEVICE_EMU ? &problem->ranked_emu : &problem->ranked_gpu;
+    return true;
+}
+
+static bool start_runner(struct judging *judging) {
+    struct error error;
+    judging->session =
+        session_start(judging->device->target.kind, judging->device->ordinal, &error);
+    return judging->session || outcome_break(&judging->outcome, &error);
+}
+
+bool judging_begin(struct judging *judging) {
+    const struct judge_request *request = judging->request;
+    int64_t start_ns = clock_now_ns();
+    judging_announce(judging, "compiling");
+    if (!list_trials(judging) || !start_runner(judging))
+        return false;
+    struct program_request build = {
+        request->problem, judging->source, request->language, judging->device->target,
+        request->forbids_libraries || request->problem->forbids_libraries};
+    judging->program = program_build(&build, &judging->outcome);
+    judging->compile_ns = clock_now_ns() - start_ns;
+    if (!judging->program)
+        return false;
+    struct error error;
+    judging->reference = reference_open(request->problem, &error);
+    return (judging->reference &&
+            session_build_harness(&build.target, &judging->harness, &error)) ||
+           outcome_break(&judging->outcome, &error);
+}
+
+bool judging_open_device(struct judging *judging) {
+    if (!judging->session && !start_runner(judging))
+        return false;
+    struct judge_device found;
+    struct error error;
+    if (!session_describe(judging->session, &found, &error))
+        return outcome_break(&judging->outcome, &error);
+    const struct judge_device *wanted = judging->device;
+    if (wanted->target.kind != DEVICE_EMU &&
+        (strcmp(found.identity, wanted->identity) != 0 || strcmp(found.model, wanted->model) != 0))
+        return outcome_break(&judging->outcome,
+                             &(struct error){"another card has taken this one's place"});
+    return session_open(judging->session, &judging->harness, &judging->outcome);
+}
+
+bool judging_record(struct judging *judging, struct trial *trial,
+                    const uint32_t choices[PLAN_CHOICE_LIMIT], struct outcome *outcome) {
+    plan_free(&trial->plan);
+    trial->plan = (struct plan){0};
+    trial->recorded = false;
+    if (!program_record(judging->program, trial->instance, choices, &trial->plan, outcome))
+        return false;
+    const struct code_object *modules[DEVICE_MODULE_LIMIT];
+    struct plan_setting setting = {judging->request->problem, trial->instance,
+                                   &judging->device->target, program_module_count(judging->program),
+                                   modules};
+    if (setting.module_count > DEVICE_MODULE_LIMIT)
+        return reject(outcome, VERDICT_RULE_VIOLATION,
+                      "The submission compiles more than %d kernels.", DEVICE_MODULE_LIMIT);
+    for (size_t i = 0; i < setting.module_count; i++)
+        modules[i] = program_module(judging->program, i);
+    trial->recorded = plan_validate(&trial->plan, &setting, outcome);
+    return trial->recorded;
+}
+
+json_t *judging_open_case(struct judging *judging, const struct instance *instance) {
+    json_t *entry = json_pack("{s:o, s:o, s:n}", "name", json_text(instance->name), "shape",
+                              instance_shape(judging->request->problem, instance), "verdict");
+    if (!judging->cases)
+        judging->cases = json_array();
+    return json_array_append_new(judging->cases, entry) == 0 ? entry : NULL;
+}
+
+bool judging_close_case(struct judging *judging, json_t *entry, const struct instance *instance) {
+    struct outcome *outcome = &judging->outcome;
+    json_object_set_new(entry, "verdict", json_string(verdict_name(outcome->verdict)));
+    /* A wrong answer names its case already. */
+    if (outcome->verdict != VERDICT_ACCEPTED && outcome->verdict != VERDICT_WRONG_ANSWER) {
+        struct buffer name = {0};
+        case_describe(judging->request->problem, instance, &name);
+        error_set(&outcome->reason, "%s This was in %s.", outcome->reason.message,
+                  buffer_text(&name));
+        buffer_free(&name);
+    }
+    return outcome->verdict == VERDICT_ACCEPTED;
+}
+
+static bool record_or_close(struct judging *judging, struct trial *trial) {
+    if (trial->recorded || judging_record(judging, trial, NULL, &judging->outcome))
+        return true;
+    return judging_close_case(judging, judging_open_case(judging, trial->instance),
+                              trial->instance);
+}
+
+bool judging_record_all(struct judging *judging) {
+    for (size_t i = 0; i < judging->trial_count; i++)
+        if (!record_or_close(judging, &judging->trials[i]))
+            return false;
+    return judging->request->mode != MODE_RANK || record_or_close(judging, &judging->ranked);
+}
+
+bool judging_stage(struct judging *judging, const struct trial *trial) {
+    return session_stage(judging->session, judging->program, judging->request->problem,
+                         trial->instance, &trial->plan, &judging->outcome);
+}
+
+static double work_of(const struct instance *instance) {
+    return instance->work.least_bytes + instance->work.operations;
+}
+
+uint64_t judging_budget(const struct instance *instance) {
+    return (uint64_t)fmin(BUDGET_LIMIT, BUDGET_BASE + BUDGET_PER_UNIT_OF_WORK * work_of(instance));
+}
+
+static bool is_about_speed(const json_t *finding) {
+    static const char *const kinds[] = {"uncoalesced", "bank_conflict", "spill", "occupancy"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strcmp(json_get_text(finding, "kind", ""), kinds[i]) == 0)
+            return true;
+    return false;
+}
+
+void judging_take_report(struct judging *judging, const struct trial *trial, enum run_style style,
+                         bool with_printed) {
+    json_t *report = session_report(judging->session), *finding;
+    size_t index;
+    /* A case of three elements says nothing about speed. */
+    json_array_foreach(json_object_get(report, "findings"), index, finding) {
+        if (json_is_object(finding) && (style == RUN_PROFILED || !is_about_speed(finding)))
+            outcome_take_finding(&judging->outcome, json_incref(finding));
+    }
+    const char *printed = with_printed ? json_get_text(report, "printed", "") : "";
+    outcome_append_text(&judging->outcome.printed, printed, strlen(printed));
+    if (report && style == RUN_PROFILED) {
+        json_decref(judging->kernels);
+        if (judging->device->target.kind == DEVICE_EMU) {
+            judging->kernels = json_incref(json_object_get(report, "kernels"));
+            judging->emulated_instance = trial->instance;
+        } else {
+            judging->kernels = profile_measured_kernels(judging->program, &trial->plan,
+                                                        json_object_get(report, "operation_ns"));
+        }
+    }
+    json_decref(report);
+}
+
+bool judging_has_finding(const struct judging *judging, const char *kind) {
+    size_t index;
+    const json_t *finding;
+    json_array_foreach(judging->outcome.findings, index, finding) {
+        if (strcmp(json_get_text(finding, "kind", ""), kind) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool run_trial(struct judging *judging, struct trial *trial, enum run_style style) {
+    if (!record_or_close(judging, trial))
+        return false;
+    struct outcome *outcome = &judging->outcome;
+    json_t *entry = judging_open_case(judging, trial->instance);
+    struct capture capture = {judging->request->problem, trial->instance, key_fresh(), {{0}}};
+    struct run_request run = {capture.key, judging_budget(trial->instance), style};
+    enum echo echo = judging->request->mode == MODE_SAMPLE ? ECHO_EVERYTHING : ECHO_MISMATCH;
+    if (judging_stage(judging, trial)) {
+        bool ran = session_run(judging->session, &run, NULL, outcome);
+        if (judging->device->target.kind == DEVICE_EMU)
+            judging_take_report(judging, trial, style, true);
+        if (ran && capture_take(&capture, judging->session, false, outcome))
+            capture_check(&capture, judging->reference, echo, entry, outcome);
+    }
+    if (outcome->verdict == VERDICT_WRONG_ANSWER && !trial->plan.operation_count)
+        error_set(&outcome->reason, "solve launched no kernel. %s", outcome->reason.message);
+    capture_free(&capture);
+    return judging_close_case(judging, entry, trial->instance);
+}
+
+/* Without a ranked run, the emulator profiles the largest case. */
+static const struct trial *trial_to_profile(const struct judging *judging) {
+    if (judging->request->mode == MODE_RANK || judging->device->target.kind != DEVICE_EMU)
+        return NULL;
+    const struct trial *largest = &judging->trials[0];
+    for (size_t i = 1; i < judging->trial_count; i++)
+        if (work_of(judging->trials[i].instance) > work_of(largest->instance))
+            largest = &judging->trials[i];
+    return largest;
+}
+
+bool judging_test(struct judging *judging) {
+    int64_t start_ns = clock_now_ns();
+    judging_announce(judging, "testing");
+    const struct trial *profiled = trial_to_profile(judging);
+    bool ok = true;
+    for (size_t i = 0; ok && i < judging->trial_count; i++)
+        ok = run_trial(judging, &judging->trials[i],
+                       &judging->trials[i] == profiled ? RUN_PROFILED : RUN_PLAIN);
+    judging->test_ns = clock_now_ns() - start_ns;
+    return ok;
+}
+
+void judging_free(struct judging *judging) {
+    session_end(judging->session);
+    if (judging->reference)
+        reference_close(judging->reference);
+    if (judging->program)
+        program_free(judging->program);
+    for (size_t i = 0; i < judging->trial_count; i++)
+        plan_free(&judging->trials[i].plan);
+    plan_free(&judging->ranked.plan);
+    free(judging->trials);
+    buffer_free(&judging->harness);
+    json_decref(judging->cases);
+    json_decref(judging->kernels);
+    outcome_free(&judging->outcome);
+}

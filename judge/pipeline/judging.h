@@ -1,0 +1,73 @@
+/*
+ * One submission on its way through one device. A judging for a card has a second one beside it,
+ * on the emulator, which explains it.
+ */
+#ifndef JUDGE_PIPELINE_JUDGING_H
+#define JUDGE_PIPELINE_JUDGING_H
+
+#include "judge/pipeline/capture.h"
+#include "judge/pipeline/judge.h"
+
+/* A case and its plan. */
+struct trial {
+    const struct instance *instance;
+    struct plan plan;
+    bool recorded;
+};
+
+struct judging {
+    const struct judge_request *request;
+    const struct judge_device *device;
+    const char *source;
+    const struct instance *sample; /* the example, or the user's own input */
+
+    struct outcome outcome;
+    struct program *program;
+    struct session *session;
+    struct reference *reference;
+    struct buffer harness;
+    size_t trial_count;
+    struct trial *trials; /* the correctness cases */
+    struct trial ranked;
+
+    json_t *cases;
+    json_t *kernels; /* their profiles; NULL until there are some */
+    const struct instance *emulated_instance;
+    int64_t time_ns; /* 0 until there is one */
+    int runs;
+    double spread;
+    const char *unranked_reason, *card_state;
+    int64_t compile_ns, test_ns, timing_ns, card_ns;
+};
+
+/* Starts the runner and the reference, and compiles. `request` to `sample` must be set. */
+bool judging_begin(struct judging *judging);
+
+/* Opens the device in the runner, starting a new runner if there is none. */
+bool judging_open_device(struct judging *judging);
+
+/* Records the trial's plan and validates it. `choices` may be NULL. */
+bool judging_record(struct judging *judging, struct trial *trial,
+                    const uint32_t choices[PLAN_CHOICE_LIMIT], struct outcome *outcome);
+bool judging_record_all(struct judging *judging);
+bool judging_stage(struct judging *judging, const struct trial *trial);
+
+/* Runs and checks the correctness cases, up to the first that fails. */
+bool judging_test(struct judging *judging);
+
+/* Adds an entry to the result's cases; `judging_close_case` gives it the present verdict. */
+json_t *judging_open_case(struct judging *judging, const struct instance *instance);
+bool judging_close_case(struct judging *judging, json_t *entry, const struct instance *instance);
+
+/* How many wave instructions the emulator gives one run of the case. */
+uint64_t judging_budget(const struct instance *instance);
+
+/* Takes the findings of the last run, and the profile if the run made one. */
+void judging_take_report(struct judging *judging, const struct trial *trial, enum run_style style,
+                         bool with_printed);
+
+bool judging_has_finding(const struct judging *judging, const char *kind);
+void judging_announce(const struct judging *judging, const char *stage);
+void judging_free(struct judging *judging);
+
+#endif

@@ -1,0 +1,28 @@
+/* The ranked runs on a card. docs/timing.md gives the method. */
+#ifndef JUDGE_PIPELINE_MEASURED_H
+#define JUDGE_PIPELINE_MEASURED_H
+
+#include "common/clock.h"
+#include "judge/pipeline/judging.h"
+
+#define MEASURED_WARMING_NS (200 * NS_PER_MS)
+
+/* A card whose disturbance is over this has another user. */
+#define MEASURED_BUSY_DISTURBANCE 1.2
+
+/* The median run and two drawn at random, and the same again for a confirming series. */
+#define MEASURED_CHECKS_PER_SERIES 3
+
+struct measurement {
+    json_t *entry; /* of the result's cases */
+    size_t count;
+    struct capture captures[2 * MEASURED_CHECKS_PER_SERIES];
+};
+
+/* Times the ranked plan, and keeps the samples to check. The caller holds the card. */
+void measured_take(struct judging *judging, struct measurement *out);
+
+/* Checks and frees the samples, which needs no card. The time stands only if all are right. */
+bool measured_check(struct judging *judging, struct measurement *measurement);
+
+#endif

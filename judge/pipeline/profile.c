@@ -1,0 +1,140 @@
+#include "judge/pipeline/profile.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "common/json.h"
+
+/* Above this share, what is left is mostly the gap between datasheets and silicon. */
+#define NEAR_THE_LIMIT 0.8
+
+static json_t *find_kernel(const json_t *kernels, const char *name) {
+    size_t index;
+    json_t *kernel;
+    json_array_foreach(kernels, index, kernel) {
+        if (strcmp(json_get_text(kernel, "name", ""), name) == 0)
+            return kernel;
+    }
+    return NULL;
+}
+
+static json_t *triple(const uint32_t size[3]) {
+    return json_pack("[I, I, I]", (json_int_t)size[0], (json_int_t)size[1], (json_int_t)size[2]);
+}
+
+static void add_to(json_t *kernel, const char *key, json_int_t amount) {
+    json_object_set_new(kernel, key, json_integer(json_get_integer(kernel, key, 0) + amount));
+}
+
+json_t *profile_measured_kernels(const struct program *program, const struct plan *plan,
+                                 const json_t *operation_ns) {
+    json_t *kernels = json_array();
+    for (size_t i = 0; i < plan->operation_count; i++) {
+        const struct plan_operation *launch = &plan->operations[i];
+        if (launch->kind != OPERATION_LAUNCH)
+            continue;
+        const struct kernel_info *info =
+            &program_module(program, launch->module)->kernels[launch->kernel];
+        json_t *kernel = find_kernel(kernels, info->readable_name);
+        if (!kernel) {
+            kernel = json_pack(
+                "{s:o, s:o, s:o, s:i, s:i, s:I, s:I}", "name", json_text(info->readable_name),
+                "grid", triple(launch->grid), "block", triple(launch->block), "registers",
+                (int)info->vector_registers, "scalar_registers", (int)info->scalar_registers,
+                "lds_bytes", (json_int_t)info->lds_bytes + launch->dynamic_lds, "private_bytes",
+                (json_int_t)info->private_bytes);
+            if (json_array_append_new(kernels, kernel) != 0)
+                continue;
+        }
+        add_to(kernel, "launches", 1);
+        add_to(kernel, "time_ns",
+               json_integer_value(json_array_get(operation_ns, i)) & INT64_C(0xffffffffff));
+    }
+    return kernels;
+}
+
+void profile_add_emulated(json_t *kernels, const json_t *emulated) {
+    bool measured = json_array_size(kernels) > 0;
+    size_t index;
+    json_t *counts;
+    json_array_foreach(emulated, index, counts) {
+        json_t *kernel = find_kernel(kernels, json_get_text(counts, "name", ""));
+        if (kernel) {
+            json_object_update_missing(kernel, counts);
+        } else if (!measured) {
+            json_object_set_new(counts, "time_ns", json_null());
+            json_array_append(kernels, counts);
+        }
+    }
+}
+
+static bool is_memory_bound(const struct device_model *model, const struct workload *work) {
+    return work->least_bytes / model->bytes_per_second >=
+           work->operations / roofline_peak(model, work);
+}
+
+static json_t *place_on_roofline(const struct device_model *model, const struct workload *work,
+                                 int64_t time_ns) {
+    double seconds = (double)time_ns / 1e9;
+    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:s, s:I, s:f}", "least_bytes",
+                     work->least_bytes, "operations", work->operations, "intensity",
+                     work->operations / fmax(1, work->least_bytes), "bytes_per_second",
+                     work->least_bytes / seconds, "operations_per_second",
+                     work->operations / seconds, "peak_bytes_per_second", model->bytes_per_second,
+                     "peak_operations_per_second", roofline_peak(model, work), "bound",
+                     is_memory_bound(model, work) ? "memory" : "compute", "roofline_ns",
+                     (json_int_t)llround(roofline_ns(model, work)), "share",
+                     roofline_share(model, work, time_ns));
+}
+
+static const json_t *slowest_kernel(const json_t *kernels) {
+    const json_t *slowest = json_array_get(kernels, 0), *kernel;
+    size_t index;
+    json_array_foreach(kernels, index, kernel) {
+        if (json_get_number(kernel, "time_ns", 0) > json_get_number(slowest, "time_ns", 0))
+            slowest = kernel;
+    }
+    return slowest;
+}
+
+static void summarize(const json_t *kernels, const json_t *roofline, struct buffer *out) {
+    double share = json_get_number(roofline, "share", 0);
+    bool memory = strcmp(json_get_text(roofline, "bound", ""), "memory") == 0;
+    if (json_is_object(roofline))
+        buffer_printf(
+            out, "This problem is bound by %s, and the submission reaches %.*f%% of that limit. ",
+            memory ? "memory bandwidth" : "arithmetic", share < 0.1 ? 1 : 0, 100 * share);
+    const json_t *slowest = slowest_kernel(kernels);
+    const char *advice = json_get_text(slowest, "advice", NULL);
+    if (share >= NEAR_THE_LIMIT)
+        buffer_puts(out, "There is little left to gain.");
+    else if (advice && json_array_size(kernels) > 1)
+        buffer_printf(out, "Most of the time goes to %s. %s", json_get_text(slowest, "name", ""),
+                      advice);
+    else if (advice)
+        buffer_puts(out, advice);
+    else if (json_is_object(roofline))
+        buffer_puts(out, memory ? "Read each input once, with neighbouring lanes at neighbouring "
+                                  "addresses."
+                                : "Reuse loaded values from LDS and registers, so that more of the "
+                                  "instructions are arithmetic.");
+}
+
+json_t *profile_build(const struct judging *judging, const struct device_model *model,
+                      int64_t time_ns) {
+    if (!json_is_array(judging->kernels))
+        return json_null();
+    json_t *roofline = model && time_ns
+                           ? place_on_roofline(model, &judging->ranked.instance->work, time_ns)
+                           : json_null();
+    json_t *shape = judging->emulated_instance
+                        ? instance_shape(judging->request->problem, judging->emulated_instance)
+                        : json_null();
+    struct buffer summary = {0};
+    summarize(judging->kernels, roofline, &summary);
+    json_t *profile =
+        json_pack("{s:O, s:o?, s:o, s:o?}", "kernels", judging->kernels, "roofline", roofline,
+                  "summary", json_text(buffer_text(&summary)), "emulated_shape", shape);
+    buffer_free(&summary);
+    return profile;
+}

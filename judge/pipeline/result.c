@@ -1,0 +1,114 @@
+#include "judge/pipeline/result.h"
+
+#include <string.h>
+
+#include "common/json.h"
+#include "judge/pipeline/profile.h"
+
+void result_add_explanation(struct judging *judging, const struct judging *emulated) {
+    if (!emulated->program || !judging->program)
+        return;
+    size_t index;
+    json_t *finding;
+    json_array_foreach(emulated->outcome.findings, index, finding) {
+        if (strcmp(json_get_text(finding, "kind", ""), "compiler") != 0)
+            outcome_take_finding(&judging->outcome, json_incref(finding));
+    }
+    /* Builds for a card have no device printf. The emulator's text has the host's too. */
+    if (emulated->outcome.printed.length) {
+        buffer_truncate(&judging->outcome.printed, 0);
+        buffer_append(&judging->outcome.printed, emulated->outcome.printed.data,
+                      emulated->outcome.printed.length);
+    }
+    if (emulated->kernels) {
+        if (!judging->kernels)
+            judging->kernels = json_array();
+        profile_add_emulated(judging->kernels, emulated->kernels);
+        judging->emulated_instance = emulated->emulated_instance;
+    }
+}
+
+static json_t *accepted_message(const struct judging *judging) {
+    if (judging->request->mode == MODE_SAMPLE)
+        return json_sprintf("The output is right for %s.",
+                            judging->sample == &judging->request->problem->example ? "the example"
+                                                                                   : "your input");
+    return json_sprintf("All %zu cases are right%s.", json_array_size(judging->cases),
+                        judging_has_finding(judging, "race") ? ", but the kernels have a race"
+                                                             : "");
+}
+
+static json_t *environment(const struct judging *judging, const struct device_model *model) {
+    const struct problem *problem = judging->request->problem;
+    struct buffer toolchain = {0};
+    struct error error;
+    if (judging->compile_ns)
+        program_toolchain(judging->request->language, &judging->device->target, &toolchain, &error);
+    json_t *all = json_pack("{s:o, s:o, s:i, s:s, s:i, s:o}", "driver",
+                            json_text(judging->device->driver), "toolchain",
+                            json_text(buffer_text(&toolchain)), "problem_version", problem->version,
+                            "problem_hash", problem->hash, "harness_version", JUDGE_HARNESS_VERSION,
+                            "roofline_version", model ? json_integer(model->version) : json_null());
+    buffer_free(&toolchain);
+    return all;
+}
+
+static void set_text(json_t *result, const char *key, const char *text) {
+    json_object_set_new(result, key, json_text(text));
+}
+
+static void set_timing(json_t *result, const struct judging *judging,
+                       const struct device_model *model, int64_t time_ns) {
+    bool measured = judging->device->target.kind != DEVICE_EMU;
+    bool held = time_ns && model &&
+                (double)time_ns < roofline_floor_ns(model, &judging->ranked.instance->work);
+    const char *reason = held ? "The time is under what this device can physically do, so it "
+                                "waits for an admin."
+                              : judging->unranked_reason;
+    set_text(result, "timing", measured ? "measured" : "modelled");
+    json_object_set_new(result, "time_ns", time_ns ? json_integer(time_ns) : json_null());
+    json_object_set_new(result, "spread", json_real(time_ns ? judging->spread : 0));
+    json_object_set_new(result, "runs", json_integer(time_ns ? judging->runs : 0));
+    json_object_set_new(result, "ranked", json_boolean(time_ns && !reason));
+    set_text(result, "unranked_reason", time_ns ? reason : NULL);
+    json_object_set_new(result, "held", json_boolean(held));
+}
+
+static json_t *list_or_empty(json_t *list) {
+    return list ? json_incref(list) : json_array();
+}
+
+json_t *result_build(const struct judging *judging, int64_t total_ns) {
+    const struct outcome *outcome = &judging->outcome;
+    const struct device_model *model = device_model_by_id(judging->device->model);
+    bool accepted = outcome->verdict == VERDICT_ACCEPTED;
+    int64_t time_ns = accepted ? judging->time_ns : 0;
+    json_t *result = json_object();
+    set_text(result, "verdict", verdict_name(outcome->verdict));
+    json_object_set_new(result, "message",
+                        accepted ? accepted_message(judging) : json_text(outcome->reason.message));
+    set_text(result, "problem", judging->request->problem->slug);
+    set_text(result, "mode", mode_name(judging->request->mode));
+    set_text(result, "language", language_name(judging->request->language));
+    set_text(result, "device", judging->device->kind);
+    set_text(result, "device_model", judging->device->model);
+    set_text(result, "device_name", model ? model->name : judging->device->target.name);
+    set_timing(result, judging, model, time_ns);
+    json_object_set_new(result, "cases", list_or_empty(judging->cases));
+    json_object_set_new(result, "findings", list_or_empty(outcome->findings));
+    json_object_set_new(result, "profile", profile_build(judging, model, time_ns));
+    json_object_set_new(
+        result, "compiler_log",
+        json_textn(buffer_text(&outcome->compiler_log), outcome->compiler_log.length));
+    json_object_set_new(result, "printed",
+                        json_textn(buffer_text(&outcome->printed), outcome->printed.length));
+    json_object_set_new(result, "environment", environment(judging, model));
+    json_object_set_new(result, "stages",
+                        json_pack("{s:I, s:I, s:I, s:I, s:I}", "compile_ns",
+                                  (json_int_t)judging->compile_ns, "test_ns",
+                                  (json_int_t)judging->test_ns, "timing_ns",
+                                  (json_int_t)judging->timing_ns, "card_ns",
+                                  (json_int_t)judging->card_ns, "total_ns", (json_int_t)total_ns));
+    set_text(result, "card", judging->card_state ? judging->card_state : "ok");
+    return result;
+}

@@ -1,0 +1,35 @@
+/* The rules of a series of timed runs, as pure functions. docs/timing.md gives the reasons. */
+#ifndef JUDGE_PIPELINE_SERIES_H
+#define JUDGE_PIPELINE_SERIES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define SERIES_LEAST_RUNS 3
+#define SERIES_MOST_RUNS 31
+#define SERIES_TARGET_NS INT64_C(1000000000)
+
+struct series_run {
+    int64_t plan_ns, flush_ns; /* by the card's events */
+    int64_t host_ns;           /* by the supervisor's clock, around both */
+};
+
+struct series {
+    size_t count;
+    struct series_run runs[SERIES_MOST_RUNS];
+};
+
+/* Which run has the median time. */
+size_t series_median(const struct series *series);
+
+/* The interquartile range over the median. */
+double series_spread(const struct series *series);
+
+/* Only a slow median ends a series early, and the median is what gets ranked. */
+bool series_is_complete(const struct series *series);
+
+/* Whether the supervisor's clock bears out the card's. */
+bool series_clocks_agree(const struct series *series);
+
+#endif

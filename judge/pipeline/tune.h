@@ -1,0 +1,16 @@
+/* Autotuning: where a plan leaves a choice, the judge times the options and picks. */
+#ifndef JUDGE_PIPELINE_TUNE_H
+#define JUDGE_PIPELINE_TUNE_H
+
+#include "judge/pipeline/judging.h"
+
+/* Of each choice, this many options are tried, spread evenly over its list. */
+#define TUNE_OPTION_LIMIT 12
+
+/* Has each option of the ranked plan compiled, so that no card waits for the compiler later. */
+void tune_prepare(struct judging *judging);
+
+/* Leaves the ranked trial with the fastest option of each choice. `key` fills the inputs. */
+bool tune_choose(struct judging *judging, struct fill_key key);
+
+#endif
