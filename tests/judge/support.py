@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -40,6 +41,38 @@ def judge(problem, source, *options, mode="test", device=None, suffix=".hip", en
     expected_code = {"accepted": 0, "judge_error": 3}.get(result["verdict"], 1)
     assert done.returncode == expected_code, f"exit code {done.returncode} for {result['verdict']}"
     return result
+
+
+def parallel(function, items):
+    """`function` of each item. A card's judgings compile side by side and take turns on it."""
+    with ThreadPoolExecutor(1 if DEVICE == "emu" else min(8, os.cpu_count())) as pool:
+        return list(pool.map(function, items))
+
+
+def ranked_size():
+    """N of vector-add's ranked shape, on the device under test."""
+    definition = json.loads((ROOT / "problems/vector-add/problem.json").read_text())
+    base, power = definition["ranked"]["emu" if DEVICE == "emu" else "gpu"]["N"].split("^")
+    return int(base) ** int(power)
+
+
+def vector_add(body, blocks="(N + 255) / 256", threads="256", before="", host=""):
+    """A vector add whose kernel runs `body` with the index `i`."""
+    return f"""#include <hip/hip_runtime.h>
+{before}
+__global__ void add(const float *A, const float *B, float *C, int N) {{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    {body}
+}}
+
+extern "C" void solve(const float *A, const float *B, float *C, int N) {{
+    {host}
+    add<<<{blocks}, {threads}>>>(A, B, C, N);
+}}
+"""
+
+
+ADD = "if (i < N) C[i] = A[i] + B[i];"
 
 
 def line_of(source, text):
