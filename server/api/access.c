@@ -1,0 +1,89 @@
+#include "server/api/access.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "server/store/tokens.h"
+
+#define COOKIE_PREFIX "wavejudge_session="
+#define COOKIE_SECONDS (400 * 24 * 3600) /* the most that browsers allow; the token ends sooner */
+
+const char *access_bearer_token(const struct request *request) {
+    const char *header = request_header(request, "Authorization");
+    if (!header)
+        return NULL;
+    if (strncasecmp(header, "Bearer ", strlen("Bearer ")) != 0)
+        return "";
+    header += strlen("Bearer ");
+    return header + strspn(header, " ");
+}
+
+static const char *cookie_token(struct request *request) {
+    for (const char *at = request_header(request, "Cookie"); at && *at; at += strcspn(at, ";")) {
+        at += strspn(at, "; ");
+        if (strncmp(at, COOKIE_PREFIX, strlen(COOKIE_PREFIX)) == 0) {
+            at += strlen(COOKIE_PREFIX);
+            return arena_copy(&request->arena, at, strcspn(at, "; "));
+        }
+    }
+    return NULL;
+}
+
+void access_set_cookie(struct request *request, const char *token) {
+    reply_header(
+        request, "Set-Cookie", COOKIE_PREFIX "%s; Path=/; Max-Age=%d; HttpOnly; SameSite=Lax%s",
+        token ? token : "", token ? COOKIE_SECONDS : 0, request->is_secure ? "; Secure" : "");
+}
+
+/* Another site's page can send a custom header only after a preflight, which is never granted. */
+bool access_require_own_page(struct request *request) {
+    const char *site = request_header(request, "Sec-Fetch-Site");
+    return (request_header(request, "X-Wavejudge-Csrf") &&
+            (!site || strcmp(site, "same-origin") == 0)) ||
+           refuse(request, 403, "csrf",
+                  "A request with the session cookie must come from this site, with the header "
+                  "X-Wavejudge-Csrf: 1.");
+}
+
+/* A stale cookie is merely anonymous, but a program with a bad token should hear of it. */
+static bool identify(struct request *request) {
+    const char *bearer = access_bearer_token(request);
+    /* A proxy's Basic authentication in front of the site must not hide the cookie. */
+    bool by_bearer = bearer && *bearer;
+    const char *secret = by_bearer ? bearer : cookie_token(request);
+    const json_t *token = secret ? tokens_authenticate(request->db, secret) : NULL;
+    if (!token)
+        return !by_bearer ||
+               refuse(request, 401, "unauthenticated", "The token is unknown, revoked or expired.");
+    if (json_get_flag(token, "banned"))
+        return (!by_bearer && request->route->access == ACCESS_PUBLIC) ||
+               refuse(request, 403, "banned", "This account is banned.");
+    request->caller = (struct caller){.user_id = json_get_integer(token, "user_id", 0),
+                                      .token_id = id_of(token),
+                                      .username = json_get_text(token, "username", NULL),
+                                      .is_admin = json_get_flag(token, "is_admin"),
+                                      .is_worker = json_get_flag(token, "is_worker")};
+    return by_bearer || request_only_reads(request) || access_require_own_page(request);
+}
+
+bool access_check(struct request *request) {
+    enum access access = request->route->access;
+    const struct caller *caller = &request->caller;
+    request->caller = (struct caller){0};
+    if (access == ACCESS_OPEN)
+        return true;
+    if (!identify(request))
+        return false;
+    if (access == ACCESS_PUBLIC)
+        return true;
+    if (!caller->token_id)
+        return refuse(request, 401, "unauthenticated",
+                      "Sign in, or send the header Authorization: Bearer TOKEN.");
+    if (access == ACCESS_WORKER)
+        return caller->is_worker ||
+               refuse(request, 403, "forbidden", "This route needs a worker token.");
+    if (caller->is_worker)
+        return refuse(request, 403, "forbidden", "A worker token is only for the worker routes.");
+    return access == ACCESS_USER || caller->is_admin ||
+           refuse(request, 403, "forbidden", "This route is for admins.");
+}

@@ -1,0 +1,76 @@
+#include "server/api/api.h"
+
+#include <strings.h>
+
+#include "server/store/audit.h"
+#include "server/store/devices.h"
+#include "server/store/problems.h"
+#include "server/store/users.h"
+
+#define USUAL_PAGE 50
+
+int64_t page_before(const struct request *request) {
+    return request_integer(request, "before", INT64_MAX);
+}
+
+int64_t page_limit(const struct request *request) {
+    return request_integer(request, "limit", USUAL_PAGE);
+}
+
+int64_t id_of(const json_t *row) {
+    return json_get_integer(row, "id", 0);
+}
+
+void audit(struct request *request, const char *action, const char *subject,
+           const json_t *details) {
+    audit_add(request->db, &(struct audit_entry){.actor_id = request->caller.user_id,
+                                                 .action = action,
+                                                 .subject = subject,
+                                                 .details = details});
+}
+
+json_t *require_problem(struct request *request, const char *slug) {
+    json_t *problem = problems_find(request->db, request->caller.user_id, slug);
+    if (!problem)
+        reply_error(request, 404, "not_found", "There is no problem \"%.80s\".", slug);
+    return problem;
+}
+
+json_t *require_device_for(struct request *request, const char *wanted, const char *language) {
+    bool is_any = !wanted || strcasecmp(wanted, "auto") == 0;
+    json_t *device = devices_find(request->db, is_any ? NULL : wanted, language);
+    if (!device)
+        reply_error(request, 422, "unknown_device",
+                    "No worker has offered the device \"%.80s\". GET " API_PREFIX
+                    "/site lists the devices.",
+                    is_any ? "auto" : wanted);
+    return device;
+}
+
+json_t *require_device(struct request *request, const char *wanted) {
+    return require_device_for(request, wanted, NULL);
+}
+
+json_t *require_user(struct request *request, const char *username) {
+    json_t *user = users_by_name(request->db, username);
+    require_found(request, user, "user");
+    return user;
+}
+
+bool require_other_admin(struct request *request, int64_t user_id) {
+    return users_has_other_admin(request->db, user_id) ||
+           refuse(request, 409, "last_admin", "This is the only admin. Make another one first.");
+}
+
+bool device_offers(const json_t *device, const char *language) {
+    const json_t *languages = json_object_get(device, "languages");
+    for (size_t i = 0; i < json_array_size(languages); i++)
+        if (strcasecmp(json_string_value(json_array_get(languages, i)), language) == 0)
+            return true;
+    return false;
+}
+
+void copy_members(json_t *to, const json_t *from, const char *const *names) {
+    for (; *names; names++)
+        json_object_set(to, *names, json_object_get(from, *names));
+}

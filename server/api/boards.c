@@ -1,0 +1,140 @@
+/* Leaderboards, their records, and the overall ranking. None depends on who asks. */
+#include <inttypes.h>
+
+#include "server/api/api.h"
+#include "server/scoring/standing.h"
+#include "server/store/boards.h"
+#include "server/store/devices.h"
+#include "server/store/problems.h"
+
+/* Changes end it at once. This only bounds what time alone changes: the default device. */
+#define CACHE_MS 10000
+
+struct chosen_board {
+    struct board board;
+    const json_t *problem, *device, *summary;
+};
+
+static bool require_board(struct request *request, struct chosen_board *out) {
+    db_begin_snapshot(request->db);
+    if (!(out->problem = require_problem(request, request_text(request, "slug"))) ||
+        !(out->device = require_device(request, request_text(request, "device"))))
+        return false;
+    const char *language = request_text(request, "language");
+    out->board = (struct board){
+        id_of(out->problem),
+        request_integer(request, "version", json_get_integer(out->problem, "version", 0)),
+        json_get_text(out->device, "model", ""),
+        request_integer(request, "harness", json_get_integer(out->device, "harness_version", 0)),
+        language ? language : "all"};
+    out->summary = problems_summary(request->db, out->board.problem_id, out->board.problem_version);
+    request_watch(request, "board:%" PRId64, out->board.problem_id);
+    return require_found(request, out->summary, "version of this problem");
+}
+
+static void reply_on_device(struct request *request, json_t *answer, const json_t *device,
+                            bool is_public) {
+    json_object_set(answer, "device_model", json_object_get(device, "model"));
+    json_object_set(answer, "device_name", json_object_get(device, "name"));
+    json_object_set(answer, "timing", json_object_get(device, "timing"));
+    reply_json(request, 200, answer);
+    request_watch(request, TOPIC_PROBLEMS);
+    request_watch(request, TOPIC_DEVICES);
+    request_watch(request, TOPIC_NAMES);
+    if (is_public)
+        reply_cache(request, CACHE_MS);
+}
+
+static json_t *with_medal(const struct chosen_board *chosen, json_t *entry) {
+    const char *medal = standing_medal(chosen->summary, chosen->board.device_model,
+                                       json_object_get(entry, "share"));
+    json_object_set_new(entry, "medal", json_string(medal));
+    return entry;
+}
+
+static bool is_outdated(const struct chosen_board *chosen) {
+    return chosen->board.problem_version != json_get_integer(chosen->problem, "version", 0) ||
+           chosen->board.harness_version != json_get_integer(chosen->device, "harness_version", 0);
+}
+
+static void show_leaderboard(struct request *request) {
+    struct chosen_board chosen;
+    if (!require_board(request, &chosen))
+        return;
+    struct db *db = request->db;
+    const struct board *board = &chosen.board;
+    const char *username = request_text(request, "user");
+    json_t *own = username ? with_medal(&chosen, boards_entry_of(db, board, username)) : NULL;
+    json_t *entries =
+        boards_entries(db, board, request_integer(request, "offset", 0), page_limit(request));
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        with_medal(&chosen, json_array_get(entries, i));
+    json_t *answer = request_pack(
+        request, "{s:O, s:I, s:I, s:b, s:s?, s:o?, s:I, s:O, s:O?, s:O?, s:O}", "problem",
+        json_object_get(chosen.problem, "slug"), "problem_version",
+        (json_int_t)board->problem_version, "harness_version", (json_int_t)board->harness_version,
+        "outdated", is_outdated(&chosen), "language", request_text(request, "language"),
+        "roofline_ns", standing_roofline_ns(chosen.summary, board->device_model), "total",
+        (json_int_t)boards_total(db, board), "entries", entries, "own", own, "baseline",
+        boards_baseline(db, board), "older", boards_older(db, board));
+    reply_on_device(request, answer, chosen.device, !json_get_flag(chosen.problem, "hidden"));
+}
+
+static void show_records(struct request *request) {
+    struct chosen_board chosen;
+    if (!require_board(request, &chosen))
+        return;
+    json_t *records = boards_records(request->db, &chosen.board);
+    reply_on_device(request, request_pack(request, "{s:O}", "records", records), chosen.device,
+                    !json_get_flag(chosen.problem, "hidden"));
+}
+
+static void show_ranking(struct request *request) {
+    const json_t *device = require_device(request, request_text(request, "device"));
+    if (!device)
+        return;
+    request_watch(request, TOPIC_RANKING);
+    json_t *ranking = boards_ranking(request->db, json_get_text(device, "model", ""),
+                                     request_text(request, "user"),
+                                     request_integer(request, "offset", 0), page_limit(request));
+    reply_on_device(request, ranking, device, true);
+}
+
+static const struct named_type types[] = {
+    {"BoardChoice", "{...OnDevice, language?: Language, "
+                    "version?: int(1..) `Of the problem; the present one if not given`, "
+                    "harness?: int(1..1000000) `The harness version; likewise`}"},
+    {"BoardPage", "{user?: string `Whose row to give as own`, offset?: int(0..1000000000), "
+                  "limit?: int(1..200) `50 if not given`}"},
+    {"BoardDevice", "{device_model: string, device_name: string, timing: Timing}"},
+    {"Record", "{username: string, display_name: string, time_ns: int, submission_id: int, "
+               "submitted_at: time}"},
+    {"BoardEntry", "{rank: int, ...Record, share: number | null, score: number | null, "
+                   "medal: Medal, language: Language, shared: bool}"},
+    {"Leaderboard",
+     "{problem: string, problem_version: int, harness_version: int, outdated: bool, "
+     "...BoardDevice, language: Language | null, roofline_ns: int | null, total: int, "
+     "entries: BoardEntry[], own: BoardEntry | null, "
+     "baseline: {name: string, time_ns: int, share: number | null, submission_id: int} | null, "
+     "older: {problem_version: int, harness_version: int, total: int}[] "
+     "`Boards whose results wait for a rejudge`}"},
+    {"RankingEntry",
+     "{rank: int, username: string, display_name: string, score: number, problems: int}"},
+    {0},
+};
+
+static const struct route routes[] = {
+    {"GET", "/problems/{slug}/leaderboard", ACCESS_PUBLIC, show_leaderboard,
+     "Each user's best time; the earlier wins a tie", .query = "{...BoardChoice, ...BoardPage}",
+     .returns = "200 Leaderboard"},
+    {"GET", "/problems/{slug}/records", ACCESS_PUBLIC, show_records,
+     "The history of the best time, oldest first", .query = "BoardChoice",
+     .returns = "200 {...BoardDevice, records: Record[]}"},
+    {"GET", "/ranking", ACCESS_PUBLIC, show_ranking, "Users by the sum of their scores",
+     .query = "{...OnDevice, ...BoardPage}",
+     .returns =
+         "200 {...BoardDevice, total: int, entries: RankingEntry[], own: RankingEntry | null}"},
+    {0},
+};
+
+const struct module boards_module = {"boards", types, routes};

@@ -1,0 +1,149 @@
+/* The problem list, statements, hints and worked kernels. */
+#include "server/api/problems.h"
+
+#include <string.h>
+
+#include "server/api/markdown.h"
+#include "server/catalogue.h"
+#include "server/scoring/standing.h"
+
+json_t *problem_entries(struct request *request, int64_t viewer, int64_t user_id,
+                        const json_t *device, int64_t problem_id) {
+    const char *model = json_get_text(device, "model", "");
+    json_t *entries = problems_list(request->db, viewer, user_id, model, problem_id), *entry;
+    size_t i;
+    json_array_foreach(entries, i, entry) {
+        bool solved = strcmp(json_get_text(entry, "status", ""), "solved") == 0;
+        const char *medal = standing_medal(entry, model, json_object_get(entry, "share"));
+        json_object_set_new(entry, "medal", json_text(solved ? medal : NULL));
+        json_object_set_new(entry, "ladder",
+                            json_text(catalogue_ladder_of(json_get_text(entry, "slug", ""))));
+        json_object_del(entry, "medals");
+    }
+    return entries;
+}
+
+static void list_problems(struct request *request) {
+    const json_t *device = require_device(request, request_text(request, "device"));
+    int64_t viewer = request->caller.user_id;
+    if (device)
+        reply_json(request, 200, problem_entries(request, viewer, viewer, device, 0));
+}
+
+static json_t *detail_of(struct request *request, const json_t *problem) {
+    return problems_detail(request->db, id_of(problem), request->caller.user_id);
+}
+
+static const json_t *all_hints(const json_t *detail) {
+    return json_object_get(json_object_get(detail, "description"), "hints");
+}
+
+static json_t *opened_hints(struct request *request, const json_t *detail) {
+    const json_t *hints = all_hints(detail);
+    size_t opened = (size_t)json_get_integer(detail, "hints_opened", 0);
+    json_t *shown = json_array();
+    for (size_t i = 0; i < opened && i < json_array_size(hints); i++) {
+        const char *text = json_string_value(json_array_get(hints, i));
+        json_array_append_new(shown, json_pack("{s:s, s:o}", "text", text, "html",
+                                               json_text(markdown_render(&request->arena, text))));
+    }
+    return request_pack(request, "{s:i, s:o}", "hint_count", (int)json_array_size(hints), "hints",
+                        shown);
+}
+
+/* Those of a hidden problem stay shut, or a contestant could simply give up. */
+static bool kernels_are_open(const json_t *problem, const json_t *detail) {
+    return json_get_flag(problem, "can_manage") ||
+           (!json_get_flag(problem, "hidden") &&
+            (json_get_flag(detail, "solved") || json_get_flag(detail, "gave_up")));
+}
+
+static void show_problem(struct request *request) {
+    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    const json_t *device =
+        problem ? require_device(request, request_text(request, "device")) : NULL;
+    if (!device)
+        return;
+    int64_t viewer = request->caller.user_id;
+    const json_t *detail = detail_of(request, problem);
+    json_t *page = json_object_get(detail, "description");
+    const char *html = markdown_render(&request->arena, json_get_text(page, "statement", ""));
+    json_object_update(page, opened_hints(request, detail));
+    json_object_update(
+        page, json_array_get(problem_entries(request, viewer, viewer, device, id_of(problem)), 0));
+    json_object_update(page,
+                       request_pack(request, "{s:o, s:b, s:b, s:O}", "statement_html",
+                                    json_text(html), "gave_up", json_get_flag(detail, "gave_up"),
+                                    "kernels_open", kernels_are_open(problem, detail),
+                                    "kernel_count", json_object_get(detail, "kernel_count")));
+    reply_json(request, 200, page);
+}
+
+static void open_hint(struct request *request) {
+    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    if (!problem)
+        return;
+    problems_open_hint(request->db, id_of(problem), request->caller.user_id,
+                       (int64_t)json_array_size(all_hints(detail_of(request, problem))));
+    reply_json(request, 200, opened_hints(request, detail_of(request, problem)));
+}
+
+static void give_up(struct request *request) {
+    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    if (!problem)
+        return;
+    problems_give_up(request->db, id_of(problem), request->caller.user_id);
+    reply_empty(request);
+}
+
+static void list_kernels(struct request *request) {
+    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    if (!problem)
+        return;
+    if (kernels_are_open(problem, detail_of(request, problem)))
+        reply_json(request, 200, problems_kernels(request->db, id_of(problem)));
+    else
+        reply_error(request, 403, "locked",
+                    "The worked kernels of a public problem open when you have solved it, or "
+                    "given up.");
+}
+
+static const struct named_type types[] = {
+    {"Standing", "{status: 'new' | 'tried' | 'solved', medal: Medal | null, "
+                 "time_ns: int | null `The best on the device`, "
+                 "share: number | null `Of the roofline`, score: number | null, "
+                 "submission_id: int | null}"},
+    {"ProblemEntry", "{slug: string, title: string, summary: string, version: int, "
+                     "difficulty: string, tags: string[], ladder: string | null, hidden: bool, "
+                     "solvers: int, ...Standing}"},
+    {"Hints", "{hint_count: int, hints: {text: string, html: string}[] `Those that are open`}"},
+    {"Thresholds", "{silver: number, gold: number}"},
+    {"RankedShape", "{shape: map<number>, least_bytes: number, operations: number, "
+                    "uses_matrix_unit: bool, ...}"},
+    {"Problem",
+     "{...ProblemEntry, ...Hints, signature: string, "
+     "arguments: {name: string, type: string, c_type: string, role: string, ...}[], "
+     "statement: string `Markdown`, "
+     "statement_html: string `Safe to show. TeX is in spans of the class math`, "
+     "starters: map<string>, example: {inputs: object, outputs: object}, "
+     "medals: {gpu: Thresholds, emu: Thresholds}, ranked: {gpu: RankedShape, emu: RankedShape}, "
+     "forbids_libraries: bool, gave_up: bool, kernels_open: bool, kernel_count: int, ...}"},
+    {0},
+};
+
+static const struct route routes[] = {
+    {"GET", "/problems", ACCESS_PUBLIC, list_problems, "The problems, with your standing on each",
+     .query = "OnDevice", .returns = "200 ProblemEntry[]"},
+    {"GET", "/problems/{slug}", ACCESS_PUBLIC, show_problem, "A problem", .query = "OnDevice",
+     .returns = "200 Problem"},
+    {"POST", "/problems/{slug}/hints", ACCESS_USER, open_hint, "Open the next hint",
+     .returns = "200 Hints"},
+    {"POST", "/problems/{slug}/give-up", ACCESS_USER, give_up,
+     "Give up, which opens the worked kernels", .returns = "204"},
+    {"GET", "/problems/{slug}/kernels", ACCESS_USER, list_kernels,
+     "The worked kernels, from plain to tuned",
+     .returns = "200 {name: string, language: Language, source: string}[]"},
+    {0},
+};
+
+const struct module problems_module = {"problems", types, routes};

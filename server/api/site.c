@@ -1,0 +1,68 @@
+/* What the site offers, the API's own description, and the types that all modules use. */
+#include "server/store/site.h"
+#include "common/text.h"
+#include "common/verdict.h"
+#include "server/api/api.h"
+#include "server/http/openapi.h"
+#include "server/store/devices.h"
+
+static json_t *languages_among(struct request *request, const json_t *devices) {
+    json_t *languages = request_pack(request, "[]");
+    for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
+        bool offered = false;
+        for (size_t i = 0; i < json_array_size(devices); i++)
+            offered |= device_offers(json_array_get(devices, i), language_name(language));
+        if (offered)
+            json_array_append_new(languages, json_string(language_name(language)));
+    }
+    return languages;
+}
+
+static void describe_site(struct request *request) {
+    json_t *devices = devices_list(request->db);
+    reply_pack(request, 200, "{s:s, s:s, s:O, s:O, s:O, s:{s:I, s:I, s:I, s:I}}", "version",
+               WAVEJUDGE_VERSION, "registration", site_registration(request->db), "languages",
+               languages_among(request, devices), "default_device",
+               json_object_get(json_array_get(devices, 0), "model"), "devices", devices, "limits",
+               "source_bytes", (json_int_t)SOURCE_LIMIT_BYTES, "submissions_per_hour",
+               (json_int_t)settings.submissions_per_hour, "queued_per_user",
+               (json_int_t)settings.queued_per_user, "gpu_seconds_per_day",
+               (json_int_t)settings.gpu_seconds_per_day);
+}
+
+static void describe_api(struct request *request) {
+    reply_blob(request, 200, "application/json", openapi_document());
+}
+
+static const struct named_type types[] = {
+    {"Error", "{type: string, title: string, status: int, detail: string, "
+              "code: string `A stable word for programs, such as not_found`, "
+              "request_id: string, ...}"},
+    {"Page",
+     "{before?: int(1..) `Only ids under this one`, limit?: int(1..200) `50 if not given`}"},
+    {"Verdict", "'accepted' | 'wrong_answer' | 'compile_error' | 'runtime_error' | 'time_limit' | "
+                "'memory_limit' | 'rule_violation' | 'judge_error'"},
+    {"Mode", "'sample' | 'test' | 'rank'"},
+    {"Language", "'hip' | 'cuda' | 'triton'"},
+    {"Timing", "'measured' | 'modelled'"},
+    {"Medal", "'bronze' | 'silver' | 'gold'"},
+    {"DeviceKind", "'emu' | 'hip' | 'cuda'"},
+    {"Registration", "'open' | 'invitation' | 'closed'"},
+    {"Device", "{model: string, kind: DeviceKind, name: string, harness_version: int, "
+               "timing: Timing, online: bool, languages: Language[]}"},
+    {"OnDevice", "{device?: string `A model, a kind, or auto, which is the default`}"},
+    {"Site", "{version: string, registration: Registration, languages: Language[], "
+             "default_device: string, devices: Device[], limits: {source_bytes: int, "
+             "submissions_per_hour: int, queued_per_user: int, gpu_seconds_per_day: int}}"},
+    {0},
+};
+
+static const struct route routes[] = {
+    {"GET", "/site", ACCESS_OPEN, describe_site, "Devices, languages and limits",
+     .returns = "200 Site"},
+    {"GET", "/openapi.json", ACCESS_OPEN, describe_api, "This description", .returns = "200 object",
+     .lane = LANE_NONE},
+    {0},
+};
+
+const struct module site_module = {"site", types, routes};

@@ -1,0 +1,212 @@
+#include "server/api/submit.h"
+
+#include <inttypes.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/problem/problem.h"
+#include "common/text.h"
+#include "server/api/limits.h"
+#include "server/store/problems.h"
+#include "server/store/queue.h"
+#include "server/store/submissions.h"
+#include "server/store/users.h"
+
+#define KEY_LIMIT 200
+
+/* The bytes of the file that the user saved. */
+static bool read_saved_source(struct request *request, const char **bytes, size_t *length) {
+    const char *encoded = body_text(request, "source_base64");
+    *bytes = body_text(request, "source");
+    if (!*bytes == !encoded)
+        return refuse(request, 422, "invalid_request",
+                      "Exactly one of \"source\" and \"source_base64\" must be given.");
+    *length = strlen(encoded ? encoded : *bytes);
+    if (!encoded)
+        return true;
+    unsigned char *decoded = arena_allocate(&request->arena, *length + 1);
+    *bytes = (const char *)decoded;
+    return sodium_base642bin(decoded, *length, encoded, *length, " \r\n", length, NULL,
+                             sodium_base64_VARIANT_ORIGINAL) == 0 ||
+           refuse(request, 422, "invalid_request", "\"source_base64\" is not base64.");
+}
+
+static bool read_source(struct request *request, struct submission *submission) {
+    const char *bytes;
+    size_t length;
+    if (!read_saved_source(request, &bytes, &length))
+        return false;
+    struct buffer text = {0};
+    struct error error;
+    bool is_text = length <= SOURCE_LIMIT_BYTES && text_decode(bytes, length, &text, &error);
+    const char *source = arena_copy(&request->arena, buffer_text(&text), text.length);
+    length = length > text.length ? length : text.length;
+    buffer_free(&text);
+    submission->source = source;
+    if (length > SOURCE_LIMIT_BYTES)
+        return refuse(request, 413, "too_large", "The source has %zu bytes; the limit is %zu KiB.",
+                      length, SOURCE_LIMIT_BYTES / KIB);
+    if (!is_text)
+        return refuse(request, 422, "binary_source", "The source is not text: %s.", error.message);
+    return source[strspn(source, " \t\n")] ||
+           refuse(request, 422, "empty_source", "The source is empty.");
+}
+
+static bool fits_problem(struct request *request, const json_t *row, const json_t *inputs,
+                         struct error *error) {
+    const char *text = problems_package(request->db, json_get_text(row, "hash", ""));
+    json_t *package = text ? arena_keep(&request->arena, json_loads(text, 0, NULL)) : NULL;
+    struct problem *problem = problem_load_package(package, error);
+    struct instance *instance = problem ? instance_from_inputs(problem, inputs, error) : NULL;
+    bool fits = instance;
+    free(instance);
+    problem_free(problem);
+    return fits;
+}
+
+static bool read_inputs(struct request *request, const json_t *problem,
+                        struct submission *submission) {
+    const json_t *inputs = submission->inputs = body_member(request, "inputs");
+    struct error error;
+    if (!inputs)
+        return true;
+    if (strcmp(submission->mode, "sample") != 0)
+        return refuse(request, 422, "invalid_inputs", "\"inputs\" needs the mode sample.");
+    if (json_dumpb(inputs, NULL, 0, JSON_COMPACT) > INPUTS_LIMIT)
+        return refuse(request, 413, "too_large", "\"inputs\" may have %zu KiB.",
+                      INPUTS_LIMIT / KIB);
+    return fits_problem(request, problem, inputs, &error) ||
+           refuse(request, 422, "invalid_inputs", "The input does not fit: %s.", error.message);
+}
+
+static const char *language_of(const struct request *request, const char *source) {
+    bool is_python = strstr(source, "import triton") && strstr(source, "def solve");
+    return json_get_text(request->body, "language", is_python ? "triton" : "hip");
+}
+
+static bool choose_device(struct request *request, const struct submit_terms *terms,
+                          const json_t *user, struct submission *submission) {
+    const char *wanted = terms->device_model ? terms->device_model : body_text(request, "device");
+    if (json_get_flag(user, "gpu_suspended") && (!wanted || strcmp(wanted, "auto") == 0))
+        wanted = "emu";
+    const json_t *device = require_device_for(request, wanted, submission->language);
+    if (!device)
+        return false;
+    submission->device_model = json_get_text(device, "model", "");
+    return device_offers(device, submission->language) ||
+           refuse(request, 422, "unknown_language", "No worker offers %s on %s.",
+                  submission->language, submission->device_model);
+}
+
+static const char *hash_of(struct request *request, const char *text) {
+    char *hash = arena_allocate(&request->arena, HASH_HEX_SIZE);
+    hash_sha256_hex(text, strlen(text), hash);
+    return hash;
+}
+
+static const char *fingerprint_of(struct request *request, const struct submission *submission) {
+    struct blob *text = blob_of_json(
+        request_pack(request, "[I, I, I, s, s, s, b, O?, s]", (json_int_t)submission->problem_id,
+                     (json_int_t)submission->contest_id, (json_int_t)submission->team_id,
+                     submission->mode, submission->language, submission->device_model,
+                     submission->forbids_libraries, submission->inputs, submission->source));
+    const char *hash = hash_of(request, text->bytes);
+    blob_release(text);
+    return hash;
+}
+
+static bool require_room(struct request *request, const json_t *user,
+                         const struct submission *submission) {
+    const char *who = limit_key_of_user(request, submission->user_id);
+    bool uses_card = strcmp(submission->device_model, "emu") != 0;
+    if (uses_card && json_get_flag(user, "gpu_suspended"))
+        return refuse(request, 403, "gpu_suspended",
+                      "Two of your submissions hung a card, so your GPU jobs wait until an admin "
+                      "has looked. The emulator is still open to you.");
+    if (settings.queued_per_user &&
+        queue_count_of_user(request->db, submission->user_id) >= settings.queued_per_user) {
+        reply_error(request, 429, "rate_limited",
+                    "You have %" PRId64 " submissions in the queue. Wait for one to finish.",
+                    settings.queued_per_user);
+        reply_header(request, "Retry-After", "5");
+        return false;
+    }
+    return limit_require(request, LIMIT_SUBMISSIONS, who) &&
+           (!uses_card || submission->contest_id ||
+            limit_require(request, LIMIT_GPU_MILLISECONDS, who));
+}
+
+static int64_t store_and_queue(struct request *request, const struct submission *submission) {
+    int64_t id = submissions_add(request->db, submission);
+    const char *fair_key =
+        submission->team_id ? arena_printf(&request->arena, "team:%" PRId64, submission->team_id)
+                            : arena_printf(&request->arena, "user:%" PRId64, submission->user_id);
+    queue_add(request->db,
+              &(struct job_order){.submission_id = id,
+                                  .priority =
+                                      submission->contest_id ? PRIORITY_CONTEST : PRIORITY_PRACTICE,
+                                  .fair_key = fair_key});
+    limit_spend(request, LIMIT_SUBMISSIONS, limit_key_of_user(request, submission->user_id), 1);
+    if (submission->contest_id)
+        db_publish(request->db, "contest:%" PRId64, submission->contest_id);
+    return id;
+}
+
+static void reply_receipt(struct request *request, int64_t id, bool is_repeat) {
+    reply_pack(request, is_repeat ? 200 : 201, "{s:I, s:b}", "id", (json_int_t)id, "duplicate",
+               is_repeat);
+    reply_header(request, "Location", API_PREFIX "/submissions/%" PRId64, id);
+}
+
+/* Of the JSON in one spelling, so that a retry may order or space it differently. */
+static const char *request_hash(struct request *request) {
+    char *body = json_dumps(request->body, JSON_COMPACT | JSON_SORT_KEYS);
+    const char *text = arena_printf(&request->arena, "%s %s", request->target, body ? body : "");
+    free(body);
+    return hash_of(request, text);
+}
+
+/* Returns whether the key is new. If not, the request is answered. */
+static bool check_key(struct request *request, const char *key) {
+    if (!*key || strlen(key) > KEY_LIMIT || !text_is_utf8(key, strlen(key)))
+        return refuse(request, 422, "invalid_request",
+                      "An Idempotency-Key has 1 to %d bytes of UTF-8.", KEY_LIMIT);
+    const json_t *earlier = submissions_by_key(request->db, request->caller.user_id, key);
+    if (!earlier)
+        return true;
+    if (strcmp(json_get_text(earlier, "request_hash", ""), request_hash(request)) != 0)
+        return refuse(request, 422, "idempotency_key_reused",
+                      "This Idempotency-Key came with a different request before.");
+    reply_receipt(request, json_get_integer(earlier, "submission_id", 0), true);
+    return false;
+}
+
+int64_t submit(struct request *request, const struct submit_terms *terms) {
+    struct submission submission = {request->caller.user_id,
+                                    id_of(terms->problem),
+                                    terms->contest_id,
+                                    terms->team_id,
+                                    json_get_text(request->body, "mode", "rank"),
+                                    .forbids_libraries = terms->forbids_libraries};
+    if (!read_source(request, &submission) || !read_inputs(request, terms->problem, &submission))
+        return 0;
+    submission.language = language_of(request, submission.source);
+    /* The lock makes one user's submissions take turns, so keys, repeats and limits are exact. */
+    const json_t *user = users_lock(request->db, submission.user_id);
+    const char *key = request_header(request, "Idempotency-Key");
+    if (!require_found(request, user, "user") || (key && !check_key(request, key)) ||
+        !choose_device(request, terms, user, &submission))
+        return 0;
+    submission.fingerprint = fingerprint_of(request, &submission);
+    int64_t repeat = submissions_find_repeat(request->db, &submission);
+    if (!repeat && (!require_room(request, user, &submission) ||
+                    (terms->admit &&
+                     !terms->admit(request, submission.mode, submission.language, terms->context))))
+        return 0;
+    int64_t id = repeat ? repeat : store_and_queue(request, &submission);
+    if (key)
+        submissions_add_key(request->db, submission.user_id, key, request_hash(request), id);
+    reply_receipt(request, id, repeat);
+    return repeat ? 0 : id;
+}

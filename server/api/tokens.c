@@ -1,0 +1,112 @@
+/* Users' API tokens, workers' tokens and invitations. */
+#include <inttypes.h>
+
+#include "server/api/api.h"
+#include "server/store/tokens.h"
+#include "server/store/users.h"
+
+#define INVITATION_DAYS 14
+
+static void list_api_tokens(struct request *request) {
+    reply_json(request, 200, tokens_list(request->db, "api", request->caller.user_id));
+}
+
+static void create_api_token(struct request *request) {
+    struct token_terms terms = {"api", body_text(request, "name"),
+                                .user_id = request->caller.user_id};
+    users_lock(request->db, terms.user_id);
+    if (json_array_size(tokens_list(request->db, "api", terms.user_id)) >= API_TOKEN_LIMIT)
+        reply_error(request, 429, "too_many_tokens", "You have %d API tokens. Revoke one first.",
+                    API_TOKEN_LIMIT);
+    else
+        reply_json(request, 201, tokens_create(request->db, &terms));
+}
+
+static bool revoke_token(struct request *request, const char *kind, int64_t user_id) {
+    reply_empty(request);
+    return require_found(
+        request, tokens_revoke(request->db, kind, user_id, request_integer(request, "id", 0)),
+        "token");
+}
+
+static void revoke_api_token(struct request *request) {
+    revoke_token(request, "api", request->caller.user_id);
+}
+
+static void audit_revocation(struct request *request, const char *action) {
+    audit(request, action,
+          arena_printf(&request->arena, "%" PRId64, request_integer(request, "id", 0)), NULL);
+}
+
+static void list_worker_tokens(struct request *request) {
+    reply_json(request, 200, tokens_list(request->db, "worker", 0));
+}
+
+static void create_worker_token(struct request *request) {
+    struct token_terms terms = {"worker", .name = body_text(request, "name")};
+    json_t *token = tokens_create(request->db, &terms);
+    audit(request, "worker_token.create", terms.name,
+          request_pack(request, "{s:O}", "id", json_object_get(token, "id")));
+    reply_json(request, 201, token);
+}
+
+static void revoke_worker_token(struct request *request) {
+    if (revoke_token(request, "worker", 0))
+        audit_revocation(request, "worker_token.revoke");
+}
+
+static void list_invitations(struct request *request) {
+    reply_json(request, 200, tokens_list(request->db, "invitation", 0));
+}
+
+static void create_invitation(struct request *request) {
+    struct token_terms terms = {"invitation", json_get_text(request->body, "name", ""),
+                                .uses = json_get_integer(request->body, "uses", 1),
+                                .days = json_get_integer(request->body, "days", INVITATION_DAYS)};
+    json_t *token = tokens_create(request->db, &terms);
+    json_object_set_new(token, "path",
+                        json_sprintf("/register#%s", json_get_text(token, "token", "")));
+    audit(request, "invitation.create", terms.name,
+          request_pack(request, "{s:O, s:I}", "id", json_object_get(token, "id"), "uses",
+                       (json_int_t)terms.uses));
+    reply_json(request, 201, token);
+}
+
+static void revoke_invitation(struct request *request) {
+    if (revoke_token(request, "invitation", 0))
+        audit_revocation(request, "invitation.revoke");
+}
+
+static const struct named_type types[] = {
+    {"Token", "{id: int, name: string, created_at: time, last_used_at: time | null, "
+              "expires_at: time | null, uses_left: int | null}"},
+    {"NewToken", "{...Token, token: string `Shown only this once`}"},
+    {"NewLink", "{...NewToken, path: string `The page of the browser app that takes it`}"},
+    {0},
+};
+
+static const struct route routes[] = {
+    {"GET", "/me/tokens", ACCESS_USER, list_api_tokens, "Your API tokens",
+     .returns = "200 Token[]"},
+    {"POST", "/me/tokens", ACCESS_USER, create_api_token, "Make an API token",
+     .body = "{name: string(1..80)}", .returns = "201 NewToken"},
+    {"DELETE", "/me/tokens/{id}", ACCESS_USER, revoke_api_token, "Revoke an API token",
+     .returns = "204"},
+    {"GET", "/admin/worker-tokens", ACCESS_ADMIN, list_worker_tokens, "Workers' tokens",
+     .returns = "200 Token[]"},
+    {"POST", "/admin/worker-tokens", ACCESS_ADMIN, create_worker_token, "Make a worker token",
+     .body = "{name: string(1..80)}", .returns = "201 NewToken"},
+    {"DELETE", "/admin/worker-tokens/{id}", ACCESS_ADMIN, revoke_worker_token,
+     "Revoke a worker token", .returns = "204"},
+    {"GET", "/admin/invitations", ACCESS_ADMIN, list_invitations, "Invitations that are still good",
+     .returns = "200 Token[]"},
+    {"POST", "/admin/invitations", ACCESS_ADMIN, create_invitation, "Make an invitation",
+     .body = "{name?: string(..80), uses?: int(1..100000) `1 if not given`, "
+             "days?: int(1..3650) `14 if not given`}",
+     .returns = "201 NewLink"},
+    {"DELETE", "/admin/invitations/{id}", ACCESS_ADMIN, revoke_invitation, "Revoke an invitation",
+     .returns = "204"},
+    {0},
+};
+
+const struct module tokens_module = {"tokens", types, routes};

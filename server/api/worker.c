@@ -1,0 +1,182 @@
+/* The worker protocol. It keeps no state between calls, so any server may get any of them. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/clock.h"
+#include "common/log.h"
+#include "common/roofline.h"
+#include "server/api/limits.h"
+#include "server/metrics.h"
+#include "server/store/judgings.h"
+#include "server/store/problems.h"
+#include "server/store/queue.h"
+#include "server/store/users.h"
+#include "server/store/workers.h"
+
+/* Modelled times must never land on a card's board, nor the other way round. */
+static bool require_true_kind(struct request *request, const json_t *device) {
+    const char *id = json_get_text(device, "model", ""), *kind = json_get_text(device, "kind", "");
+    const struct device_model *model = device_model_by_id(id);
+    bool is_slug = !id[strspn(id, "abcdefghijklmnopqrstuvwxyz0123456789-_.")];
+    bool is_reserved = strcmp(id, "auto") == 0 || strcmp(id, "hip") == 0 || strcmp(id, "cuda") == 0;
+    return (model ? strcmp(model->kind, kind) == 0
+                  : is_slug && !is_reserved && strcmp(kind, "emu") != 0) ||
+           refuse(request, 422, "invalid_request", "\"%s\" cannot be a model of the kind %s.", id,
+                  kind);
+}
+
+static void claim(struct request *request) {
+    const json_t *devices = body_member(request, "devices");
+    for (size_t i = 0; i < json_array_size(devices); i++)
+        if (!require_true_kind(request, json_array_get(devices, i)))
+            return;
+    /* A claim that has waited must not undo what the worker has said since. */
+    if (request->runs == 0)
+        workers_note(request->db, request->caller.token_id, request->body);
+    request_watch(request, TOPIC_JOBS);
+    const json_t *worker = workers_by_name(request->db, body_text(request, "name"));
+    json_t *job = queue_claim(request->db, worker);
+    reply_pack(request, 200, "{s:O?, s:b}", "job", job, "draining",
+               json_get_flag(worker, "draining"));
+    request->reply.is_quiet = !job;
+    if (!job && worker && !json_get_flag(worker, "has_left"))
+        reply_wait(request, 1000 * json_get_integer(request->body, "wait_seconds", 0));
+}
+
+static void send_package(struct request *request) {
+    const char *package = problems_package(request->db, request_text(request, "hash"));
+    if (require_found(request, package, "package") && package)
+        reply_bytes(request, 200, "application/json", package, strlen(package));
+}
+
+static void reply_lease_lost(struct request *request) {
+    reply_error(request, 409, "lease_lost", "This attempt no longer holds the job. Drop it.");
+}
+
+static void heartbeat(struct request *request) {
+    if (!queue_renew(request->db, request_integer(request, "id", 0), body_text(request, "attempt"),
+                     body_text(request, "stage"))) {
+        reply_lease_lost(request);
+        return;
+    }
+    reply_pack(request, 200, "{s:I}", "lease_seconds", (json_int_t)settings.lease_seconds);
+    request->reply.is_quiet = true;
+}
+
+static bool require_own_device(struct request *request, const json_t *job, const json_t *result) {
+    const char *model = json_get_text(job, "device_model", "");
+    const char *timing = strcmp(model, "emu") == 0 ? "modelled" : "measured";
+    return (strcmp(json_get_text(result, "device_model", model), model) == 0 &&
+            strcmp(json_get_text(result, "timing", timing), timing) == 0) ||
+           refuse(request, 422, "wrong_device", "This job needs a %s result from %s.", timing,
+                  model);
+}
+
+/* Charges the card's time to the user, and counts a hang. */
+static void bill_user(struct request *request, const json_t *job, const json_t *result) {
+    int64_t user_id = json_get_integer(job, "user_id", 0);
+    if (!user_id || strcmp(json_get_text(job, "device_model", ""), "emu") == 0)
+        return;
+    const json_t *user = users_lock(request->db, user_id);
+    int64_t card_ns = json_get_integer(json_object_get(result, "stages"), "card_ns", 0);
+    if (json_get_integer(job, "priority", 0) == PRIORITY_PRACTICE)
+        limit_spend(request, LIMIT_GPU_MILLISECONDS, limit_key_of_user(request, user_id),
+                    card_ns / NS_PER_MS);
+    bool hung = strcmp(json_get_text(result, "verdict", ""), "time_limit") == 0 &&
+                strcmp(json_get_text(result, "card", "ok"), "ok") != 0;
+    if (hung && users_count_hang(request->db, user_id))
+        audit(
+            request, "user.suspend_gpu", json_get_text(user, "username", ""),
+            request_pack(request, "{s:O}", "submission_id", json_object_get(job, "submission_id")));
+}
+
+static void take_result(struct request *request) {
+    int64_t id = request_integer(request, "id", 0);
+    const char *attempt = body_text(request, "attempt");
+    const json_t *result = body_member(request, "result");
+    const json_t *job = queue_lock(request->db, id, attempt);
+    if (!job) {
+        if (judgings_was_delivered(request->db, id, attempt))
+            reply_pack(request, 200, "{s:b}", "recorded", true);
+        else
+            reply_lease_lost(request);
+        return;
+    }
+    if (!require_own_device(request, job, result))
+        return;
+    bool is_error = strcmp(json_get_text(result, "verdict", ""), "judge_error") == 0;
+    bool is_final = !is_error || !queue_put_back(request->db, job, true);
+    if (is_final)
+        judgings_finish(request->db, job, attempt, result);
+    bill_user(request, job, result);
+    metrics_count(COUNTER_RESULTS);
+    metrics_time_stages(json_object_get(result, "stages"), json_get_integer(job, "queued_ns", 0));
+    if (is_error) {
+        metrics_count(COUNTER_JUDGE_ERRORS);
+        log_event(LOG_LEVEL_WARNING, "judge_error",
+                  json_pack("{s:s, s:O, s:O, s:O?}", "request_id", request->id, "submission_id",
+                            json_object_get(job, "submission_id"), "worker",
+                            json_object_get(job, "worker"), "message",
+                            json_object_get(result, "message")));
+    }
+    reply_pack(request, 200, "{s:b}", "recorded", is_final);
+}
+
+static void give_back(struct request *request, const json_t *job) {
+    if (job && !queue_put_back(request->db, job, false))
+        judgings_abandon(request->db, job,
+                         "Workers kept giving this submission back unjudged. Tell an admin.");
+}
+
+static void release(struct request *request) {
+    give_back(request, queue_lock(request->db, request_integer(request, "id", 0),
+                                  body_text(request, "attempt")));
+    reply_empty(request);
+}
+
+static void leave(struct request *request) {
+    int64_t worker_id = workers_leave(request->db, body_text(request, "name"));
+    const json_t *jobs = queue_lock_of_worker(request->db, worker_id);
+    for (size_t i = 0; i < json_array_size(jobs); i++)
+        give_back(request, json_array_get(jobs, i));
+    reply_empty(request);
+}
+
+static const struct named_type types[] = {
+    {"Package", "{format: int, files: map<string>}"},
+    {"WorkerDevice", "{kind: DeviceKind, model: string(1..64), name: string(1..128), "
+                     "driver?: string(..128), "
+                     "sick?: string(..1000) | null `Why it must get no job`, ...}"},
+    {"Job", "{id: int, attempt: string, lease_seconds: int, submission_id: int, "
+            "problem: {slug: string, version: int, hash: string}, source: string, "
+            "language: Language, mode: Mode, device: DeviceKind, device_model: string, "
+            "inputs: object | null, forbids_libraries: bool, model_secret: string, "
+            "confirm_below_ns: int `Confirm a time under this in a fresh process`}"},
+    {0},
+};
+
+static const struct route routes[] = {
+    {"POST", "/worker/claim", ACCESS_WORKER, claim, "Describe yourself, and lease the next job",
+     .body = "{name: string(1..128), version?: string(..64), harness_version: int(1..1000000), "
+             "languages: Language[](1..8), devices: WorkerDevice[](1..16), "
+             "wait_seconds?: int(0..60) `How long to wait for a job`}",
+     .returns = "200 {job: Job | null, draining: bool}"},
+    {"GET", "/worker/packages/{hash}", ACCESS_WORKER, send_package, "A problem's package",
+     .returns = "200 Package"},
+    {"POST", "/worker/jobs/{id}/heartbeat", ACCESS_WORKER, heartbeat, "Renew a lease",
+     .body = "{attempt: string, stage?: string(1..32)}", .returns = "200 {lease_seconds: int}"},
+    {"POST", "/worker/jobs/{id}/result", ACCESS_WORKER, take_result,
+     "Deliver a result. A repeated or late one changes nothing",
+     .body = "{attempt: string, result: {verdict: Verdict, time_ns?: int(0..) | null, "
+             "ranked?: bool, held?: bool, environment?: {harness_version?: int(1..1000000), ...}, "
+             "... } `As docs/results.md describes it`}",
+     .returns = "200 {recorded: bool `False for a judge_error that will be tried again`}",
+     .body_limit = BODY_LIMIT_LARGE},
+    {"POST", "/worker/jobs/{id}/release", ACCESS_WORKER, release, "Give a job back unjudged",
+     .body = "{attempt: string}", .returns = "204"},
+    {"POST", "/worker/leave", ACCESS_WORKER, leave, "Go offline, and give back all jobs",
+     .body = "{name: string}", .returns = "204"},
+    {0},
+};
+
+const struct module worker_module = {"worker", types, routes};

@@ -1,0 +1,60 @@
+/*
+ * Routes are rows of tables. One row gives the router its pattern, the dispatcher its access rule
+ * and the types to check, and openapi.json its description, so that the three cannot drift apart.
+ *
+ *     {"POST", "/me/tokens", ACCESS_USER, create_token, "Make an API token",
+ *      .body = "{name: string(1..80)}", .returns = "201 NewToken"},
+ *
+ * server/http/schema.h gives the notation for types.
+ */
+#ifndef SERVER_HTTP_ROUTE_H
+#define SERVER_HTTP_ROUTE_H
+
+#include "server/http/request.h"
+
+#define API_PREFIX "/api/v1"
+
+enum access {
+    ACCESS_OPEN,   /* credentials are not looked at */
+    ACCESS_PUBLIC, /* anyone; the answer may depend on who asks */
+    ACCESS_USER,
+    ACCESS_ADMIN,
+    ACCESS_WORKER,
+};
+
+/* Each lane has threads of its own, so that a flood in one never starves another. */
+enum lane {
+    LANE_USUAL,
+    LANE_PASSWORD, /* for every handler that hashes a password: its threads bound the memory */
+    LANE_LIVE,     /* later runs of streams */
+    LANE_COUNT,
+    LANE_NONE, /* on the event thread, for a handler that never blocks */
+};
+
+struct route {
+    const char *method; /* NULL ends a table */
+    const char *path;   /* under API_PREFIX; {id} and {NAME_id} match only integers */
+    enum access access;
+    void (*handle)(struct request *request);
+    const char *summary;
+    const char *query, *body; /* object types, or NULL */
+    /* "204", "200 Type", "200,201 Type" or "200 text/csv"; several with ";" between them. */
+    const char *returns;
+    size_t body_limit; /* 0 means BODY_LIMIT_USUAL */
+    enum lane lane;
+    bool at_root; /* the path is not under API_PREFIX */
+};
+
+struct named_type {
+    const char *name; /* NULL ends a table */
+    const char *notation;
+};
+
+/* A group of routes. A type may use the types before it, in its own module or an earlier one. */
+struct module {
+    const char *tag;
+    const struct named_type *types; /* or NULL */
+    const struct route *routes;
+};
+
+#endif

@@ -1,0 +1,173 @@
+#include "server/http/router.h"
+
+#include <string.h>
+
+#include "server/http/schema.h"
+
+static struct arena storage;
+static struct endpoint *endpoints;
+static json_t *named_types;
+
+static bool compile(const char *notation, json_t **out, struct error *error) {
+    return !notation || (*out = arena_keep(&storage, schema_compile(notation, named_types, error)));
+}
+
+static bool load_types(const struct named_type *type, struct error *error) {
+    for (; type && type->name; type++) {
+        json_t *schema = NULL;
+        if (json_object_get(named_types, type->name))
+            return fail(error, "the type %s is defined twice", type->name);
+        if (!compile(type->notation, &schema, error))
+            return fail(error, "the type %s is wrong: %s", type->name, error->message);
+        json_object_set(named_types, type->name, schema);
+    }
+    return true;
+}
+
+static struct endpoint *load_route(const struct route *route, struct error *error) {
+    struct endpoint *endpoint = arena_allocate(&storage, sizeof *endpoint);
+    endpoint->route = route;
+    target_read_path(&storage,
+                     arena_printf(&storage, "%s%s", route->at_root ? "" : API_PREFIX, route->path),
+                     &endpoint->pattern);
+    if (compile(route->query, &endpoint->query, error) &&
+        compile(route->body, &endpoint->body, error))
+        return endpoint;
+    error_set(error, "the route %s %s is wrong: %s", route->method, route->path, error->message);
+    return NULL;
+}
+
+bool router_load(const struct module *const *modules, struct error *error) {
+    named_types = arena_keep(&storage, json_object());
+    for (size_t i = 0; modules[i]; i++)
+        if (!load_types(modules[i]->types, error))
+            return false;
+    struct endpoint **end = &endpoints;
+    for (size_t i = 0; modules[i]; i++) {
+        for (const struct route *route = modules[i]->routes; route->method; route++) {
+            if (!(*end = load_route(route, error)))
+                return false;
+            (*end)->tag = modules[i]->tag;
+            end = &(*end)->next;
+        }
+    }
+    return true;
+}
+
+const struct endpoint *router_endpoints(void) {
+    return endpoints;
+}
+
+json_t *router_named_types(void) {
+    return named_types;
+}
+
+const char *router_parameter_name(struct arena *arena, const char *segment) {
+    return *segment == '{' ? arena_copy(arena, segment + 1, strlen(segment) - 2) : NULL;
+}
+
+bool router_parameter_is_integer(const char *name) {
+    const char *last_word = strrchr(name, '_');
+    return strcmp(last_word ? last_word + 1 : name, "id") == 0;
+}
+
+static bool path_matches(const struct segments *pattern, const struct segments *path) {
+    if (pattern->count != path->count)
+        return false;
+    for (size_t i = path->count; i-- > 0;)
+        if (*pattern->text[i] != '{' && strcmp(pattern->text[i], path->text[i]) != 0)
+            return false;
+    return true;
+}
+
+bool router_match(struct request *request, const struct segments *path) {
+    const char *method = request_only_reads(request) ? "GET" : request->method;
+    const char *allowed = NULL;
+    for (const struct endpoint *endpoint = endpoints; endpoint; endpoint = endpoint->next) {
+        if (!path_matches(&endpoint->pattern, path))
+            continue;
+        if (strcmp(endpoint->route->method, method) != 0) {
+            allowed = arena_printf(&request->arena, "%s%s%s", allowed ? allowed : "",
+                                   allowed ? ", " : "", endpoint->route->method);
+            continue;
+        }
+        for (size_t i = 0; i < path->count; i++) {
+            const char *name = router_parameter_name(&request->lasting, endpoint->pattern.text[i]);
+            if (name)
+                fields_add(&request->lasting, &request->path_fields, name, path->text[i]);
+        }
+        request->route = endpoint->route;
+        return true;
+    }
+    if (allowed) {
+        reply_error(request, 405, "method_not_allowed", "This path takes only %s.", allowed);
+        reply_header(request, "Allow", "%s", allowed);
+    }
+    return false;
+}
+
+/* What does not read as its declared type stays a string, for the check to name. */
+static json_t *typed_value(const json_t *schema, const char *text) {
+    const char *type = json_get_text(schema_resolve(schema, named_types), "type", "");
+    int64_t number;
+    if (strcmp(type, "integer") == 0 && target_read_integer(text, &number))
+        return json_integer(number);
+    if (strcmp(type, "boolean") == 0 && (strcmp(text, "true") == 0 || strcmp(text, "1") == 0))
+        return json_true();
+    if (strcmp(type, "boolean") == 0 && (strcmp(text, "false") == 0 || strcmp(text, "0") == 0))
+        return json_false();
+    return json_string(text);
+}
+
+static bool require_type(struct request *request, const json_t *schema, json_t *value) {
+    struct error error;
+    return schema_validate(schema, named_types, value, &error) ||
+           refuse(request, 422, "invalid_request", "%s", error.message);
+}
+
+static bool read_query(struct request *request, const json_t *schema) {
+    struct field *fields;
+    if (!target_read_query(&request->arena, request->target, &fields))
+        return refuse(request, 400, "invalid_target", "The query is not percent-encoded UTF-8.");
+    const json_t *members = json_object_get(schema_resolve(schema, named_types), "properties");
+    for (const struct field *field = fields; field; field = field->next) {
+        const json_t *member = json_object_get(members, field->name);
+        if (member && *field->value)
+            json_object_set_new(request->parameters, field->name,
+                                typed_value(member, field->value));
+    }
+    return require_type(request, schema, request->parameters);
+}
+
+static bool read_path(struct request *request) {
+    for (const struct field *field = request->path_fields; field; field = field->next) {
+        int64_t number = 0;
+        bool is_integer = router_parameter_is_integer(field->name);
+        if (is_integer && !target_read_integer(field->value, &number))
+            return refuse(request, 404, "not_found", "\"%.40s\" is not an id.", field->value);
+        json_object_set_new(request->parameters, field->name,
+                            is_integer ? json_integer(number) : json_string(field->value));
+    }
+    return true;
+}
+
+static bool read_body(struct request *request, const json_t *schema) {
+    const struct buffer *raw = &request->raw_body;
+    struct error error;
+    request->body = arena_keep(
+        &request->arena, raw->length ? json_parse(raw->data, raw->length, &error) : json_object());
+    if (!request->body)
+        return refuse(request, 400, "invalid_json", "The body cannot be read: %s.", error.message);
+    return require_type(request, schema, request->body);
+}
+
+bool router_read_input(struct request *request) {
+    const struct endpoint *endpoint = endpoints;
+    while (endpoint && endpoint->route != request->route)
+        endpoint = endpoint->next;
+    request->parameters = arena_keep(&request->arena, json_object());
+    request->body = NULL;
+    return !endpoint ||
+           ((!endpoint->query || read_query(request, endpoint->query)) && read_path(request) &&
+            (!endpoint->body || read_body(request, endpoint->body)));
+}

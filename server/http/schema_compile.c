@@ -1,0 +1,192 @@
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/http/schema.h"
+
+struct parser {
+    const char *at;
+    const json_t *named;
+    const char *problem; /* the first one; parsing then winds down */
+};
+
+struct word {
+    char text[64];
+};
+
+static const struct primitive {
+    const char *word, *type, *format, *least, *most;
+} primitives[] = {
+    {"string", "string", NULL, "minLength", "maxLength"},
+    {"int", "integer", NULL, "minimum", "maximum"},
+    {"number", "number", NULL, "minimum", "maximum"},
+    {"time", "string", "date-time", NULL, NULL},
+    {"bool", "boolean", NULL, NULL, NULL},
+    {"null", "null", NULL, NULL, NULL},
+    {"object", "object", NULL, NULL, NULL},
+    {"any", NULL, NULL, NULL, NULL},
+};
+
+static json_t *parse_type(struct parser *parser);
+
+static void complain(struct parser *parser, const char *problem) {
+    if (!parser->problem)
+        parser->problem = problem;
+}
+
+static bool take(struct parser *parser, const char *symbol) {
+    parser->at += strspn(parser->at, " \n");
+    if (parser->problem || strncmp(parser->at, symbol, strlen(symbol)) != 0)
+        return false;
+    parser->at += strlen(symbol);
+    return true;
+}
+
+static void expect(struct parser *parser, const char *symbol) {
+    if (!take(parser, symbol))
+        complain(parser, "a bracket or colon is missing");
+}
+
+static struct word take_word(struct parser *parser) {
+    struct word word = {0};
+    take(parser, "");
+    for (size_t i = 0; i + 1 < sizeof word.text && (isalnum(*parser->at) || *parser->at == '_');)
+        word.text[i++] = *parser->at++;
+    return word;
+}
+
+static json_t *take_quoted(struct parser *parser, const char *quote) {
+    size_t length = strcspn(parser->at, quote);
+    json_t *text = json_stringn(parser->at, length);
+    parser->at += length;
+    expect(parser, quote);
+    return text;
+}
+
+static void parse_bound(struct parser *parser, json_t *schema, const char *keyword) {
+    char *end;
+    json_int_t bound = strtoll(parser->at, &end, 10);
+    if (end != parser->at)
+        json_object_set_new(schema, keyword, json_integer(bound));
+    parser->at = end;
+}
+
+static void parse_range(struct parser *parser, json_t *schema, const char *least,
+                        const char *most) {
+    if (!take(parser, "("))
+        return;
+    parse_bound(parser, schema, least);
+    expect(parser, "..");
+    parse_bound(parser, schema, most);
+    expect(parser, ")");
+}
+
+static void parse_spread(struct parser *parser, json_t *schema) {
+    struct word name = take_word(parser);
+    json_t *other = json_object_get(parser->named, name.text);
+    if (!*name.text || json_get_flag(other, "additionalProperties"))
+        json_object_set(schema, "additionalProperties", json_true());
+    if (*name.text && !other)
+        complain(parser, "the type is not defined yet");
+    json_object_update(json_object_get(schema, "properties"), json_object_get(other, "properties"));
+    json_array_extend(json_object_get(schema, "required"), json_object_get(other, "required"));
+}
+
+static void parse_member(struct parser *parser, json_t *schema) {
+    struct word name = take_word(parser);
+    if (!take(parser, "?") && !schema_requires(schema, name.text))
+        json_array_append_new(json_object_get(schema, "required"), json_string(name.text));
+    expect(parser, ":");
+    json_t *type = parse_type(parser);
+    if (take(parser, "`"))
+        json_object_set_new(type, "description", take_quoted(parser, "`"));
+    json_object_set_new(json_object_get(schema, "properties"), name.text, type);
+}
+
+static json_t *parse_object(struct parser *parser) {
+    json_t *schema = json_pack("{s:s, s:{}, s:[]}", "type", "object", "properties", "required");
+    if (take(parser, "}"))
+        return schema;
+    do {
+        if (take(parser, "..."))
+            parse_spread(parser, schema);
+        else
+            parse_member(parser, schema);
+    } while (take(parser, ","));
+    expect(parser, "}");
+    return schema;
+}
+
+static json_t *parse_word(struct parser *parser) {
+    struct word word = take_word(parser);
+    for (size_t i = 0; i < COUNT_OF(primitives); i++) {
+        const struct primitive *primitive = &primitives[i];
+        if (strcmp(word.text, primitive->word) != 0)
+            continue;
+        json_t *schema =
+            json_pack("{s:s*, s:s*}", "type", primitive->type, "format", primitive->format);
+        if (primitive->least)
+            parse_range(parser, schema, primitive->least, primitive->most);
+        return schema;
+    }
+    if (!json_object_get(parser->named, word.text))
+        complain(parser, "the type is not defined yet");
+    return json_pack("{s:s+}", "$ref", SCHEMA_REFERENCE_PREFIX, word.text);
+}
+
+static json_t *parse_enclosed(struct parser *parser, const char *closing) {
+    json_t *schema = parse_type(parser);
+    expect(parser, closing);
+    return schema;
+}
+
+static json_t *parse_alternative(struct parser *parser) {
+    json_t *schema;
+    if (take(parser, "{"))
+        schema = parse_object(parser);
+    else if (take(parser, "("))
+        schema = parse_enclosed(parser, ")");
+    else if (take(parser, "map<"))
+        schema = json_pack("{s:s, s:o}", "type", "object", "additionalProperties",
+                           parse_enclosed(parser, ">"));
+    else if (take(parser, "'"))
+        schema = json_pack("{s:s, s:[o]}", "type", "string", "enum", take_quoted(parser, "'"));
+    else
+        schema = parse_word(parser);
+    while (take(parser, "[]")) {
+        schema = json_pack("{s:s, s:o}", "type", "array", "items", schema);
+        parse_range(parser, schema, "minItems", "maxItems");
+    }
+    return schema;
+}
+
+/* Listed words that follow one another become one enum. */
+static json_t *parse_type(struct parser *parser) {
+    json_t *choices = json_array(), *words = NULL;
+    do {
+        json_t *choice = parse_alternative(parser), *word = json_object_get(choice, "enum");
+        if (words && word) {
+            json_array_extend(words, word);
+            json_decref(choice);
+        } else {
+            words = word;
+            json_array_append_new(choices, choice);
+        }
+    } while (take(parser, "|"));
+    json_t *schema = json_array_size(choices) == 1 ? json_incref(json_array_get(choices, 0))
+                                                   : json_pack("{s:O}", "anyOf", choices);
+    json_decref(choices);
+    return schema;
+}
+
+json_t *schema_compile(const char *notation, const json_t *named, struct error *error) {
+    struct parser parser = {.at = notation, .named = named};
+    json_t *schema = parse_type(&parser);
+    if (*parser.at)
+        complain(&parser, "the type should have ended");
+    if (!parser.problem)
+        return schema;
+    error_set(error, "%s, after \"%.*s\"", parser.problem, (int)(parser.at - notation), notation);
+    json_decref(schema);
+    return NULL;
+}

@@ -1,0 +1,105 @@
+#include "server/maintenance.h"
+
+#include <malloc.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "common/clock.h"
+#include "common/log.h"
+#include "server/metrics.h"
+#include "server/settings.h"
+#include "server/store/baselines.h"
+#include "server/store/counters.h"
+#include "server/store/judgings.h"
+#include "server/store/queue.h"
+#include "server/store/submissions.h"
+#include "server/store/tokens.h"
+
+#define TICK_MS 100
+
+static pthread_t thread;
+static atomic_bool stopping;
+
+/* After an outage, workers that are alive get the time to renew their leases. */
+static int64_t leases_spared_until_ns;
+
+static void spare_leases(void) {
+    leases_spared_until_ns = clock_now_ns() + settings.lease_seconds * NS_PER_SECOND / 2;
+}
+
+static void take_back_jobs(struct db *db) {
+    if (clock_now_ns() < leases_spared_until_ns)
+        return;
+    const json_t *expired = queue_lock_expired(db);
+    for (size_t i = 0; i < json_array_size(expired); i++) {
+        const json_t *job = json_array_get(expired, i);
+        log_event(LOG_LEVEL_WARNING, "lease_expired",
+                  json_pack("{s:O, s:O}", "submission_id", json_object_get(job, "submission_id"),
+                            "worker", json_object_get(job, "worker")));
+        metrics_count(COUNTER_LEASES_EXPIRED);
+        if (!queue_put_back(db, job, true))
+            judgings_abandon(db, job,
+                             "Each worker that took this submission stopped answering, so it was "
+                             "given up. Submit it again, or tell an admin.");
+    }
+}
+
+static void queue_baselines(struct db *db) {
+    if (settings.baselines)
+        baselines_queue_missing(db);
+}
+
+/* glibc keeps what a burst of requests has freed, unless it is asked. */
+static void return_memory(struct db *db) {
+    (void)db;
+    malloc_trim(0);
+}
+
+/* Each runs in a transaction of its own. */
+static const struct chore {
+    void (*run)(struct db *db);
+    int64_t interval_ms;
+} chores[] = {
+    {take_back_jobs, 1000},       {queue_baselines, 2000},
+    {return_memory, 10000},       {counters_forget_old, 600000},
+    {tokens_forget_old, 3600000}, {submissions_forget_old_keys, 3600000},
+};
+
+static void run_chore(const struct chore *chore) {
+    struct arena arena = {0};
+    struct db *db = db_acquire(&arena);
+    db_begin(db);
+    chore->run(db);
+    if (!db_commit(db)) {
+        if (db_failure(db) == DB_UNAVAILABLE)
+            spare_leases();
+        else
+            log_event(LOG_LEVEL_ERROR, "maintenance_failed",
+                      json_pack("{s:o}", "message", json_text(db_message(db))));
+    }
+    db_release(db);
+    arena_clear(&arena);
+}
+
+static void *maintain(void *unused) {
+    int64_t due_ns[COUNT_OF(chores)] = {0};
+    for (spare_leases(); !stopping; clock_sleep_ms(TICK_MS)) {
+        for (size_t i = 0; i < COUNT_OF(chores) && !stopping; i++) {
+            if (clock_now_ns() < due_ns[i])
+                continue;
+            run_chore(&chores[i]);
+            due_ns[i] = clock_now_ns() + chores[i].interval_ms * NS_PER_MS;
+        }
+    }
+    return unused;
+}
+
+bool maintenance_start(struct error *error) {
+    return pthread_create(&thread, NULL, maintain, NULL) == 0 ||
+           fail(error, "cannot start a thread");
+}
+
+void maintenance_stop(void) {
+    stopping = true;
+    pthread_join(thread, NULL);
+}

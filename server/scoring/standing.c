@@ -1,0 +1,92 @@
+#include "server/scoring/standing.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "common/roofline.h"
+
+static const json_t *for_device(const json_t *problem, const char *member, const char *model) {
+    return json_object_get(json_object_get(problem, member),
+                           strcmp(model, "emu") == 0 ? "emu" : "gpu");
+}
+
+static struct workload workload_of(const json_t *problem, const char *model) {
+    const json_t *ranked = for_device(problem, "ranked", model);
+    return (struct workload){json_get_number(ranked, "least_bytes", 0),
+                             json_get_number(ranked, "operations", 0),
+                             json_get_flag(ranked, "uses_matrix_unit")};
+}
+
+json_t *standing_roofline_ns(const json_t *problem, const char *device_model) {
+    const struct device_model *model = device_model_by_id(device_model);
+    struct workload work = workload_of(problem, device_model);
+    return model ? json_integer(llround(roofline_ns(model, &work))) : NULL;
+}
+
+json_t *standing_share(const json_t *problem, const char *device_model, int64_t time_ns) {
+    const struct device_model *model = device_model_by_id(device_model);
+    struct workload work = workload_of(problem, device_model);
+    return model && time_ns > 0 ? json_real(roofline_share(model, &work, time_ns)) : NULL;
+}
+
+json_t *standing_score(const json_t *share) {
+    return json_is_number(share) ? json_real(roofline_score(json_number_value(share))) : NULL;
+}
+
+const char *standing_medal(const json_t *problem, const char *device_model, const json_t *share) {
+    static const char *const medals[] = {"gold", "silver"};
+    const json_t *thresholds = for_device(problem, "medals", device_model);
+    for (size_t i = 0; json_is_number(share) && i < COUNT_OF(medals); i++)
+        if (json_number_value(share) >= json_get_number(thresholds, medals[i], INFINITY))
+            return medals[i];
+    return "bronze";
+}
+
+static bool says(const json_t *object, const char *member, const char *text) {
+    return strcmp(json_get_text(object, member, ""), text) == 0;
+}
+
+const json_t *standing_next_rung(const json_t *rungs) {
+    for (size_t i = 0; i < json_array_size(rungs); i++)
+        if (!says(json_array_get(rungs, i), "status", "solved"))
+            return json_array_get(rungs, i);
+    return NULL;
+}
+
+static bool was_begun(const json_t *rungs) {
+    for (size_t i = 0; i < json_array_size(rungs); i++)
+        if (!says(json_array_get(rungs, i), "status", "new"))
+            return true;
+    return false;
+}
+
+/* The lowest rank is suggested first. Scores end at 100. */
+static double suggestion_rank(const json_t *rungs, const json_t *rung) {
+    if (rung == standing_next_rung(rungs))
+        return was_begun(rungs) ? -2 : -1;
+    if (!says(rung, "status", "solved") || says(rung, "medal", "gold"))
+        return INFINITY;
+    return json_get_number(rung, "score", 0);
+}
+
+json_t *standing_next_step(const json_t *ladders) {
+    const json_t *best = NULL, *best_ladder = NULL, *ladder, *rung;
+    double best_rank = INFINITY;
+    size_t i, j;
+    json_array_foreach(ladders, i, ladder) {
+        const json_t *rungs = json_object_get(ladder, "rungs");
+        json_array_foreach(rungs, j, rung) {
+            double rank = suggestion_rank(rungs, rung);
+            if (rank < best_rank) {
+                best_rank = rank;
+                best = rung;
+                best_ladder = ladder;
+            }
+        }
+    }
+    if (!best)
+        return json_null();
+    return json_pack("{s:O, s:O, s:O, s:s}", "slug", json_object_get(best, "slug"), "title",
+                     json_object_get(best, "title"), "ladder", json_object_get(best_ladder, "id"),
+                     "reason", best_rank < 0 ? "unsolved" : "improve");
+}

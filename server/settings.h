@@ -1,0 +1,41 @@
+/* The server's settings and fixed limits. docs/settings.md explains them. */
+#ifndef SERVER_SETTINGS_H
+#define SERVER_SETTINGS_H
+
+#include "common/settings.h"
+
+#define KIB ((size_t)1024)
+#define MIB (1024 * KIB)
+
+#define BODY_LIMIT_USUAL (64 * KIB)
+#define BODY_LIMIT_SOURCE (2 * MIB) /* the largest source, with every byte escaped */
+#define BODY_LIMIT_LARGE (16 * MIB) /* problem packages and results */
+#define BODY_LIMIT_TOGETHER (96 * MIB)
+#define HEADER_LIMIT (16 * KIB)
+#define INPUTS_LIMIT (64 * KIB)
+#define API_TOKEN_LIMIT 50
+#define JOB_ATTEMPT_LIMIT 3 /* lost leases and judge errors */
+#define JOB_CLAIM_LIMIT 20  /* those, and the times that it was given back */
+
+enum registration {
+    REGISTRATION_OPEN,
+    REGISTRATION_INVITATION,
+    REGISTRATION_CLOSED
+};
+
+/* Written once, before any thread starts. A limit of 0 is no limit. */
+struct server_settings {
+    const char *database_url, *listen, *trusted_proxies, *metrics_token;
+    int log_level, registration;
+    bool baselines;
+    int64_t event_threads, handler_threads, password_threads, lease_seconds, session_days;
+    int64_t connections, connections_per_address, header_seconds, body_seconds, idle_seconds;
+    int64_t sign_in_failures, sign_in_failures_per_address, registrations_per_hour;
+    int64_t submissions_per_hour, queued_per_user, gpu_seconds_per_day;
+};
+
+extern struct server_settings settings;
+extern const struct setting server_setting_table[];
+extern const char *const registration_names[];
+
+#endif

@@ -1,0 +1,95 @@
+#include "server/store/boards.h"
+
+#define BOARD_VALUES(board)                                                                        \
+    (board)->problem_id, (board)->problem_version, (board)->device_model,                          \
+        (board)->harness_version, (board)->language
+#define ON_BOARD                                                                                   \
+    " problem_id = $1 AND problem_version = $2 AND device_model = $3 AND harness_version = $4 "    \
+    "AND language = $5 "
+#define ENTRY_COLUMNS                                                                              \
+    " u.username, u.display_name, b.time_ns, b.share, b.score, s.language, b.submission_id, "      \
+    "s.shared, s.created_at AS submitted_at "
+#define ENTRY_JOINS                                                                                \
+    " JOIN users u ON u.id = b.user_id JOIN submissions s ON s.id = b.submission_id "
+
+json_t *boards_entries(struct db *db, const struct board *board, int64_t offset, int64_t limit) {
+    return db_rows(db,
+                   "SELECT $6 + row_number() OVER (ORDER BY b.time_ns, b.submission_id) AS rank, "
+                   "" ENTRY_COLUMNS "FROM (SELECT * FROM bests WHERE" ON_BOARD
+                   "  ORDER BY time_ns, submission_id OFFSET $6 LIMIT $7) b" ENTRY_JOINS
+                   "ORDER BY rank",
+                   BOARD_VALUES(board), offset, limit);
+}
+
+json_t *boards_entry_of(struct db *db, const struct board *board, const char *username) {
+    return db_row(db,
+                  "SELECT (SELECT count(*) FROM bests WHERE" ON_BOARD
+                  "  AND (time_ns, submission_id) <= (b.time_ns, b.submission_id)) AS rank,"
+                  "" ENTRY_COLUMNS "FROM (SELECT * FROM bests WHERE" ON_BOARD
+                  "  AND user_id = (SELECT id FROM users WHERE lower(username) = lower($6))) b"
+                  "" ENTRY_JOINS,
+                  BOARD_VALUES(board), username);
+}
+
+int64_t boards_total(struct db *db, const struct board *board) {
+    return db_integer(db, "SELECT count(*) FROM bests WHERE" ON_BOARD, BOARD_VALUES(board));
+}
+
+json_t *boards_baseline(struct db *db, const struct board *board) {
+    return db_row(db,
+                  "SELECT b.name, j.time_ns, j.share, b.submission_id FROM baselines b "
+                  "JOIN submissions s ON s.id = b.submission_id "
+                  "JOIN judgings j ON j.id = s.judging_id AND j.ranked "
+                  "  AND (j.problem_version, j.harness_version) = ($2, $4) "
+                  "WHERE b.problem_id = $1 AND b.device_model = $3 ORDER BY s.id DESC",
+                  board->problem_id, board->problem_version, board->device_model,
+                  board->harness_version);
+}
+
+json_t *boards_older(struct db *db, const struct board *board) {
+    return db_rows(db,
+                   "SELECT problem_version, harness_version, count(*) AS total FROM bests "
+                   "WHERE problem_id = $1 AND device_model = $3 AND language = $5 AND "
+                   "  (problem_version < $2 OR (problem_version = $2 AND harness_version < $4)) "
+                   "GROUP BY 1, 2 ORDER BY 1 DESC, 2 DESC",
+                   BOARD_VALUES(board));
+}
+
+json_t *boards_records(struct db *db, const struct board *board) {
+    return db_rows(db,
+                   "SELECT username, display_name, time_ns, submission_id, submitted_at FROM ("
+                   "  SELECT u.username, u.display_name, j.time_ns, s.id AS submission_id, "
+                   "    s.created_at AS submitted_at, min(j.time_ns) OVER (ORDER BY s.id "
+                   "      ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS earlier_best "
+                   "  FROM submissions s JOIN judgings j ON j.id = s.judging_id "
+                   "  JOIN users u ON u.id = s.user_id "
+                   "  WHERE s.problem_id = $1 AND j.problem_version = $2 AND s.device_model = $3 "
+                   "    AND j.harness_version = $4 AND $5 IN ('all', s.language) "
+                   "    AND s.published AND j.ranked AND NOT u.banned) timed "
+                   "WHERE earlier_best IS NULL OR time_ns < earlier_best ORDER BY submission_id",
+                   BOARD_VALUES(board));
+}
+
+/* Sums are rounded, so that equal scores tie in whatever order they were added. */
+json_t *boards_ranking(struct db *db, const char *device_model, const char *username,
+                       int64_t offset, int64_t limit) {
+    return db_row(
+        db,
+        "WITH totals AS ("
+        "  SELECT b.user_id, round(sum(b.score)::numeric, 4) AS score, count(*) AS problems "
+        "  FROM problems p JOIN devices d ON d.model = $1 "
+        "  JOIN bests b ON b.problem_id = p.id AND b.problem_version = p.version "
+        "    AND b.device_model = d.model AND b.harness_version = d.harness_version "
+        "    AND b.language = 'all' "
+        "  WHERE NOT p.hidden AND b.score IS NOT NULL GROUP BY b.user_id), "
+        "placed AS (SELECT *, rank() OVER (ORDER BY score DESC) AS rank, "
+        "  row_number() OVER (ORDER BY score DESC, user_id) AS place FROM totals), "
+        "shown AS NOT MATERIALIZED (SELECT place, username, json_build_object('rank', rank, "
+        "    'username', username, 'display_name', display_name, 'score', score, "
+        "    'problems', problems) AS entry FROM placed JOIN users u ON u.id = user_id) "
+        "SELECT (SELECT count(*) FROM totals) AS total, "
+        "  (SELECT coalesce(json_agg(entry ORDER BY place), '[]') FROM shown "
+        "   WHERE place > $3 AND place <= $3 + $4) AS entries, "
+        "  (SELECT entry FROM shown WHERE lower(username) = lower($2)) AS own",
+        device_model, username, offset, limit);
+}

@@ -1,0 +1,173 @@
+#include "server/store/judgings.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/roofline.h"
+#include "server/scoring/standing.h"
+#include "server/store/boards.h"
+#include "server/topics.h"
+
+#define RESCORE_BATCH 1000
+
+void judgings_refresh_standing(struct db *db, int64_t user_id, int64_t problem_id) {
+    if (user_id && !db_flag(db, "SELECT refresh_standing($1, $2)", user_id, problem_id))
+        return;
+    db_publish(db, "board:%" PRId64, problem_id);
+    db_publish(db, TOPIC_RANKING);
+}
+
+void judgings_refresh_user(struct db *db, int64_t user_id) {
+    db_run(db,
+           "SELECT refresh_standing($1, problem_id) "
+           "FROM (SELECT DISTINCT problem_id FROM submissions WHERE user_id = $1) tried",
+           user_id);
+}
+
+/* `submission` has submission_id and contest_id. */
+static void announce(struct db *db, const json_t *submission) {
+    db_publish(db, "submission:%" PRId64,
+               (int64_t)json_get_integer(submission, "submission_id", 0));
+    int64_t contest_id = json_get_integer(submission, "contest_id", 0);
+    if (contest_id)
+        db_publish(db, "contest:%" PRId64, contest_id);
+}
+
+#define RETURNING_SUBMISSION                                                                       \
+    " RETURNING s.id AS submission_id, s.user_id, s.problem_id, s.contest_id, "                    \
+    "s.published AND s.mode <> 'sample' AS counts"
+
+/* Draws the consequences of a change to a submission's effective judging. */
+static bool follow_up(struct db *db, const json_t *changed) {
+    if (json_get_flag(changed, "counts"))
+        judgings_refresh_standing(db, json_get_integer(changed, "user_id", 0),
+                                  json_get_integer(changed, "problem_id", 0));
+    if (changed)
+        announce(db, changed);
+    return changed;
+}
+
+void judgings_make_effective(struct db *db, int64_t judging_id) {
+    follow_up(db, db_row(db,
+                         "UPDATE submissions s SET judging_id = j.id FROM judgings j "
+                         "WHERE j.id = $1 AND j.verdict IS NOT NULL "
+                         "  AND s.id = j.submission_id" RETURNING_SUBMISSION,
+                         judging_id));
+}
+
+/* Judgings may end in any order, so only a later one replaces another. A judge_error never does. */
+static void apply(struct db *db, const json_t *judging_id) {
+    follow_up(db, db_row(db,
+                         "UPDATE submissions s SET judging_id = j.id FROM judgings j "
+                         "WHERE j.id = $1 AND j.applies AND s.id = j.submission_id "
+                         "  AND (s.judging_id IS NULL OR (j.verdict <> 'judge_error' AND "
+                         "    (s.judging_id < j.id OR 'judge_error' = (SELECT verdict "
+                         "     FROM judgings WHERE id = s.judging_id))))" RETURNING_SUBMISSION,
+                         judging_id));
+}
+
+void judgings_finish(struct db *db, const json_t *job, const char *attempt, const json_t *result) {
+    const json_t *id = json_object_get(job, "id");
+    const char *verdict = json_get_text(result, "verdict", "");
+    bool is_timed =
+        strcmp(verdict, "accepted") == 0 && strcmp(json_get_text(job, "mode", ""), "rank") == 0;
+    int64_t time_ns = is_timed ? json_get_integer(result, "time_ns", 0) : 0;
+    bool held = time_ns > 0 && json_get_flag(result, "held");
+    bool ranked = time_ns > 0 && !held && json_get_flag(result, "ranked");
+    json_t *share = arena_keep(
+        db_arena(db), standing_share(job, json_get_text(job, "device_model", ""), time_ns));
+    const json_t *environment = json_object_get(result, "environment");
+    const json_t *harness = json_object_get(environment, "harness_version");
+    db_run(db, "DELETE FROM jobs WHERE id = $1", id);
+    db_run(db,
+           "UPDATE judgings SET verdict = $2, time_ns = nullif($3::bigint, 0), ranked = $4, "
+           "  held = $5, share = $6, score = $7, worker = $8, attempt = $9, result = $10, "
+           "  finished_at = now(), harness_version = coalesce($11::integer, "
+           "    (SELECT harness_version FROM devices WHERE model = $12)) "
+           "WHERE id = $1",
+           id, verdict, time_ns, ranked, held, share,
+           arena_keep(db_arena(db), standing_score(share)), json_object_get(job, "worker"), attempt,
+           result, json_is_integer(harness) ? harness : json_object_get(job, "harness_version"),
+           json_object_get(job, "device_model"));
+    apply(db, id);
+    announce(db, job);
+}
+
+void judgings_abandon(struct db *db, const json_t *job, const char *message) {
+    json_t *result = json_pack("{s:s, s:s, s:[], s:[], s:n}", "verdict", "judge_error", "message",
+                               message, "cases", "findings", "profile");
+    judgings_finish(db, job, NULL, arena_keep(db_arena(db), result));
+}
+
+bool judgings_was_delivered(struct db *db, int64_t judging_id, const char *attempt) {
+    return db_flag(db, "SELECT attempt = $2 FROM judgings WHERE id = $1", judging_id, attempt);
+}
+
+json_t *judgings_of_submission(struct db *db, int64_t submission_id) {
+    return db_rows(db,
+                   "SELECT j.id, j.id IS NOT DISTINCT FROM s.judging_id AS effective, verdict, "
+                   "       time_ns, problem_version, harness_version, j.created_at, finished_at "
+                   "FROM judgings j JOIN submissions s ON s.id = j.submission_id "
+                   "WHERE s.id = $1 AND (j.applies OR j.id <= s.judging_id) ORDER BY j.id DESC",
+                   submission_id);
+}
+
+/* A time that is unranked for another reason too stays off the board. */
+bool judgings_settle_held(struct db *db, int64_t submission_id, bool release) {
+    return follow_up(
+        db, db_row(db,
+                   "UPDATE judgings j SET held = false, "
+                   "  ranked = $2 AND result ->> 'unranked_reason' IS NULL, "
+                   "  result = CASE WHEN $2 THEN result ELSE (result::jsonb || jsonb_build_object("
+                   "    'unranked_reason', 'An admin found this time too short to be true.'))::json"
+                   "  END "
+                   "FROM submissions s WHERE s.id = $1 AND j.id = s.judging_id "
+                   "  AND j.held" RETURNING_SUBMISSION,
+                   submission_id, release));
+}
+
+/* Returns the id of the last judging that it rescored, or 0 when there are no more. */
+static int64_t rescore_batch(struct db *db, const char *model, int64_t after) {
+    const json_t *rows = db_rows(
+        db,
+        "SELECT j.id, j.time_ns, v.summary -> 'ranked' AS ranked "
+        "FROM judgings j JOIN submissions s ON s.id = j.submission_id JOIN problem_versions v "
+        "  ON (v.problem_id, v.version) = (s.problem_id, j.problem_version) "
+        "WHERE j.id > $2 AND j.time_ns IS NOT NULL AND s.device_model = $1 ORDER BY j.id LIMIT $3",
+        model, after, RESCORE_BATCH);
+    json_t *values = arena_keep(db_arena(db), json_array());
+    int64_t last = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        json_t *share = standing_share(row, model, json_get_integer(row, "time_ns", 0));
+        last = json_get_integer(row, "id", 0);
+        json_array_append_new(values, json_pack("{s:I, s:o?, s:o?}", "id", (json_int_t)last,
+                                                "score", standing_score(share), "share", share));
+    }
+    db_run(db,
+           "UPDATE judgings j SET share = fresh.share, score = fresh.score "
+           "FROM json_to_recordset($1) AS fresh (id bigint, share float8, score float8) "
+           "WHERE j.id = fresh.id",
+           values);
+    arena_clear(db_arena(db));
+    return last;
+}
+
+void judgings_rescore(struct db *db) {
+    for (const struct device_model *model = device_models;
+         model < device_models + device_model_count; model++) {
+        if (!db_run(db,
+                    "UPDATE devices SET roofline_version = $2, name = $3 "
+                    "WHERE model = $1 AND roofline_version < $2",
+                    model->id, model->version, model->name))
+            continue;
+        for (int64_t after = 0; (after = rescore_batch(db, model->id, after));)
+            continue;
+        db_run(db,
+               "UPDATE bests b SET share = j.share, score = j.score FROM submissions s "
+               "JOIN judgings j ON j.id = s.judging_id "
+               "WHERE b.device_model = $1 AND s.id = b.submission_id",
+               model->id);
+        db_publish(db, TOPIC_EVERYTHING);
+    }
+}

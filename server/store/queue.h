@@ -1,0 +1,67 @@
+/*
+ * The queue. A job is a judging that has no verdict yet; it has that judging's id.
+ *
+ * A worker holds a job under a lease with a fresh attempt token, and only the present token can
+ * deliver a result. Within one priority, the jobs of different fair keys take turns.
+ */
+#ifndef SERVER_STORE_QUEUE_H
+#define SERVER_STORE_QUEUE_H
+
+#include "server/store/db.h"
+
+#define TOPIC_JOBS "jobs"   /* a job can be claimed */
+#define TOPIC_QUEUE "queue" /* places in the queue have moved */
+
+/* Lower goes first. */
+enum priority {
+    PRIORITY_CONTEST = 10,
+    PRIORITY_CONTEST_REJUDGE = 20,
+    PRIORITY_PRACTICE = 30,
+    PRIORITY_REJUDGE = 40,
+    PRIORITY_BASELINE = 50,
+};
+
+struct job_order {
+    int64_t submission_id;
+    enum priority priority;
+    const char *fair_key;   /* "user:7", "team:3"; the jobs of one key run in their order */
+    bool is_trial;          /* the judging does not become effective by itself */
+    int64_t only_worker_id; /* 0 for any */
+};
+
+/* Adds a judging against the problem's present version, and returns its id. */
+int64_t queue_add(struct db *db, const struct job_order *order);
+
+/* Removes a judging that has no verdict yet, with its job. */
+bool queue_withdraw(struct db *db, int64_t judging_id);
+
+/* Leases the next job to a row of workers_by_name. Gives a row of the type Job, or NULL. */
+json_t *queue_claim(struct db *db, const json_t *worker);
+
+/* Extends the lease, and returns whether `attempt` holds it. `stage` may be NULL. */
+bool queue_renew(struct db *db, int64_t job_id, const char *attempt, const char *stage);
+
+/*
+ * Locks a job: {id, submission_id, user_id, contest_id, problem_id, device_model, mode, attempts,
+ * priority, claims, worker, harness_version, queued_ns, ranked}. With an `attempt`, only if that
+ * holds the lease.
+ */
+json_t *queue_lock(struct db *db, int64_t job_id, const char *attempt);
+
+/* Lock jobs as queue_lock does: some whose lease has run out, and all that a worker holds. */
+json_t *queue_lock_expired(struct db *db);
+json_t *queue_lock_of_worker(struct db *db, int64_t worker_id);
+
+/* Lets a locked job wait again, in its old place. False when it has been tried too often. */
+bool queue_put_back(struct db *db, const json_t *job, bool counts_as_attempt);
+
+/* {stage, position} of the submission's oldest job, or NULL. The next to run has position 1. */
+json_t *queue_status(struct db *db, int64_t submission_id);
+
+int64_t queue_count_of_user(struct db *db, int64_t user_id);
+json_t *queue_list(struct db *db, int64_t limit);
+
+/* For each device model: {model, waiting, running, oldest_seconds}. */
+json_t *queue_depths(struct db *db);
+
+#endif
