@@ -25,3 +25,15 @@ LINTS += lint-web
 format-web: $(NODE_MODULES)
 	@node_modules/.bin/biome check --write $(ONLY)
 FORMATS += format-web
+
+# `make browser/NAME` runs tests/browser/NAME.test.mjs.
+BROWSER_TESTS := $(patsubst tests/%.test.mjs,%,$(sort $(wildcard tests/browser/*.test.mjs)))
+
+.PHONY: test-browser $(BROWSER_TESTS) screenshot
+test-browser: $(BROWSER_TESTS)
+$(BROWSER_TESTS): browser/%: $(WEB_APP)
+	@node --test-reporter=spec tests/browser/$*.test.mjs
+TESTS += test-browser
+
+screenshot: built
+	@node tests/browser/screenshot.mjs docs/screenshot.png

@@ -51,7 +51,8 @@ export function Header() {
     <header class="site-header no-print">
       <a class="brand" href="/">
         <svg viewBox="0 0 24 24" aria-hidden="true">
-          <path d="M3 20v-3M9 20v-9M15 20V4M21 20V4" />
+          <path d="M3.5 21v-2.5M9.2 21v-7.5M14.9 21V9M20.6 21V9" />
+          <path class="brand-roof" d="M1.5 13.5 13 2.5h9.5" />
         </svg>
         {common.product}
       </a>

@@ -10,6 +10,7 @@ export const text = catalogue({
   start: ["Write your first kernel", "写下第一个内核"],
   browse: ["Browse the problems", "浏览题库"],
   writeIn: ["Write in {languages}", "支持 {languages}"],
+  judgedOn: ["Judged on", "评测设备："],
   offline: ["offline", "离线"],
   roofline: ["roofline", "屋顶线"],
 

@@ -42,9 +42,9 @@ function Offer() {
           })}
         </li>
       )}
-      {site.devices.map(({ model, name, timing, online }) => (
+      {site.devices.map(({ model, name, timing, online }, index) => (
         <li key={model} class="row">
-          {name}
+          {index === 0 && text.judgedOn} {name}
           {timing === "measured" && <TimingBadge timing={timing} />}
           {!online && <Badge tone="warn">{text.offline}</Badge>}
         </li>

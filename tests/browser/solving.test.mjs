@@ -1,0 +1,188 @@
+// Solving and understanding, against the real worker: every result here is the judge's own.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { PASSWORD } from "../support/stack.mjs";
+import {
+  assertAccessible,
+  assertFitsWidth,
+  assertMarkupIsText,
+  button,
+  confirm,
+  editor,
+  field,
+  go,
+  link,
+  MARKUP,
+  PHONE,
+  paste,
+  row,
+  see,
+  startSite,
+  workedKernel,
+} from "./support.mjs";
+
+const site = await startSite({ worker: true });
+after(() => site.stop());
+
+const GUARD = "    if (i < N)\n";
+const VECTOR_ADD = `__global__ void add(const float *A, const float *B, float *C, int N) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+${GUARD}        C[i] = A[i] + B[i];
+}
+
+extern "C" void solve(const float *A, const float *B, float *C, int N) {
+    add<<<(N + 255) / 256, 256>>>(A, B, C, N);
+}
+`;
+
+const consoleOf = (page) => page.getByRole("region", { name: "Console" });
+
+async function judge(page, source, how, verdict) {
+  await paste(page, source);
+  await button(page, how).click();
+  await see(consoleOf(page).locator(".headline"), verdict);
+}
+
+/** The code of the line that a finding stands under in the editor. */
+function lineAbove(finding) {
+  return finding.evaluate((element) => {
+    let line = element;
+    while (!line.matches(".cm-line")) line = line.previousElementSibling;
+    return line.textContent.trim();
+  });
+}
+
+test("a newcomer registers, fails, reads the finding, fixes it, ranks and compares", async (t) => {
+  const page = await site.open(t, "/");
+  await link(page, "Write your first kernel").click();
+  await page.locator(".katex").first().waitFor();
+  await see(editor(page), "solve");
+
+  await paste(page, VECTOR_ADD.replace(GUARD, ""));
+  await button(page, "Submit").click();
+  await link(page.getByRole("dialog"), "Create an account").click();
+  await field(page, "Username").fill("newcomer");
+  await field(page, "Password").fill(PASSWORD);
+  await button(page, "Create an account").click();
+  await see(editor(page), "C[i] = A[i] + B[i];");
+
+  await button(page, "Submit").click();
+  await see(consoleOf(page), "Runtime error");
+  const finding = page.locator(".cm-finding", { hasText: "Out of bounds" }).first();
+  assert.equal(await lineAbove(finding), "C[i] = A[i] + B[i];");
+  await assertAccessible(page);
+
+  await button(consoleOf(page), "Line 3").first().click();
+  await page.keyboard.insertText(GUARD);
+  await finding.waitFor({ state: "detached" });
+  await page.keyboard.press("Control+Shift+Enter");
+  await see(consoleOf(page), "Accepted");
+  assert.match(await page.locator(".headline").innerText(), /≈ [\d.]+ µs\s+modelled/);
+
+  await link(page, "Your best is number 1 of 1").click();
+  await see(page, "no GPU measured them");
+  assert.match(await row(page, "newcomer").first().innerText(), /^1\s+newcomer\s+you[^≈]+≈/);
+  await page.getByRole("img", { name: /record's history/ }).waitFor();
+  await assertAccessible(page);
+
+  await link(page, "My tries").click();
+  await page.getByRole("checkbox").nth(0).check();
+  await page.getByRole("checkbox").nth(1).check();
+  await link(page, "Compare the two").click();
+  await page.reload();
+  assert.match(await row(page, "Verdict").innerText(), /Runtime error\s+Accepted/);
+  assert.deepEqual(await page.locator(".changed code").allTextContents(), [GUARD.trimEnd()]);
+  await assertAccessible(page);
+
+  await go(page, "/ladders");
+  const rung = page.getByRole("listitem").filter({ hasText: "Vector addition" });
+  await rung.getByRole("img", { name: /Bronze|Silver|Gold/ }).waitFor();
+  await page.getByRole("link", { name: /^Try next: / }).waitFor();
+});
+
+test("a submission's page shows its roofline, tries, lines and disassembly", async (t) => {
+  const user = await site.stack.user();
+  const ids = [];
+  for (const step of ["01-thread-per-element", "02-lds-tile"]) {
+    ids.push(
+      await user.submit({ problem: "transpose", source: workedKernel(`transpose/${step}.hip`) }),
+    );
+    await user.judged(ids.at(-1));
+  }
+  const [kernel] = (await user.get(`/submissions/${ids[1]}`)).profile.kernels;
+  const page = await site.open(t, `/submissions/${ids[1]}`, { as: user, colorScheme: "dark" });
+
+  const roofline = page.getByRole("img", { name: /^Roofline plot/ });
+  assert.match(await roofline.locator(".dot.earlier").textContent(), new RegExp(`^#${ids[0]}: ≈`));
+  assert.doesNotMatch(await roofline.innerHTML(), /NaN|Infinity/);
+  await see(page, `Vector registers${kernel.registers}`);
+  await see(page, `Occupancy${Math.round(100 * kernel.occupancy)}%`);
+
+  const { line } = kernel.lines.find((each) => each.lds_conflicts > 0);
+  await see(page.locator(`[data-line="${line}"]`), "Bank conflict");
+  await page.getByRole("button", { name: `Line ${line}: ` }).click();
+  await see(page.locator(".disassembly .selected"), /^ds_load/);
+  await assertAccessible(page);
+
+  await link(page, "Compare").click();
+  await see(row(page, /^Time/), /× as fast/);
+  await page.setViewportSize(PHONE);
+  await assertFitsWidth(page);
+  await page.goBack();
+  await roofline.waitFor();
+  await assertFitsWidth(page);
+
+  const stranger = await site.open(t, `/submissions/${ids[1]}`);
+  await see(stranger, "This source is private");
+  await confirm(page, "Share the source");
+  await stranger.reload();
+  await see(stranger, "__syncthreads");
+});
+
+test("Run shows the output and printf, for the example and for one's own input", async (t) => {
+  const page = await site.open(t, "/problems/vector-add", { as: await site.stack.user() });
+  const greeting = `    if (i == 0) printf(${JSON.stringify(`${MARKUP} %d\n`)}, N);\n`;
+  await judge(page, VECTOR_ADD.replace(GUARD, greeting + GUARD), "Run", "Output matches");
+  await assertMarkupIsText(page, consoleOf(page));
+
+  await page.getByRole("tab", { name: "Input" }).click();
+  await field(page, "N").fill("2");
+  await field(page, "A").fill("[1.5f，2]");
+  await field(page, "B").fill("40 four");
+  await button(page, "Run").click();
+  await see(page, "B holds “four”, which is not a number");
+  await page.getByRole("tab", { name: "Your input" }).click();
+  await field(page, "B").fill("40 -4");
+  await page.keyboard.press("Control+Enter");
+  await see(page, `${MARKUP} 2`);
+  assert.deepEqual(await field(page, "Got: C").locator("span").allTextContents(), ["41.5", "-2"]);
+});
+
+test("a wrong answer shows got against expected, and a map of what is wrong", async (t) => {
+  const user = await site.stack.user();
+  const page = await site.open(t, "/problems/vector-add", { as: user });
+  await judge(
+    page,
+    VECTOR_ADD.replace("+ B[i]", "+ (i == 1 ? 0 : B[i])"),
+    "Submit",
+    "Wrong answer",
+  );
+  const [{ id }] = await user.get("/submissions");
+  const { got, expected } = (await user.get(`/submissions/${id}`)).cases.at(-1);
+  await see(page.locator(".mismatch"), `C[1]Got${got}Expected${expected}`);
+  const map = page.getByRole("img", { name: "Where C is wrong" });
+  assert.equal((await map.locator(".cell-wrong").getAttribute("d")).match(/M/g).length, 1);
+  await assertAccessible(page);
+});
+
+test("a compiler's error is on its line, and markup in it and in source stays text", async (t) => {
+  const page = await site.open(t, "/problems/vector-add", { as: await site.stack.user() });
+  await judge(page, `// ${MARKUP}\n#error ${MARKUP}\n${VECTOR_ADD}`, "Run", "Compile error");
+  const finding = page.locator(".cm-finding", { hasText: MARKUP });
+  assert.equal(await lineAbove(finding), `#error ${MARKUP}`);
+  await page.getByText("Compiler output").click();
+  await assertMarkupIsText(page, page.locator("pre.output"));
+  await link(page, "Details").click();
+  await assertMarkupIsText(page, page.locator('[data-line="1"]'));
+  await assertMarkupIsText(page, page.locator('[data-line="2"] .line-finding'));
+});
