@@ -101,15 +101,22 @@ static uint32_t stride_of(const struct fill *fill) {
     return (uint32_t)(hop * fill->spacing);
 }
 
-/* Taking low bits from the index must not push a level off the ends of the grid. */
+/* Taking low bits from the index must not push a level off the ends of its grid. */
+static bool narrow_grid(struct fill_grid *grid, double block) {
+    if (4 * block > grid->width)
+        return false;
+    grid->first += (uint32_t)block - 1;
+    grid->width -= 2 * ((uint32_t)block - 1);
+    return true;
+}
+
 static bool make_distinct(double window, struct fill *out, struct error *error) {
     double block = power_of_two_at_least(window);
-    if (window < 1 || 4 * block > out->values.width || out->spike_chance || out->zero_chance)
-        return fail(error, "\"distinct\" needs a range of over four times as many values, and no "
-                           "spikes or density");
+    if (window < 1 || out->zero_chance || !narrow_grid(&out->values, block) ||
+        (out->spike_chance && !narrow_grid(&out->spikes, block)))
+        return fail(error, "\"distinct\" needs ranges of over four times as many values, and no "
+                           "density");
     out->distinct_mask = (uint32_t)block - 1;
-    out->values.first += out->distinct_mask;
-    out->values.width -= 2 * out->distinct_mask;
     return true;
 }
 

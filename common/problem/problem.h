@@ -24,8 +24,9 @@
     ((size_t)2 << 20) /* all files together; one is at most 256 KiB */
 #define PROBLEM_KERNEL_LIMIT 32
 #define PROBLEM_CASE_LIMIT 64
-#define PROBLEM_LITERAL_LIMIT 4096 /* elements in one buffer of an example or a user's own input   \
-                                    */
+#define PROBLEM_LITERAL_LIMIT                                                                      \
+    4096 /* elements in one buffer of an example or a user's own input                             \
+          */
 #define PROBLEM_SAMPLE_LIMIT 65536
 
 enum argument_role {

@@ -3,6 +3,7 @@
 #define JUDGE_CHECK_REFERENCE_H
 
 #include "common/problem/problem.h"
+#include "judge/check/distortion.h"
 
 struct reference;
 
@@ -13,7 +14,10 @@ struct expectation {
     double *values, *allowed;
 };
 
-/* `problem` must outlive the reference. The build is cached by the source's hash. */
+/*
+ * `problem` must outlive the reference. The build is cached by the source's hash.
+ * One thread at a time may use a reference; open several to check side by side.
+ */
 struct reference *reference_open(const struct problem *problem, struct error *error);
 void reference_close(struct reference *reference);
 
@@ -21,5 +25,11 @@ void reference_close(struct reference *reference);
 bool reference_expect(struct reference *reference, const struct instance *instance,
                       struct fill_key key, struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],
                       struct error *error);
+
+/* The same, but for a solution that makes a mistake. Only the soundness rules want this. */
+bool reference_expect_distorted(struct reference *reference, const struct instance *instance,
+                                struct fill_key key, const struct distortion *distortion,
+                                struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],
+                                struct error *error);
 
 #endif

@@ -1,0 +1,42 @@
+/* What the files of the reference's runtime share. */
+#ifndef JUDGE_CHECK_RUNTIME_ARRAY_H
+#define JUDGE_CHECK_RUNTIME_ARRAY_H
+
+#include "common/error.h"
+#include "judge/check/runtime/library.h"
+#include "judge/check/wire.h"
+
+#define ARRAY_WINDOW 32
+
+struct block_shape {
+    int64_t first, rows, columns, pitch;
+};
+
+struct array {
+    const struct reference_request *request;
+    const struct reference_argument *argument;
+    uint32_t number;
+    int64_t count;
+
+    const void *literal;
+    double *whole;               /* every element of a small input, once it has been read */
+    double window[ARRAY_WINDOW]; /* around the last `at` of a large one */
+    int64_t window_first, window_count;
+    double *block;
+    int64_t block_capacity;
+    struct block_shape block_shape;
+
+    const uint64_t *indices;
+    double *values, *allowed;
+    uint64_t given; /* how many elements have been expected */
+    int64_t row_first, row_end;
+    bool awaits_expect;
+};
+
+/* Tells the judge what the reference did wrong ("reads A[7], ..."), and ends the process. */
+_Noreturn void complain(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* `bytes` of zeros, which last until the end of the request. */
+void *allocate(uint64_t bytes);
+
+#endif

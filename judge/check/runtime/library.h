@@ -1,0 +1,148 @@
+/*
+ * What a problem's reference.c is written against. All arithmetic is in double.
+ *
+ * The judge wants some elements of each output: all of a small one, and a sample of a huge one.
+ * The reference walks them in ascending order, and gives each its value and its allowed error.
+ * Inputs are made as they are read, so the cost follows the sample, not the size of the case.
+ */
+#ifndef JUDGE_CHECK_RUNTIME_LIBRARY_H
+#define JUDGE_CHECK_RUNTIME_LIBRARY_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/* The most that one rounding moves a normal number, relative to its size. */
+#define FLOAT_ROUNDOFF 0x1p-24
+#define HALF_ROUNDOFF 0x1p-11
+
+/* The most that underflow moves one. Floats may be flushed to zero; halves are not. */
+#define FLOAT_TINY 0x1p-126
+#define HALF_TINY 0x1p-24
+
+/* A good number of elements to read at once when streaming: they stay in the cache. */
+#define CHUNK 2048
+
+/* A buffer argument. One that is changed in place is both read and expected. */
+struct array;
+
+/* Reading inputs. Reading outside an array is reported as the reference's fault. */
+
+double at(struct array *input, int64_t index);
+
+/* These last until the next span or block of the same array. Asking again for the same is free. */
+const double *span(struct array *input, int64_t first, int64_t count);
+
+/* `rows` runs of `columns` elements that start `pitch` apart, packed together. */
+const double *block(struct array *input, int64_t first, int64_t rows, int64_t columns,
+                    int64_t pitch);
+
+/* Giving outputs. */
+
+/* Finds the next wanted element. `expect` must follow before the walk can move on. */
+bool next_element(struct array *output, int64_t *index);
+
+/* The same walk in two levels, for work that the elements of a row of `width` share. */
+bool next_row(struct array *output, int64_t width, int64_t *row);
+bool next_column(struct array *output, int64_t *column);
+
+/* A submission's element passes if it lies within `allowed` of `value`. */
+void expect(struct array *output, double value, double allowed);
+
+/* The wanted elements ahead of the walk, for a reference that must plan its reading. */
+int64_t wanted_count(const struct array *output);
+int64_t wanted_index(const struct array *output, int64_t number);
+
+/* Zeros that last until the reference returns. */
+double *scratch(int64_t count);
+
+/* True while the soundness rules ask for this entry of "mistakes", and never when judging. */
+bool mistake(const char *name);
+
+static inline int64_t least(int64_t first, int64_t second) {
+    return first < second ? first : second;
+}
+
+/* Sums, and their errors. */
+
+struct sum {
+    double value;
+    double size;      /* the sum of the terms' magnitudes */
+    double terms;     /* how many */
+    double fractions; /* 0 while every term is a whole number */
+};
+
+struct sum sum_of(const double *terms, int64_t count);
+struct sum sum_of_products(const double *first, const double *second, int64_t count);
+struct sum sum_of_squares_about(const double *values, double centre, int64_t count);
+struct sum sum_of_range(struct array *input, int64_t first, int64_t count);
+struct sum sum_join(struct sum first, struct sum second);
+
+/* Adds the product of a packed `rows` by `depth` and `depth` by `columns` matrix to `sums`. */
+void add_matrix_product(struct sum *sums, const double *left, const double *right, int64_t rows,
+                        int64_t columns, int64_t depth);
+
+/*
+ * What adding in float32 may cost, in any order: FLOAT_ROUNDOFF times (8 size + 4 sqrt(terms)
+ * |value|). The second part covers a serial sum whose terms share a sign.
+ */
+double sum_error(struct sum sum);
+
+/* The same on a matrix unit, whose float32 additions may truncate: 16 times as much. */
+double matrix_sum_error(struct sum sum);
+
+/* Whether the terms are whole, and no partial sum in any order can pass 2^24. */
+bool adds_exactly(struct sum sum);
+
+/* Softmax, norms, activations and attention. */
+
+struct bounded {
+    double value, error;
+};
+
+double largest(const double *values, int64_t count);
+
+/* The sum of exp(values[i] - shift). No value may be over `shift`. */
+double sum_of_exps(const double *values, double shift, int64_t count);
+
+/* exp(logit - top) / total, where `total` is a sum of `count` terms. Fast exponentials pass. */
+struct bounded softmax_element(double logit, double top, double total, int64_t count);
+
+struct bounded silu(double x);
+
+/* The tanh form of GELU, of an argument that has an error of its own. */
+struct bounded gelu(struct bounded x);
+
+/* One row of a norm: element x becomes (x - mean) * scale. */
+struct normaliser {
+    double mean, scale;
+    double error; /* a normalised value z may be off by error * (1 + |z|) */
+};
+
+/* `centred` is true for layer norm, and false for RMS norm, whose mean is 0. */
+struct normaliser normaliser_of(const double *row, int64_t count, double eps, bool centred);
+
+struct norm_backward {
+    struct array *grad_output, *input, *weight, *grad_input, *grad_weight;
+    struct array *grad_bias; /* NULL for RMS norm */
+    int64_t rows, columns;
+    double eps;
+};
+
+void expect_norm_backward(struct norm_backward norm);
+
+/* One query against `count` packed keys and values, each `width` long, at scale 1/sqrt(width). */
+struct attention {
+    const double *query, *keys, *values;
+    int64_t count, width;
+    bool in_half; /* the output is a half, and the weights may be rounded to half */
+};
+
+/* Expects the columns of the row that next_row found. It can make the mistake "last-keys". */
+void expect_attention(struct array *output, struct attention row);
+
+/* The generated reference.h defines this, to call `reference`. */
+void reference_entry(struct array *const *arrays, const double *scalars);
+
+#endif

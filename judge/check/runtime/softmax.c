@@ -1,0 +1,122 @@
+/* Exponentials: softmax, attention and the activations. */
+#include <string.h>
+
+#include "common/problem/element.h"
+#include "judge/check/runtime/array.h"
+
+#define LANES 16
+#define ATTENTION_WIDTH_LIMIT 1024
+
+VECTORISED double largest(const double *values, int64_t count) {
+    double lanes[LANES], top = -INFINITY;
+    for (int lane = 0; lane < LANES; lane++)
+        lanes[lane] = top;
+    int64_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+#pragma GCC unroll 1
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] = values[i + lane] > lanes[lane] ? values[i + lane] : lanes[lane];
+    for (; i < count; i++)
+        top = values[i] > top ? values[i] : top;
+    for (int lane = 0; lane < LANES; lane++)
+        top = lanes[lane] > top ? lanes[lane] : top;
+    return top;
+}
+
+/* exp(x) for x <= 0, to 12 digits, in a form that vectorises. It stops falling at exp(-700). */
+static inline __attribute__((always_inline)) double exp_of_negative(double x) {
+    x = x < -700 ? -700 : x;
+    int32_t twos = (int32_t)(x * M_LOG2E - 0.5);
+    double rest = x - twos * M_LN2, series = 1;
+#pragma GCC unroll 10
+    for (int power = 10; power > 0; power--)
+        series = 1 + series * (rest * (1.0 / power));
+    union {
+        int64_t bits;
+        double value;
+    } scale = {(int64_t)(twos + 1023) << 52};
+    return series * scale.value;
+}
+
+VECTORISED double sum_of_exps(const double *values, double shift, int64_t count) {
+    double total = 0;
+    for (int64_t i = 0; i < count; i++)
+        total += exp_of_negative(values[i] - shift);
+    return total;
+}
+
+/*
+ * A fast exponential rounds its argument, so its error grows with the logits. A serial sum can
+ * lose small terms whole, which the bound covers up to a thousand of them.
+ */
+struct bounded softmax_element(double logit, double top, double total, int64_t count) {
+    double value = exp(logit - top) / total;
+    double roundings =
+        16 + 2 * fabs(logit) + 4 * fabs(top) + 8 * sqrt((double)count) + (double)least(count, 1024);
+    return (struct bounded){value, roundings * FLOAT_ROUNDOFF * value + FLOAT_TINY};
+}
+
+/* The last term lets the form with tanh pass, which cancels where x is negative. */
+struct bounded silu(double x) {
+    double value = x / (1 + exp(-x));
+    return (struct bounded){value, FLOAT_ROUNDOFF * (16 * fabs(value) + 4 * fabs(x)) + FLOAT_TINY};
+}
+
+/* GELU's slope is at most 1.13. */
+struct bounded gelu(struct bounded x) {
+    double inner = sqrt(2 / M_PI) * (x.value + 0.044715 * x.value * x.value * x.value);
+    return (struct bounded){x.value * (1 + tanh(inner)) / 2,
+                            1.13 * x.error + 16 * FLOAT_ROUNDOFF * fabs(x.value) + FLOAT_TINY};
+}
+
+/* Returns the largest sum of the magnitudes of a score's terms. */
+VECTORISED static double compute_scores(struct attention row, double *restrict scores) {
+    double scale = 1 / sqrt((double)row.width), widest = 0;
+    for (int64_t key = 0; key < row.count; key++) {
+        double score = 0, size = 0;
+        for (int64_t i = 0; i < row.width; i++) {
+            double term = row.query[i] * row.keys[key * row.width + i];
+            score += term;
+            size += fabs(term);
+        }
+        scores[key] = score * scale;
+        widest = size > widest ? size : widest;
+    }
+    return widest * scale;
+}
+
+VECTORISED static void mix_values(struct attention row, const double *scores,
+                                  double *restrict mixed, double *restrict sizes) {
+    double top = largest(scores, row.count), total = sum_of_exps(scores, top, row.count);
+    for (int64_t key = 0; key < row.count; key++) {
+        double weight = exp_of_negative(scores[key] - top) / total;
+        for (int64_t i = 0; i < row.width; i++) {
+            mixed[i] += weight * row.values[key * row.width + i];
+            sizes[i] += weight * fabs(row.values[key * row.width + i]);
+        }
+    }
+}
+
+void expect_attention(struct array *output, struct attention row) {
+    if (row.width < 1 || row.width > ATTENTION_WIDTH_LIMIT || row.count < 0)
+        complain("asks for attention with a width outside 1 to %d", ATTENTION_WIDTH_LIMIT);
+    if (mistake("last-keys") && row.count > 1)
+        row.count = (row.count - 1) - (row.count - 1) % least(16, row.count - 1);
+    double *scores = calloc((size_t)(row.count + 2 * row.width), sizeof *scores);
+    if (!scores)
+        complain("ran out of memory");
+    double *mixed = scores + row.count, *sizes = mixed + row.width;
+    double score_size = compute_scores(row, scores);
+    mix_values(row, scores, mixed, sizes);
+    /* An error in a score is a relative error in its weight. */
+    double root = sqrt((double)row.count);
+    double relative = FLOAT_ROUNDOFF * (32 + 8 * score_size + 8 * root);
+    double underflow = FLOAT_TINY * (double)row.count;
+    if (row.in_half) {
+        relative += 8 * HALF_ROUNDOFF;
+        underflow = 4 * HALF_TINY * root;
+    }
+    for (int64_t i; next_column(output, &i);)
+        expect(output, mixed[i], relative * sizes[i] + underflow);
+    free(scores);
+}
