@@ -22,7 +22,8 @@ database_needs=(postgresql:initdb)
 test_needs=(
     libcunit1-dev:CUnit/CUnit.h clang-format-22:clang-format-22 clang-tidy-22:clang-tidy-22
     llvm-22:llvm-objdump-22 clang-tools-22:clang-offload-bundler-22 shellcheck:shellcheck
-    mypy:mypy chromium:chromium fonts-noto-cjk nginx:nginx openssl:openssl procps:ps
+    mypy:mypy chromium-headless-shell:chromium-headless-shell fonts-noto-cjk nginx:nginx
+    openssl:openssl procps:ps
 )
 bench_needs=(clang-tools-22:clang-offload-bundler-22 nginx:nginx wrk:wrk procps:ps)
 fuzz_needs=(clang-22:clang-22 libclang-rt-22-dev)

@@ -25,8 +25,10 @@ export const MARKUP = `<img src=x onerror=alert(1)><blink>"中文'&lt`;
 /** Only a broken test waits this long; a busy machine must never decide one. */
 const PATIENCE_MILLISECONDS = 180_000;
 
+/** The headless shell is the same engine with no window around it, and takes half the CPU time. */
 function findChromium() {
-  const script = "command -v chromium || command -v chromium-browser || command -v google-chrome";
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+  const script = names.map((name) => `command -v ${name}`).join(" || ");
   return execFileSync("sh", ["-c", script], { encoding: "utf8" }).trim();
 }
 
