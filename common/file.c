@@ -77,6 +77,11 @@ bool file_read_all(int fd, void *bytes, size_t length) {
     return true;
 }
 
+void file_close(int fd) {
+    if (fd >= 0)
+        close(fd);
+}
+
 bool file_make_folders(const char *path, mode_t mode, struct error *error) {
     char partial[PATH_MAX];
     if (!path[0] || snprintf(partial, sizeof partial, "%s/", path) >= (int)sizeof partial)

@@ -19,6 +19,9 @@ bool file_write(const char *path, const void *bytes, size_t length, mode_t mode,
 bool file_write_all(int fd, const void *bytes, size_t length);
 bool file_read_all(int fd, void *bytes, size_t length);
 
+/* Closes `fd` unless it is negative. */
+void file_close(int fd);
+
 /* Makes the folder and its parents. */
 bool file_make_folders(const char *path, mode_t mode, struct error *error);
 

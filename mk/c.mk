@@ -83,12 +83,12 @@ tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard -
 
 .PHONY: lint-c format-c
 lint-c: $(patsubst %,build/tidy/%.ok,$(call tracked,c))
-	@$(CLANG_FORMAT) --dry-run --Werror $(call tracked,c|h|hip|cu|hpp|cuh)
+	@$(CLANG_FORMAT) --dry-run --Werror $(call tracked,c|h|hip|cu|cpp|hpp|cuh)
 build/tidy/%.ok: % .clang-tidy
 	@$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(TIDY_FLAGS) 2>&1 | \
 		{ ! grep -v 'warnings\? generated'; }
 	@mkdir -p $(@D) && touch $@
 format-c:
-	@$(CLANG_FORMAT) -i $(call tracked,c|h|hip|cu|hpp|cuh)
+	@$(CLANG_FORMAT) -i $(call tracked,c|h|hip|cu|cpp|hpp|cuh)
 LINTS += lint-c
 FORMATS += format-c

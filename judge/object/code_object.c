@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "judge/object/amd.h"
+#include "judge/object/cubin.h"
 
 #define READABLE_NAME_LIMIT 200
 
@@ -43,7 +44,7 @@ static bool read_contents(struct code_object *object, struct error *error) {
         return fail(error, "the code object is not a 64-bit little-endian ELF file");
     object->is_cubin = header.e_machine == EM_CUDA;
     if (object->is_cubin)
-        return fail(error, "cubins cannot be read yet");
+        return cubin_read(object, error);
     if (header.e_machine != EM_AMDGPU)
         return fail(error, "the code object is for neither an AMD nor an NVIDIA GPU");
     return amd_read(object, error);

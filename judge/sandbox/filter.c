@@ -14,7 +14,7 @@
 static const char host_calls[] =
     "read write writev brk mmap munmap mremap mprotect madvise futex exit exit_group close fstat "
     "newfstatat rt_sigreturn rt_sigprocmask getpid gettid tgkill clock_gettime clock_getres "
-    "gettimeofday time getrandom sched_yield sched_getaffinity nanosleep clock_nanosleep sysinfo "
+    "gettimeofday time getrandom sched_yield sched_getaffinity sysinfo "
     "restart_syscall";
 
 static const char loader_calls[] = "pread64 prctl";
@@ -25,7 +25,8 @@ static const char compute_calls[] =
     "open openat access faccessat faccessat2 stat lstat statx statfs fstatfs readlink readlinkat "
     "getdents64 getcwd chdir lseek readv pwrite64 ftruncate fallocate fcntl dup dup2 dup3 unlink "
     "unlinkat rename renameat renameat2 chmod fchmod fchmodat umask poll ppoll recvfrom sendto "
-    "recvmsg sendmsg shutdown rt_sigaction sigaltstack uname getuid geteuid getgid getegid times";
+    "recvmsg sendmsg shutdown rt_sigaction sigaltstack uname getuid geteuid getgid getegid times "
+    "nanosleep clock_nanosleep";
 
 static const char fork_server_calls[] = "kill pipe2 close_range setitimer";
 
@@ -129,6 +130,9 @@ int filter_for_host_code(enum host_filter stage, struct error *error) {
     add_list(&rules, SCMP_ACT_ALLOW, host_calls);
     /* The C library asks whether its output is a terminal, and seeks in it on the way out. */
     add_list(&rules, SCMP_ACT_ERRNO(ENOTTY), "ioctl lseek times getrusage");
+    /* There is nothing to wait for, so a sleep ends at once, and a loop of them meets the CPU
+     * limit. */
+    add_list(&rules, SCMP_ACT_ERRNO(0), "nanosleep clock_nanosleep");
     if (stage == HOST_FILTER_LOADING) {
         add_list(&rules, SCMP_ACT_ALLOW, loader_calls);
         add_masked(&rules, SCMP_ACT_ALLOW, "openat", 2, O_ACCMODE | O_CREAT, O_RDONLY);

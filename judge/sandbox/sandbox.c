@@ -243,8 +243,7 @@ int sandbox_memory_file(const void *bytes, size_t size, struct error *error) {
     if (fd >= 0 && file_write_all(fd, bytes, size) && lseek(fd, 0, SEEK_SET) == 0)
         return fd;
     error_set_errno(error, "cannot make a file in memory");
-    if (fd >= 0)
-        close(fd);
+    file_close(fd);
     return -1;
 }
 

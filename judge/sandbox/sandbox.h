@@ -26,7 +26,7 @@
 enum sandbox_profile {
     /* One process, with threads, on an allow-list of calls for computing and for files. */
     SANDBOX_COMPUTE,
-    /* The same, but it may fork, and its children may tighten their own filter. */
+    /* The same, but it may fork, and it has LD_LIBRARY_PATH. */
     SANDBOX_FORK_SERVER,
     /* A compiler driver or an interpreter: it may run programs, and it sees its own /proc. */
     SANDBOX_TOOL,
@@ -74,6 +74,8 @@ struct sandbox_request {
     const struct sandbox_file *files;
     /* Unless they are given here, 0 is empty, and 1 and 2 are captured together. */
     const struct sandbox_descriptor *descriptors;
+    /* A folder that appears at /out and can be written. Only for input that is trusted. */
+    const char *output_folder;
     size_t mount_count, file_count, descriptor_count;
     struct sandbox_limits limits;
 };

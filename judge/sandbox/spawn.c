@@ -20,13 +20,8 @@ struct descriptor_table {
     int copies[VIEW_FD_END];
 };
 
-static void close_if_open(int fd) {
-    if (fd >= 0)
-        close(fd);
-}
-
 static bool lend(struct descriptor_table *table, int inside, int fd, struct error *error) {
-    close_if_open(table->copies[inside]);
+    file_close(table->copies[inside]);
     table->copies[inside] = fcntl(fd, F_DUPFD_CLOEXEC, VIEW_FD_END);
     return table->copies[inside] >= 0 || fail_errno(error, "cannot pass on a descriptor");
 }
@@ -34,7 +29,7 @@ static bool lend(struct descriptor_table *table, int inside, int fd, struct erro
 /* Takes over `fd`. When that is -1, `error` is already set. */
 static bool give(struct descriptor_table *table, int inside, int fd, struct error *error) {
     bool ok = fd >= 0 && lend(table, inside, fd, error);
-    close_if_open(fd);
+    file_close(fd);
     return ok;
 }
 
@@ -156,12 +151,12 @@ bool spawn_sandbox(const struct sandbox_request *request, const struct sandbox_l
               give_requested(&table, request, error) &&
               start_bubblewrap(request->arguments, &table, &out->process, error);
     for (int inside = 0; inside < VIEW_FD_END; inside++)
-        close_if_open(table.copies[inside]);
+        file_close(table.copies[inside]);
     ok = ok && release(out->process, options_fd, request, limits, error);
-    close_if_open(options_fd);
+    file_close(options_fd);
     if (!ok) {
-        close_if_open(out->output);
-        close_if_open(out->status);
+        file_close(out->output);
+        file_close(out->status);
     }
     return ok;
 }

@@ -10,12 +10,12 @@
 /* Named one by one, because the rest of /usr may hold a checkout, an installation or settings. */
 static const char *const system_paths[] = {
     "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec",     "/usr/include",
-    "/bin",     "/lib",     "/lib64",     "/etc/ld.so.cache",
+    "/bin",     "/lib",     "/lib64",     "/etc/ld.so.cache", "/etc/alternatives",
 };
 
 static const char *const driver_patterns[] = {
     "/sys",           "/opt/rocm*",       "/opt/amdgpu",       "/usr/local/nvidia",
-    "/usr/local/lib", "/usr/local/cuda*", "/usr/share/libdrm", "/etc/alternatives",
+    "/usr/local/lib", "/usr/local/cuda*", "/usr/share/libdrm",
 };
 
 static const char *const plain_devices[] = {"/dev/null", "/dev/zero", "/dev/urandom"};
@@ -150,6 +150,8 @@ static void show_requested(struct view *view, const struct sandbox_request *requ
         const struct sandbox_mount *mount = &request->mounts[i];
         show(view, mount->outside, mount->inside ? mount->inside : mount->outside);
     }
+    if (request->output_folder)
+        put_option(view->options, "--bind", request->output_folder, "/out");
     for (size_t i = 0; i < request->file_count; i++) {
         put_option(view->options, "--perms", "0555", "--file");
         put_number(view->options, VIEW_FD_FIRST_FILE + i);
@@ -191,6 +193,8 @@ void view_options(const struct sandbox_request *request, const struct sandbox_li
         show_gpus(&view, limits);
     if (profile_is_runner(request->profile))
         show_own_program(&view);
+    if (request->profile == SANDBOX_FORK_SERVER)
+        show_library_path(&view);
     show_requested(&view, request);
 
     buffer_append(out, view.masks.data, view.masks.length);

@@ -1,0 +1,161 @@
+/* HIP and CUDA submissions: one dialect, built by clang for AMD GPUs and by nvcc for NVIDIA's. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/file.h"
+#include "judge/compile/backend.h"
+#include "judge/compile/diagnostics.h"
+#include "judge/compile/source.h"
+#include "judge/compile/toolchain.h"
+#include "judge/record/recorder.h"
+
+/* A file that uses any of these is not told that its compiler is NVIDIA's: it, or a library that it
+   includes, knows about AMD's. */
+static const char *const signs_of_hip[] = {"__HIP",  "__gfx", "__GFX",  "__AMDGCN", "hip/",
+                                           "hipcub", "cub/",  "thrust", "rocprim",  "rocwmma"};
+
+struct native_program {
+    const struct problem *problem;
+    struct recorder *recorder;
+};
+
+static bool native_toolchain(const struct target *target, struct buffer *version,
+                             struct error *error) {
+    struct toolchain toolchain;
+    return toolchain_open(target, &toolchain, error) &&
+           (!version || toolchain_version(&toolchain, version, error));
+}
+
+static bool knows_only_cuda(const char *source) {
+    for (size_t i = 0; i < COUNT_OF(signs_of_hip); i++)
+        if (source_find(source, signs_of_hip[i]))
+            return false;
+    return true;
+}
+
+/* runtime/include/start.hpp reads these. `problem` is NULL for the judge's own kernels. */
+static void write_prologue(const struct problem *problem, const struct target *target,
+                           const char *source, struct buffer *out) {
+    struct buffer types = {0};
+    for (size_t i = 0; problem && i < problem->argument_count; i++)
+        buffer_printf(&types, "%s%s", i ? ", " : "", problem->arguments[i].c_type);
+    const char *parameters = buffer_text(&types);
+    buffer_printf(out, "#define WAVEJUDGE_PARAMETERS %s\n", parameters);
+    buffer_printf(out, "#define WAVEJUDGE_NEEDS_HALF %d\n", strstr(parameters, "half") != NULL);
+    buffer_printf(out, "#define WAVEJUDGE_FOR_CARD %d\n", target->kind != DEVICE_EMU);
+    buffer_printf(out, "#define WAVEJUDGE_ONLY_CUDA %d\n", knows_only_cuda(source));
+    buffer_puts(out, "#include <start.hpp>\n");
+    out->failed |= types.failed;
+    buffer_free(&types);
+}
+
+/* A name that is free in CUDA may be taken in HIP's headers, or the other way round. The
+   submission's own then gets another name, and it is compiled again. */
+static bool compile_renaming(const struct toolchain *toolchain, struct compile_job job,
+                             struct buffer *prologue, struct compile_result *out,
+                             struct error *error) {
+    job.prologue = buffer_text(prologue);
+    if (!toolchain_compile(toolchain, &job, out, error))
+        return false;
+    if (sandbox_succeeded(&out->run) ||
+        !diagnostics_rename_clashes(buffer_text(&out->run.output), prologue))
+        return true;
+    struct compile_result again;
+    job.prologue = buffer_text(prologue);
+    bool better = toolchain_compile(toolchain, &job, &again, NULL) && sandbox_succeeded(&again.run);
+    compile_result_free(better ? out : &again);
+    if (better)
+        *out = again;
+    return true;
+}
+
+static bool compile(const struct program_request *request, struct compile_result *out,
+                    struct outcome *outcome) {
+    struct program_request repaired = *request;
+    struct buffer source = {0}, prologue = {0};
+    source_repair(request->source, &source);
+    repaired.source = buffer_text(&source);
+    repaired.forbids_libraries |= request->problem->forbids_libraries;
+    write_prologue(request->problem, &request->target, repaired.source, &prologue);
+
+    struct compile_job job = {.source = repaired.source,
+                              .hides_libraries = repaired.forbids_libraries};
+    struct toolchain toolchain;
+    struct error error = {"out of memory"};
+    bool ran = !source.failed && !prologue.failed &&
+               toolchain_open(&request->target, &toolchain, &error) &&
+               compile_renaming(&toolchain, job, &prologue, out, &error);
+    bool ok =
+        ran ? diagnostics_report(&repaired, &out->run, outcome) : outcome_break(outcome, &error);
+    buffer_free(&source);
+    buffer_free(&prologue);
+    return ok;
+}
+
+static void *native_build(struct program *program, const struct program_request *request,
+                          struct outcome *outcome) {
+    struct native_program *native = calloc(1, sizeof *native);
+    if (!native) {
+        outcome_break(outcome, &(struct error){"out of memory"});
+        return NULL;
+    }
+    struct compile_result built = {0};
+    const struct code_object *module = NULL;
+    if (compile(request, &built, outcome))
+        module = program_add_module(program, built.device.data, built.device.length, outcome);
+    native->problem = request->problem;
+    if (module)
+        native->recorder = recorder_open(&built.host, module, &request->target, outcome);
+    compile_result_free(&built);
+    if (native->recorder)
+        return native;
+    free(native);
+    return NULL;
+}
+
+static bool native_record(void *state, const struct instance *instance,
+                          const uint32_t choices[PLAN_CHOICE_LIMIT], struct plan *out,
+                          struct outcome *outcome) {
+    (void)choices;
+    struct native_program *native = state;
+    return recorder_record(native->recorder, native->problem, instance, out, outcome);
+}
+
+static void native_free(void *state) {
+    struct native_program *native = state;
+    recorder_close(native->recorder);
+    free(native);
+}
+
+const struct backend native_backend = {native_toolchain, native_build, native_record, native_free};
+
+static bool compile_own_kernels(const struct toolchain *toolchain, const char *source,
+                                const struct target *target, const char *path,
+                                struct error *error) {
+    struct buffer prologue = {0};
+    write_prologue(NULL, target, source, &prologue);
+    struct compile_job job = {source, buffer_text(&prologue), .device_only = true};
+    struct compile_result built;
+    bool ok = toolchain_compile(toolchain, &job, &built, error) &&
+              (sandbox_succeeded(&built.run) ||
+               fail(error, "the judge's own kernels do not compile: %.600s",
+                    buffer_text(&built.run.output))) &&
+              file_write(path, built.device.data, built.device.length, 0644, error);
+    compile_result_free(&built);
+    buffer_free(&prologue);
+    return ok;
+}
+
+bool program_build_own_kernels(const char *source, const struct target *target, struct buffer *out,
+                               struct error *error) {
+    struct toolchain toolchain;
+    if (!toolchain_open(target, &toolchain, error))
+        return false;
+    char hash[HASH_HEX_SIZE];
+    hash_sha256_hex(source, strlen(source), hash);
+    struct path path = path_format("%s/kernels-%u-%s", toolchain.prepared.text, target->kind, hash);
+    return (access(path.text, R_OK) == 0 ||
+            compile_own_kernels(&toolchain, source, target, path.text, error)) &&
+           file_read(path.text, CODE_OBJECT_LIMIT_BYTES, out, error);
+}

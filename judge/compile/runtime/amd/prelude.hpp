@@ -1,0 +1,35 @@
+/* Precompiled, and read before every submission: HIP's real headers, and CUDA's spellings. */
+
+/* HIP's own insist on 64-bit masks. warp.hpp has ones that take either width. */
+#define HIP_DISABLE_WARP_SYNC_BUILTINS
+#define NDEBUG
+
+/* These step aside for the versions in atomics.hpp. */
+#define atomicMax hip_atomicMax
+#define atomicMin hip_atomicMin
+#include <hip/hip_runtime.h>
+#undef atomicMax
+#undef atomicMin
+
+#include <hip/hip_fp16.h>
+
+#include <algorithm>
+#include <vector>
+
+#include <portable.hpp>
+
+#include "arithmetic.hpp"
+#include "atomics.hpp"
+#include "host.hpp"
+#include "warp.hpp"
+
+/* Headers that are read later may now build on the *_sync functions. */
+#undef HIP_DISABLE_WARP_SYNC_BUILTINS
+#define HIP_ENABLE_WARP_SYNC_BUILTINS
+
+/* HIP's vector types have operators and CUDA's do not, so CUDA code brings its own. */
+#define WAVEJUDGE_PREFERRED __attribute__((enable_if(true, "")))
+
+#define __grid_constant__
+#define __maxnreg__(count)
+#define __builtin_align__(bytes) __attribute__((aligned(bytes)))

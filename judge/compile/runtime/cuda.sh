@@ -1,0 +1,93 @@
+#!/bin/bash
+# Builds a submission for an NVIDIA GPU with nvcc. common.sh describes the arguments.
+#
+# nvcc runs its steps one after another. `prepare` asks it what they are and keeps each as a
+# function, so that the host's and the device's can run side by side.
+set -uo pipefail
+# shellcheck source=judge/compile/runtime/common.sh
+. /judge/common.sh
+
+command=$1 architecture=$2 nvcc=$3 root=$4
+
+# The warnings left out are for an unused name, and for HIP's 64-bit lane masks.
+options=(
+    -std=c++17 -arch="$architecture" --expt-relaxed-constexpr --extended-lambda
+    -diag-suppress '177,550,69' -Wno-deprecated-gpu-targets -I/judge/nvidia -I/judge/include
+    -I/prepared/include -I. -include prologue.h
+    -Xcompiler '-O0,-g1,-w,-fPIC,-ffunction-sections,-fdata-sections,-U_FORTIFY_SOURCE'
+)
+
+write_hip_headers() {
+    local name
+    write_header solve.h
+    write_header solve.cuh
+    for name in hip_runtime_api hip_vector_types hip_common device_functions math_functions; do
+        write_header "hip/$name.h" '#include <hip/hip_runtime.h>'
+    done
+    write_header hip/hip_fp16.h '#include <cuda_fp16.h>'
+    write_header hip/hip_cooperative_groups.h '#include <cooperative_groups.h>'
+    write_header hip/hip_math_constants.h '#include <math_constants.h>' \
+        "$(NAMES=/judge/exports.txt CONSTANTS=1 define_names cuda "$root/include/math_constants.h")"
+    for name in "$root"/include/{,cccl/}cub/{,*/}*.cuh; do
+        name=${name#*/include/*cub/}
+        name=${name%.cuh}
+        write_header "hipcub/${name/#cub/hipcub}.hpp" "#include <cub/$name.cuh>" \
+            'namespace hipcub = cub;'
+    done
+}
+
+# Prints the one step of nvcc's that matches PATTERN, as the function NAME.
+keep_step() {
+    local step
+    step=$(grep -E -- "$2" steps)
+    [[ $step != *$'\n'* ]]
+    printf '%s() {\n    %s\n}\n' "$1" "$step"
+}
+
+# cicc is told to name the module itself, so that it need not wait for cudafe++.
+keep_steps() {
+    "$nvcc" "${options[@]}" --dryrun --keep --keep-dir /tmp -c /judge/unit.cu -o host.o 2>&1 |
+        sed -n 's/^#\$ //p' >steps
+    sed -nE 's/^(PATH|CICC_PATH|NVVMIR_LIBRARY_DIR)=(.*)/export \1="\2"/p' steps
+    keep_step preprocess_host ' -E .*cpp4\.ii'
+    keep_step split_host '^cudafe\+\+ '
+    keep_step preprocess_device ' -E .*cpp1\.ii'
+    keep_step compile_device '^[^ =]*cicc"? ' |
+        sed -E 's/--module_id_file_name "[^"]*"/--gen_module_id_file --module_id_file_name id/'
+    keep_step assemble_device '^ptxas ' | sed -E 's/-o "[^"]*"/-o module/'
+    keep_step compile_host ' -c .*cudafe1\.cpp'
+}
+
+prepare() {
+    set -e
+    shopt -s nullglob
+    write_header names.h \
+        "$(define_names cuda "$root"/include/{cuda_runtime_api,cuda_runtime,driver_types}.h)"
+    write_hip_headers
+    keep_steps >/out/steps.sh
+    build_api gcc -I"$root/include"
+    "$nvcc" --version | sed -n 's/.*, V/nvcc /p' | tr -d '\n' >/out/version
+}
+
+if [[ $command == prepare ]]; then
+    prepare
+    exit
+fi
+
+# shellcheck source=/dev/null
+. /prepared/steps.sh
+if [[ $command == both ]]; then
+    { preprocess_host && split_host; } >host.log 2>&1 &
+    splitting=$!
+fi
+{ preprocess_device && compile_device; } >device.log 2>&1 || finish device.log $?
+assemble_device >>device.log 2>&1 &
+assembling=$!
+if [[ $command == both ]]; then
+    # The host side would embed the device code here, but only the judge loads that.
+    echo 'static const char __fatDeviceText = 0;' >unit.fatbin.c
+    wait "$splitting" && { compile_host && link_host ld -Ttext-segment=0x10000000; } >>host.log 2>&1 ||
+        finish host.log $?
+fi
+wait "$assembling"
+finish device.log $?

@@ -1,0 +1,89 @@
+#!/bin/bash
+# Builds a submission for an AMD GPU with clang. common.sh describes the arguments.
+set -uo pipefail
+# shellcheck source=judge/compile/runtime/common.sh
+. /judge/common.sh
+
+command=$1 architecture=$2 clang=$3 root=$4 bitcode=$5 hip_version=$6
+wave_size=32
+[[ $architecture == gfx9* ]] && wave_size=64
+
+# nvcc forgives type punning, a missing return and narrowing in braces, so people's code has them.
+options=(
+    -x hip -std=gnu++17 --offload-arch="$architecture" --rocm-path="$root"
+    --rocm-device-lib-path="$bitcode" --hip-version="$hip_version" -cuid=solution
+    -D__AMDGCN_WAVEFRONT_SIZE="$wave_size" -isystem /judge/amd -isystem /judge/include
+    -isystem /prepared/include -gline-tables-only -fno-strict-aliasing -fno-strict-return
+    -fno-crash-diagnostics -fno-color-diagnostics -Wuninitialized -Wno-c++11-narrowing -Wno-register
+    -Wno-unused-result -Wno-unused-value -Wno-deprecated-declarations -Wno-vla-cxx-extension
+    -Wno-pass-failed -Wno-macro-redefined -Wno-unused-command-line-argument
+)
+device=("$clang" "${options[@]}" --offload-device-only --no-gpu-bundle-output -O3)
+host=("$clang" "${options[@]}" --offload-host-only -O0 -fPIC -ffunction-sections -fdata-sections)
+
+# Most of CUDA's headers declare only what the prelude already has.
+write_cuda_headers() {
+    local name
+    for name in solve.h solve.cuh cuda.h cuda_runtime.h cuda_runtime_api.h cuda_fp16.h \
+        cuda_fp16.hpp cuda_profiler_api.h cuda_device_runtime_api.h device_launch_parameters.h \
+        device_functions.h device_atomic_functions.h device_types.h driver_types.h \
+        driver_functions.h builtin_types.h vector_types.h vector_functions.h math_functions.h \
+        sm_{20,32,35,60}_atomic_functions.h sm_{20,30,32,35,61}_intrinsics.h; do
+        write_header "$name"
+    done
+    write_header math_constants.h '#include <hip/hip_math_constants.h>' "$(NAMES=/judge/exports.txt \
+        CONSTANTS=1 define_names hip "$root"/include/hip/amd_detail/amd_hip_math_constants.h)"
+    for name in reduce scan memcpy_async; do
+        write_header "cooperative_groups/$name.h" '#include <cooperative_groups.h>'
+    done
+    for name in array cfloat climits cmath cstddef cstdint functional limits tuple type_traits \
+        utility; do
+        write_header "cuda/std/$name" "#include <$name>" '#include <cuda/functional>'
+    done
+    for name in "$root"/include/hipcub/{,*/}*.hpp; do
+        name=${name#"$root"/include/hipcub/}
+        write_header "cub/${name%.hpp}.cuh" "#include <hipcub/$name>" 'namespace cub = hipcub;'
+    done
+}
+
+precompile() {
+    "${@:2}" -S -Xclang -emit-pch -Xclang -fno-pch-timestamp -fpch-instantiate-templates \
+        /judge/amd/prelude.hpp -o "/out/$1.pch"
+}
+
+prepare() {
+    set -e
+    shopt -s nullglob
+    write_header names.h "$(define_names hip "$root"/include/hip/{hip_runtime_api,driver_types}.h)"
+    write_cuda_headers
+    precompile device "${device[@]}" &
+    precompile host "${host[@]}"
+    build_api "$clang" -D__HIP_PLATFORM_AMD__ -idirafter "$root/include"
+    wait $!
+    printf 'clang %s, HIP %s' "$("$clang" -dumpversion)" "${hip_version%.*}" >/out/version
+}
+
+device_pass() {
+    "${device[@]}" -Xclang -include-pch -Xclang /prepared/device.pch -include prologue.h \
+        solution.hip -o module
+}
+
+host_pass() {
+    "${host[@]}" -Xclang -include-pch -Xclang /prepared/host.pch -include prologue.h -w \
+        -Xclang -fcuda-include-gpubinary -Xclang /dev/null -c /judge/unit.cu -I. -o host.o &&
+        link_host "${clang%/*}/ld.lld" --threads=1 --image-base=0x10000000
+}
+
+case $command in
+prepare) prepare ;;
+device)
+    device_pass >device.log 2>&1
+    finish device.log $?
+    ;;
+both)
+    host_pass >host.log 2>&1 &
+    device_pass >device.log 2>&1 || finish device.log $?
+    wait $! || finish host.log $?
+    finish device.log 0
+    ;;
+esac

@@ -1,0 +1,147 @@
+#include "judge/compile/source.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const struct {
+    const char *odd, *plain;
+} odd_spaces[] = {
+    {"\u00a0", " "}, {"\u2002", " "}, {"\u2003", " "}, {"\u2004", " "}, {"\u2005", " "},
+    {"\u2006", " "}, {"\u2007", " "}, {"\u2008", " "}, {"\u2009", " "}, {"\u200a", " "},
+    {"\u202f", " "}, {"\u205f", " "}, {"\u3000", " "}, {"\u2028", " "}, {"\u00ad", ""},
+    {"\u200b", ""},  {"\u200c", ""},  {"\u200d", ""},  {"\u200e", ""},  {"\u200f", ""},
+    {"\u2060", ""},  {"\ufeff", ""},
+};
+
+static const char *const vector_elements[] = {"float", "double", "int",   "uint",
+                                              "char",  "uchar",  "short", "ushort"};
+
+#define BLANKS " \t\n"
+#define OPERATOR_HEAD_LIMIT 200
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_word_character(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+/* An unfinished literal ends with its line. */
+static size_t literal_length(const char *text) {
+    size_t length = 1;
+    while (text[length] && text[length] != text[0] && text[length] != '\n')
+        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
+    return length + (text[length] == text[0]);
+}
+
+/* Of a comment, a literal, a word or a number; else of one byte. */
+static size_t token_length(const char *text) {
+    if (starts_with(text, "//"))
+        return strcspn(text, "\n");
+    if (starts_with(text, "/*")) {
+        const char *end = strstr(text + 2, "*/");
+        return end ? (size_t)(end + 2 - text) : strlen(text);
+    }
+    if (text[0] == '"' || text[0] == '\'')
+        return literal_length(text);
+    bool is_number = isdigit((unsigned char)text[0]);
+    size_t length = 0;
+    while (is_word_character(text[length]) || (is_number && text[length] == '\''))
+        length++;
+    return length ? length : 1;
+}
+
+static void plain_spaces(const char *source, struct buffer *out) {
+    while (*source) {
+        size_t i = *source & 0x80 ? 0 : COUNT_OF(odd_spaces);
+        while (i < COUNT_OF(odd_spaces) && !starts_with(source, odd_spaces[i].odd))
+            i++;
+        bool is_odd = i < COUNT_OF(odd_spaces);
+        size_t length = is_odd ? strlen(odd_spaces[i].odd) : token_length(source);
+        if (is_odd)
+            buffer_puts(out, odd_spaces[i].plain);
+        else
+            buffer_append(out, source, length);
+        source += length;
+    }
+}
+
+/* The length of three of `bracket` with any blanks between them; 0 if they are not there. */
+static size_t triple_length(const char *text, char bracket) {
+    size_t length = 0;
+    for (int count = 0; count < 3; count++) {
+        length += count ? strspn(text + length, BLANKS) : 0;
+        if (text[length++] != bracket)
+            return 0;
+    }
+    return length;
+}
+
+/* Moves the blanks behind the brackets, so that the lines stay as many. */
+static void close_up(const char *text, size_t length, struct buffer *out) {
+    buffer_printf(out, "%c%c%c", text[0], text[0], text[0]);
+    for (size_t i = 0; i < length; i++)
+        if (text[i] != text[0])
+            buffer_append(out, text + i, 1);
+}
+
+/* Whether what follows the word `operator` has two parameters, and a type such as float4. */
+static bool is_vector_operator(const char *text) {
+    size_t length = strnlen(text, OPERATOR_HEAD_LIMIT);
+    const char *end = memchr(text, ')', length);
+    if (!end || !memchr(text, ',', (size_t)(end - text)))
+        return false;
+    for (; text < end; text += token_length(text))
+        for (size_t i = 0; i < COUNT_OF(vector_elements); i++)
+            if (starts_with(text, vector_elements[i]) &&
+                token_length(text) == strlen(vector_elements[i]) + 1 &&
+                isdigit((unsigned char)text[strlen(vector_elements[i])]))
+                return true;
+    return false;
+}
+
+static void repair_tokens(const char *source, struct buffer *out) {
+    bool in_launch = false, after_operator = false;
+    while (*source) {
+        size_t length = after_operator ? 0 : triple_length(source, in_launch ? '>' : '<');
+        if (length && (!in_launch || source[length + strspn(source + length, BLANKS)] == '(')) {
+            close_up(source, length, out);
+            in_launch = !in_launch;
+        } else {
+            length = token_length(source);
+            bool is_operator = length == strlen("operator") && starts_with(source, "operator");
+            if (is_operator && is_vector_operator(source))
+                buffer_puts(out, "WAVEJUDGE_PREFERRED ");
+            buffer_append(out, source, length);
+            after_operator = is_operator || (after_operator && isspace((unsigned char)*source));
+            in_launch = in_launch && *source != ';';
+        }
+        source += length;
+    }
+}
+
+void source_repair(const char *source, struct buffer *out) {
+    struct buffer spaced = {0};
+    plain_spaces(source, &spaced);
+    repair_tokens(buffer_text(&spaced), out);
+    buffer_puts(out, "\n");
+    out->failed |= spaced.failed;
+    buffer_free(&spaced);
+}
+
+int source_find(const char *source, const char *prefix) {
+    int line = 1;
+    while (*source && !starts_with(source, prefix))
+        for (size_t length = token_length(source); length > 0; length--)
+            line += *source++ == '\n';
+    return *source ? line : 0;
+}
+
+const char *source_line(const char *source, int line) {
+    for (; line > 1 && *source; line--) {
+        source = strchrnul(source, '\n');
+        source += *source == '\n';
+    }
+    return source;
+}

@@ -1,0 +1,23 @@
+/* A HIP or CUDA submission as text. */
+#ifndef JUDGE_COMPILE_SOURCE_H
+#define JUDGE_COMPILE_SOURCE_H
+
+#include "common/buffer.h"
+
+/* What the compiler, its messages and its line tables call the submission. */
+#define SOURCE_FILE_NAME "solution.hip"
+
+/*
+ * Appends the source with what editors and web pages did to it undone: odd spaces become plain
+ * ones, and `<< <` and `>> >` in a launch are closed up. An operator on a vector type is marked to
+ * win over HIP's own. No line moves, and comments and literals stay as they are.
+ */
+void source_repair(const char *source, struct buffer *out);
+
+/* The first line on which a name that starts with `prefix` is used outside comments; or 0. */
+int source_find(const char *source, const char *prefix);
+
+/* The start of a line, counting from 1; the end of the text if there is no such line. */
+const char *source_line(const char *source, int line);
+
+#endif

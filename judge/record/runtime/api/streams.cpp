@@ -1,0 +1,89 @@
+/* Streams, events and error codes. */
+#include "api.hpp"
+
+/* For a stream or an event: distinct from every other, and never looked into. */
+template <typename Handle> static cudaError_t new_handle(Handle *place) {
+    static uintptr_t count = 16;
+    return answer(place, ++count * 8);
+}
+
+extern "C" {
+
+cudaError_t cudaStreamCreate(cudaStream_t *stream) {
+    return new_handle(stream);
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
+    return new_handle(stream);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned, int) {
+    return new_handle(stream);
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
+    answer(least, 0);
+    return answer(greatest, 0);
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *status) {
+    return answer(status, cudaStreamCaptureStatusNone);
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t, cudaStreamCaptureMode) {
+    record_refuse("graphs are not available. Launch the kernels directly: the judge queues all of "
+                  "them before it starts the clock, so a graph would save nothing.");
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event) {
+    return new_handle(event);
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) {
+    return new_handle(event);
+}
+
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t, cudaEvent_t) {
+    return answer(milliseconds, 0);
+}
+
+SUCCEEDS(cudaDeviceSynchronize)
+SUCCEEDS(cudaThreadSynchronize)
+SUCCEEDS(cudaStreamSynchronize, cudaStream_t)
+SUCCEEDS(cudaStreamQuery, cudaStream_t)
+SUCCEEDS(cudaStreamWaitEvent, cudaStream_t, cudaEvent_t, unsigned)
+SUCCEEDS(cudaStreamDestroy, cudaStream_t)
+SUCCEEDS(cudaEventRecord, cudaEvent_t, cudaStream_t)
+SUCCEEDS(cudaEventSynchronize, cudaEvent_t)
+SUCCEEDS(cudaEventQuery, cudaEvent_t)
+SUCCEEDS(cudaEventDestroy, cudaEvent_t)
+
+#ifdef __HIP_PLATFORM_AMD__
+int hipGetStreamDeviceId(hipStream_t) {
+    return 0;
+}
+#endif
+
+/* What would fail on a device fails the whole submission, so only one error is left. */
+
+cudaError_t cudaPeekAtLastError() {
+    return last_error;
+}
+
+cudaError_t cudaGetLastError() {
+    cudaError_t error = last_error;
+    last_error = cudaSuccess;
+    return error;
+}
+
+const char *cudaGetErrorString(cudaError_t error) {
+    return error == cudaSuccess ? "no error" : "invalid argument";
+}
+
+#define SPELLING_OF(name) #name
+#define SPELLING(name) SPELLING_OF(name)
+
+const char *cudaGetErrorName(cudaError_t error) {
+    return error == cudaSuccess ? SPELLING(cudaSuccess) : SPELLING(cudaErrorInvalidValue);
+}
+}

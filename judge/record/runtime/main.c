@@ -1,0 +1,137 @@
+/*
+ * The recorder: a fork server that runs in the sandbox. It never runs the submission itself, so
+ * each child starts from a state that no earlier call has touched. protocol.h has the conversation.
+ */
+#include <dlfcn.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/file.h"
+#include "judge/record/plan_wire.h"
+#include "judge/record/runtime/session.h"
+
+#define FILTER_LIMIT_BYTES 65536
+
+/* Host code is linked against nothing, which is quick, and finds these already loaded. */
+static const char *const libraries[] = {"libm.so.6", "libgcc_s.so.1", "libstdc++.so.6"};
+
+/* What api/launch.cpp exports. Each array has an entry for every argument; only one of the two is
+ * set. */
+typedef void call_solve(void *const *buffers, const double *scalars);
+
+static struct buffer loading_filter, running_filter;
+
+static void tighten(const struct buffer *filter) {
+    struct sock_fprog program = {(unsigned short)(filter->length / sizeof(struct sock_filter)),
+                                 (struct sock_filter *)filter->data};
+    if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
+        session_reject(VERDICT_RUNTIME_ERROR, "the host code could not be confined.");
+}
+
+static void confine(void) {
+    static char print_buffer[BUFSIZ];
+    struct rlimit time = {RECORD_CPU_SECONDS, RECORD_CPU_SECONDS + 1};
+    struct rlimit printed = {RECORD_PRINT_LIMIT_MIB << 20, RECORD_PRINT_LIMIT_MIB << 20};
+    if (setrlimit(RLIMIT_CPU, &time) != 0 || setrlimit(RLIMIT_FSIZE, &printed) != 0 ||
+        dup2(RECORD_FD_PRINTED, STDOUT_FILENO) < 0 || dup2(RECORD_FD_PRINTED, STDERR_FILENO) < 0)
+        session_reject(VERDICT_RUNTIME_ERROR, "the host code could not be given its limits.");
+    for (int fd = RECORD_FD_CHANNEL; fd <= RECORD_FD_RUNNING_FILTER; fd++)
+        close(fd);
+    setvbuf(stdout, print_buffer, _IOLBF, sizeof print_buffer);
+    faults_catch();
+    tighten(&loading_filter);
+}
+
+static _Noreturn void reject_unloadable(const char *reason) {
+    static const char label[] = "undefined symbol: ";
+    const char *name = strstr(reason, label);
+    if (!name)
+        session_reject(VERDICT_COMPILE_ERROR, "the host code cannot be loaded: %s.", reason);
+    session_reject(VERDICT_COMPILE_ERROR,
+                   "the host code uses `%s`, which is defined neither in this file nor by the "
+                   "judge. It provides the C and C++ libraries, and the runtime calls for "
+                   "launches, memory, streams, events and device properties.",
+                   code_object_readable_name(name + strlen(label)));
+}
+
+static void send_plan(void) {
+    struct buffer bytes = {0};
+    plan_encode(&session.plan, &bytes);
+    if (bytes.failed)
+        session_reject(VERDICT_MEMORY_LIMIT, "the host code ran out of memory.");
+    memcpy(session.reply + 1, bytes.data, bytes.length);
+    *session.reply = (struct record_reply){.written = true, .plan_size = (uint32_t)bytes.length};
+}
+
+static _Noreturn void serve_request(void) {
+    const struct record_request *request = &session.request;
+    void *buffers[PROBLEM_ARGUMENT_LIMIT];
+    double scalars[PROBLEM_ARGUMENT_LIMIT];
+    for (size_t i = 0; i < request->argument_count; i++) {
+        buffers[i] = session_add_region(
+            (struct plan_region){.kind = REGION_ARGUMENT, .size = request->arguments[i].size});
+        scalars[i] = request->arguments[i].scalar;
+    }
+    confine();
+    void *library = dlopen(RECORD_HOST_PATH, RTLD_NOW);
+    void *entry = library ? dlsym(library, "wavejudge_call_solve") : NULL;
+    if (!entry)
+        reject_unloadable(dlerror());
+    tighten(&running_filter);
+    call_solve *call;
+    memcpy(&call, &entry, sizeof call);
+    if (!request->only_load)
+        call(buffers, scalars);
+    fflush(stdout);
+    send_plan();
+    _exit(EXIT_SUCCESS);
+}
+
+static bool prepare(struct error *error) {
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        if (!dlopen(libraries[i], RTLD_LAZY | RTLD_GLOBAL))
+            return fail(error, "%s", dlerror());
+    struct buffer module = {0};
+    if (!file_read_fd(RECORD_FD_LOADING_FILTER, "a filter", FILTER_LIMIT_BYTES, &loading_filter,
+                      error) ||
+        !file_read_fd(RECORD_FD_RUNNING_FILTER, "a filter", FILTER_LIMIT_BYTES, &running_filter,
+                      error) ||
+        !file_read(RECORD_MODULE_PATH, CODE_OBJECT_LIMIT_BYTES, &module, error))
+        return false;
+    session.module = code_object_read(module.data, module.length, error);
+    buffer_free(&module);
+    session.reply =
+        mmap(NULL, RECORD_REPLY_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, RECORD_FD_REPLY, 0);
+    if (session.reply == MAP_FAILED)
+        return fail_errno(error, "cannot map the reply");
+    lines_load();
+    return session.module;
+}
+
+int main(void) {
+    struct error error;
+    if (!prepare(&error)) {
+        fprintf(stderr, "%s\n", error.message);
+        return EXIT_FAILURE;
+    }
+    while (file_read_all(RECORD_FD_CHANNEL, &session.request, sizeof session.request)) {
+        pid_t child = fork();
+        if (child == 0)
+            serve_request();
+        int status;
+        if (child < 0 || waitpid(child, &status, 0) != child ||
+            !file_write_all(RECORD_FD_CHANNEL, &status, sizeof status)) {
+            perror("cannot serve a request");
+            return EXIT_FAILURE;
+        }
+    }
+    return EXIT_SUCCESS;
+}

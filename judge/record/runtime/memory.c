@@ -1,0 +1,117 @@
+/* Device memory as the host code sees it: allocations, memsets and copies. */
+#include <string.h>
+
+#include "judge/record/runtime/session.h"
+
+#define NO_REGION PLAN_REGION_LIMIT
+
+static bool is_freed[PLAN_REGION_LIMIT];
+
+/* Replay gives each region memory of its own for the whole plan, so freed ones count too. */
+static uint64_t scratch_bytes;
+
+bool record_is_device_address(const void *address) {
+    return plan_address_region((uintptr_t)address) < PLAN_REGION_LIMIT;
+}
+
+size_t record_free_scratch(void) {
+    return session.request.scratch_limit - scratch_bytes;
+}
+
+/* The smallest that is large enough, else the largest. */
+static size_t best_freed_region(uint64_t size) {
+    const struct plan_region *regions = session.plan.regions;
+    size_t best = NO_REGION;
+    for (size_t i = 0; i < session.plan.region_count; i++) {
+        if (!is_freed[i])
+            continue;
+        if (best == NO_REGION ||
+            (regions[best].size < size
+                 ? regions[i].size > regions[best].size
+                 : regions[i].size >= size && regions[i].size < regions[best].size))
+            best = i;
+    }
+    return best;
+}
+
+static void take_scratch(uint64_t more, uint64_t asked) {
+    if (more > record_free_scratch())
+        session_reject(VERDICT_MEMORY_LIMIT,
+                       "allocating %llu bytes on top of %llu passes this case's scratch limit of "
+                       "%llu MiB.",
+                       (unsigned long long)asked, (unsigned long long)scratch_bytes,
+                       (unsigned long long)session.request.scratch_limit >> 20);
+    scratch_bytes += more;
+}
+
+/* A region of exactly the size asked for lets an overrun be caught. So a small allocation takes a
+   freed region of another size only when room runs short. */
+void *record_allocate(size_t size) {
+    if (size == 0)
+        return NULL;
+    size_t index = best_freed_region(size);
+    bool has_room = scratch_bytes + size <= session.request.scratch_limit / 64 &&
+                    session.plan.region_count < PLAN_REGION_LIMIT / 16;
+    if (index == NO_REGION || (has_room && session.plan.regions[index].size != size)) {
+        take_scratch(size, size);
+        return session_add_region(
+            (struct plan_region){.kind = REGION_ALLOCATION, .line = record_line(), .size = size});
+    }
+    struct plan_region *region = &session.plan.regions[index];
+    if (region->size < size) {
+        take_scratch(size - region->size, size);
+        region->size = size;
+    }
+    is_freed[index] = false;
+    return (void *)plan_region_address(index);
+}
+
+bool record_free(void *address) {
+    size_t index = plan_address_region((uintptr_t)address);
+    if (index >= session.plan.region_count || (uintptr_t)address != plan_region_address(index) ||
+        is_freed[index])
+        return !address;
+    is_freed[index] = session.plan.regions[index].kind == REGION_ALLOCATION;
+    return true;
+}
+
+bool record_set(void *target, int value, size_t size) {
+    if (size == 0 || !record_is_device_address(target))
+        return size == 0;
+    struct plan_operation *operation = session_add_operation(OPERATION_SET, record_line(), 0);
+    operation->target = (uintptr_t)target;
+    operation->size = size;
+    operation->value = (unsigned char)value;
+    return true;
+}
+
+/* A large array of zeros is a common way to clear a buffer, and would not fit in a plan. */
+static void upload(void *target, const unsigned char *bytes, size_t size) {
+    if (memcmp(bytes, bytes + 1, size - 1) == 0) {
+        record_set(target, bytes[0], size);
+        return;
+    }
+    struct plan_operation *operation = session_add_operation(OPERATION_UPLOAD, record_line(), size);
+    operation->target = (uintptr_t)target;
+    memcpy(session.plan.data + operation->data_offset, bytes, size);
+}
+
+bool record_copy(void *target, const void *source, size_t size) {
+    if (size == 0 || !target || !source)
+        return size == 0;
+    bool to_device = record_is_device_address(target);
+    bool from_device = record_is_device_address(source);
+    if (from_device && !to_device)
+        record_refuse("this copies device memory to the host. " READ_BACK_ADVICE);
+    if (from_device) {
+        struct plan_operation *operation = session_add_operation(OPERATION_COPY, record_line(), 0);
+        operation->target = (uintptr_t)target;
+        operation->source = (uintptr_t)source;
+        operation->size = size;
+    } else if (to_device) {
+        upload(target, source, size);
+    } else {
+        memmove(target, source, size);
+    }
+    return true;
+}

@@ -1,0 +1,38 @@
+/* What the recorder's own files share. One forked child serves one request. */
+#ifndef JUDGE_RECORD_RUNTIME_SESSION_H
+#define JUDGE_RECORD_RUNTIME_SESSION_H
+
+#include "judge/object/code_object.h"
+#include "judge/record/protocol.h"
+#include "judge/record/runtime/record.h"
+
+#define READ_BACK_ADVICE                                                                           \
+    "Host code never sees device data here: keep the value in device memory, and pass its "        \
+    "pointer to the next kernel."
+
+struct session {
+    const struct code_object *module;
+    struct record_request request;
+    struct record_reply *reply; /* shared with the supervisor; the plan follows it */
+    struct plan plan;           /* its arrays are as large as the limits */
+};
+
+extern struct session session;
+
+/* Answers with a verdict, at the line that record_line finds, and ends the child. */
+_Noreturn void session_reject(enum verdict verdict, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Appends an operation, and `data_size` bytes of zeroed data for it. */
+struct plan_operation *session_add_operation(enum operation_kind kind, uint32_t line,
+                                             size_t data_size);
+
+/* Appends a region, and returns its address. */
+void *session_add_region(struct plan_region region);
+
+/* Reads the line table of the submission's host side. Without one, every line is 0. */
+void lines_load(void);
+
+/* Turns the signals of a crash or a broken limit into verdicts. */
+void faults_catch(void);
+
+#endif
