@@ -182,7 +182,8 @@ static bool is_same_server(const char *one, const char *other) {
 
 /* A saved token goes only to the server that gave it. */
 static bool connect_to_server(struct client *client, struct error *error) {
-    if (!(client->credentials = credentials_load(error)))
+    client->credentials = credentials_load(error);
+    if (!client->credentials)
         return false;
     const char *saved_server = json_get_text(client->credentials, "server", LOCAL_SERVER);
     if (!client->server)
