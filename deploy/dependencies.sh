@@ -24,6 +24,7 @@ test_needs=(
     llvm-22:llvm-objdump-22 clang-tools-22:clang-offload-bundler-22 shellcheck:shellcheck
     mypy:mypy chromium-headless-shell:chromium-headless-shell fonts-noto-cjk nginx:nginx
     openssl:openssl procps:ps
+    jq:jq
 )
 bench_needs=(clang-tools-22:clang-offload-bundler-22 nginx:nginx wrk:wrk procps:ps)
 fuzz_needs=(clang-22:clang-22 libclang-rt-22-dev)

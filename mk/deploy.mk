@@ -14,4 +14,4 @@ install: all
 deb:
 	@deploy/dependencies.sh package
 	@$(MAKE) -j$(JOBS) built
-	@deploy/debian/build.sh $(VERSION)
+	@deploy/debian/build.sh $(VERSION) build/wavejudge_$(VERSION)_$$(dpkg --print-architecture).deb

@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Packs a built checkout as build/wavejudge_VERSION_ARCHITECTURE.deb, for systems like this one.
+# Packs a built checkout as a Debian package, for systems like this one.
 #
-#   deploy/debian/build.sh VERSION
+#   deploy/debian/build.sh VERSION FILE
 set -euo pipefail
 umask 022
 
-version=${1:?usage: deploy/debian/build.sh VERSION}
+version=${1:?usage: deploy/debian/build.sh VERSION FILE}
+file=$(realpath -m -- "${2:?name the file to write}")
 cd "$(dirname "$0")/../.."
 architecture=$(dpkg --print-architecture)
 work=$(mktemp -d)
@@ -46,4 +47,4 @@ Description: judge and leaderboard for GPU kernels
  Compiles, checks, times and ranks HIP and CUDA kernels, on a card or on an
  RDNA4 emulator. It holds the server, the worker and the command-line client.
 END
-dpkg-deb --root-owner-group -Zgzip --build "$tree" "build/wavejudge_${version}_$architecture.deb"
+dpkg-deb --root-owner-group -Zgzip -z1 --build "$tree" "$file"
