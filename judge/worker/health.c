@@ -28,6 +28,13 @@ bool health_probe(struct health *health, const struct judge_device *device) {
     return true;
 }
 
+bool health_is_sick(struct health *health) {
+    pthread_mutex_lock(&health->lock);
+    bool is_sick = health->is_sick;
+    pthread_mutex_unlock(&health->lock);
+    return is_sick;
+}
+
 bool health_probe_is_due(struct health *health) {
     pthread_mutex_lock(&health->lock);
     bool is_due = health->is_sick && clock_now_ns() >= health->probe_at_ns;

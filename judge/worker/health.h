@@ -19,6 +19,7 @@ void health_mark_sick(struct health *health, const char *why);
 /* Probes the device and records what it found. True when it is fit. */
 bool health_probe(struct health *health, const struct judge_device *device);
 
+bool health_is_sick(struct health *health);
 bool health_probe_is_due(struct health *health);
 
 /* The reason as a string, or JSON null when the device is fit. */

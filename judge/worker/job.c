@@ -102,22 +102,23 @@ static bool is_judge_error(const json_t *result) {
 
 /*
  * Takes the device out when the result casts doubt on it. True when the fault is this machine's
- * alone. A submission that broke the card keeps its verdict, or it would break the next card too.
+ * alone. A submission that broke the card keeps its verdict, or it would break the next card too;
+ * those that were waiting behind it are not to blame.
  */
 static bool blames_device(struct worker *worker, const json_t *result) {
-    if (strcmp(json_get_text(result, "card", "ok"), "sick") == 0) {
-        health_mark_sick(&worker->health, is_judge_error(result)
-                                              ? json_get_text(result, "message", "")
-                                              : "The card failed its probe after a submission.");
-        return is_judge_error(result);
-    }
-    return is_judge_error(result) && !health_probe(&worker->health, &worker->device);
+    if (strcmp(json_get_text(result, "card", "ok"), "sick") != 0)
+        return is_judge_error(result) && !health_probe(&worker->health, &worker->device);
+    bool was_sick = health_is_sick(&worker->health);
+    health_mark_sick(&worker->health, is_judge_error(result)
+                                          ? json_get_text(result, "message", "")
+                                          : "The card failed its probe after a submission.");
+    return was_sick || is_judge_error(result);
 }
 
 /* Leaves JSON null as the result when the job should go to another worker. */
 static void *judge_thread(void *context) {
     struct job *job = context;
-    json_t *result = judge_claim(job);
+    json_t *result = health_is_sick(&job->worker->health) ? NULL : judge_claim(job);
     if (!result || blames_device(job->worker, result)) {
         json_decref(result);
         result = json_null();

@@ -52,6 +52,8 @@ static bool note_failure(struct worker *worker, struct line *line, const struct 
 static bool claim(struct worker *worker, struct line *line) {
     /* A first call that does not wait shows at once whether the token is good. */
     int wait_seconds = line->was_answered && !line->failures ? CLAIM_WAIT_SECONDS : 0;
+    if (wait_seconds > worker->health.probe_seconds && health_is_sick(&worker->health))
+        wait_seconds = worker->health.probe_seconds;
     json_t *advert = advertise(worker, wait_seconds);
     struct api_request request = {.path = "/worker/claim",
                                   .body = advert,
