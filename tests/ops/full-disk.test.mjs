@@ -1,16 +1,16 @@
 // Fills a real file system: a small tmpfs, in a mount namespace that the test runs itself in.
-import assert from 'node:assert/strict';
-import { randomBytes } from 'node:crypto';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { eventually, startStack } from '../support/stack.mjs';
-import { BACKUP, brokenRows, run, sourceFor } from './support.mjs';
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { eventually, startStack } from "../support/stack.mjs";
+import { BACKUP, brokenRows, run, sourceFor } from "./support.mjs";
 
 function fill(path) {
-  assert.throws(() => writeFileSync(path, Buffer.alloc(128 << 20)), { code: 'ENOSPC' });
+  assert.throws(() => writeFileSync(path, Buffer.alloc(128 << 20)), { code: "ENOSPC" });
 }
 
 async function checkDatabase(stack, alice, filler) {
@@ -18,14 +18,14 @@ async function checkDatabase(stack, alice, filler) {
   let refusal;
   fill(filler);
   while (!refusal) {
-    const source = `// ${randomBytes(60_000).toString('base64')}\n`;
-    const answer = await alice.request('POST', '/submissions', { problem: 'vector-add', source });
+    const source = `// ${randomBytes(60_000).toString("base64")}\n`;
+    const answer = await alice.request("POST", "/submissions", { problem: "vector-add", source });
     if (answer.status === 201) kept.push(answer.body.id);
     else refusal = answer;
   }
-  assert.deepEqual([refusal.status, refusal.body.code], [507, 'disk_full']);
+  assert.deepEqual([refusal.status, refusal.body.code], [507, "disk_full"]);
   assert.match(refusal.body.detail, /disk is full/);
-  assert.equal((await alice.get('/submissions')).length, kept.length + 1);
+  assert.equal((await alice.get("/submissions")).length, kept.length + 1);
   rmSync(filler);
   assert.deepEqual(await brokenRows(stack), []);
   await alice.submit();
@@ -33,34 +33,34 @@ async function checkDatabase(stack, alice, filler) {
 }
 
 async function checkBackup(stack, filler) {
-  const file = join(stack.folder, 'site.dump');
-  const save = () => run(BACKUP, ['save', file], { env: { DATABASE_URL: stack.databaseUrl } });
+  const file = join(stack.folder, "site.dump");
+  const save = () => run(BACKUP, ["save", file], { env: { DATABASE_URL: stack.databaseUrl } });
   assert.equal((await save()).code, 0);
   const before = [readFileSync(file), readdirSync(stack.folder)];
   fill(filler);
   const { code, stderr } = await save();
   rmSync(filler);
   assert.equal(code, 1);
-  assert.match(stderr, /No space left[^]*is as it was/);
+  assert.match(stderr, /No space left.*is as it was/s);
   assert.deepEqual([readFileSync(file), readdirSync(stack.folder)], before);
 }
 
 /** The worker's cache has no room for a problem's reference. That must not become a verdict. */
 async function checkWorker(stack, alice, disk) {
-  const id = await alice.submit({ source: sourceFor('accepted'), mode: 'sample' });
-  fill(join(disk, 'filler'));
-  const worker = await stack.startWorker(['--probe-seconds', '1'], { WAVEJUDGE_CACHE: disk });
+  const id = await alice.submit({ source: sourceFor("accepted"), mode: "sample" });
+  fill(join(disk, "filler"));
+  const worker = await stack.startWorker(["--probe-seconds", "1"], { WAVEJUDGE_CACHE: disk });
   await eventually(() => worker.log.some(({ event }) => /^(device_sick|job_done)$/.test(event)));
-  rmSync(join(disk, 'filler'));
+  rmSync(join(disk, "filler"));
   const result = await alice.judged(id);
-  assert.equal(result.verdict, 'accepted', result.message);
+  assert.equal(result.verdict, "accepted", result.message);
 }
 
 async function inNamespace(context) {
   const stack = await startStack();
   context.after(() => stack.stop());
   const alice = await stack.user();
-  const filler = join(tmpdir(), 'filler');
+  const filler = join(tmpdir(), "filler");
   await alice.submit();
   await checkDatabase(stack, alice, filler);
   await checkBackup(stack, filler);
@@ -68,21 +68,21 @@ async function inNamespace(context) {
 }
 
 async function outsideNamespace(context) {
-  const disks = [1, 2].map(() => mkdtempSync(join(tmpdir(), 'wavejudge-')));
+  const disks = [1, 2].map(() => mkdtempSync(join(tmpdir(), "wavejudge-")));
   context.after(() => {
     for (const disk of disks) rmSync(disk, { recursive: true });
   });
   const script = `for disk in "$TMPDIR" "$SECOND_DISK"; do
     mount -t tmpfs -o size=120m tmpfs "$disk" || exit; done; exec "$@"`;
-  const namespaces = process.getuid() === 0 ? ['--mount'] : ['--map-root-user', '--mount'];
-  const command = ['sh', '-c', script, 'sh', process.execPath, fileURLToPath(import.meta.url)];
+  const namespaces = process.getuid() === 0 ? ["--mount"] : ["--map-root-user", "--mount"];
+  const command = ["sh", "-c", script, "sh", process.execPath, fileURLToPath(import.meta.url)];
   const env = { TMPDIR: disks[0], SECOND_DISK: disks[1], NODE_TEST_CONTEXT: undefined };
-  const { code, stdout, stderr } = await run('unshare', [...namespaces, ...command], { env });
+  const { code, stdout, stderr } = await run("unshare", [...namespaces, ...command], { env });
   if (/^(unshare|mount): /.test(stderr)) context.skip(`no tmpfs can be mounted: ${stderr.trim()}`);
   else assert.equal(code, 0, stdout + stderr);
 }
 
 test(
-  'a full disk gives a clear error, leaves nothing half-written, and passes',
+  "a full disk gives a clear error, leaves nothing half-written, and passes",
   process.env.SECOND_DISK ? inNamespace : outsideNamespace,
 );

@@ -1,21 +1,23 @@
 // deploy/run.sh, which is all of `make run` after the build.
-import assert from 'node:assert/strict';
-import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { after, describe, test } from 'node:test';
-import { eventually, ROOT, rawRequest } from '../support/stack.mjs';
-import { run, sourceFor, start, WAVEJUDGE } from './support.mjs';
+import assert from "node:assert/strict";
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, describe, test } from "node:test";
+import { eventually, ROOT, rawRequest } from "../support/stack.mjs";
+import { run, sourceFor, start, WAVEJUDGE } from "./support.mjs";
 
-describe('make run', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'wavejudge-'));
-  const data = join(folder, 'my data');
+describe("make run", () => {
+  const folder = mkdtempSync(join(tmpdir(), "wavejudge-"));
+  const data = join(folder, "my data");
   const sites = [];
   chmodSync(folder, 0o755);
 
   function launch(env) {
-    const usual = { PORT: '0', DATA: data, DATABASE_URL: '' };
-    sites.push(start(join(ROOT, 'deploy/run.sh'), [], { env: { ...usual, ...env }, detached: true }));
+    const usual = { PORT: "0", DATA: data, DATABASE_URL: "" };
+    sites.push(
+      start(join(ROOT, "deploy/run.sh"), [], { env: { ...usual, ...env }, detached: true }),
+    );
     return sites.at(-1);
   }
 
@@ -23,7 +25,7 @@ describe('make run', () => {
     const site = launch(env);
     await eventually(() => {
       assert.equal(site.code, undefined, site.stderr);
-      return site.stdout.includes('Ctrl-C');
+      return site.stdout.includes("Ctrl-C");
     });
     [site.url] = /http:\S+/.exec(site.stdout);
     return site;
@@ -31,15 +33,15 @@ describe('make run', () => {
 
   /** As a terminal does it: to the whole process group. */
   async function pressControlC(site) {
-    process.kill(-site.child.pid, 'SIGINT');
+    process.kill(-site.child.pid, "SIGINT");
     assert.equal((await site.done).code, 0, site.stderr);
   }
 
   function processesOfOurs() {
-    return readdirSync('/proc').filter((process) => {
+    return readdirSync("/proc").filter((process) => {
       try {
-        return ['cmdline', 'environ'].some((file) =>
-          readFileSync(`/proc/${process}/${file}`, 'utf8').includes(folder),
+        return ["cmdline", "environ"].some((file) =>
+          readFileSync(`/proc/${process}/${file}`, "utf8").includes(folder),
         );
       } catch {
         return false;
@@ -55,36 +57,36 @@ describe('make run', () => {
     rmSync(folder, { recursive: true, force: true });
   });
 
-  test('judges, stops everything on Ctrl-C, and has it all again', async () => {
+  test("judges, stops everything on Ctrl-C, and has it all again", async () => {
     const first = await startSite();
     const [, password] = /password: (\S+)/.exec(first.stdout);
-    assert.match((await rawRequest(first.url, 'GET', '/')).text, /<html/);
-    assert.equal((await client(['login', first.url, '--username', 'admin'], password)).code, 0);
-    const submit = ['submit', 'vector-add', '-', '--device', 'emu'];
-    const submitted = await client(submit, sourceFor('accepted'));
+    assert.match((await rawRequest(first.url, "GET", "/")).text, /<html/);
+    assert.equal((await client(["login", first.url, "--username", "admin"], password)).code, 0);
+    const submit = ["submit", "vector-add", "-", "--device", "emu"];
+    const submitted = await client(submit, sourceFor("accepted"));
     assert.equal(submitted.code, 0, submitted.stdout + submitted.stderr);
 
     const { port } = new URL(first.url);
     assert.match((await launch().done).stderr, /another Wavejudge is using/);
-    const database = await run(join(ROOT, 'deploy/postgres.sh'), ['url', join(data, 'postgres')]);
-    const beside = { DATA: join(folder, 'other'), DATABASE_URL: database.stdout.trim() };
-    assert.match((await launch({ ...beside, PORT: port }).done).stderr, /did not start[^]*in use/);
-    assert.deepEqual(readdirSync(beside.DATA).sort(), ['lock', 'logs']);
+    const database = await run(join(ROOT, "deploy/postgres.sh"), ["url", join(data, "postgres")]);
+    const beside = { DATA: join(folder, "other"), DATABASE_URL: database.stdout.trim() };
+    assert.match((await launch({ ...beside, PORT: port }).done).stderr, /did not start.*in use/s);
+    assert.deepEqual(readdirSync(beside.DATA).sort(), ["lock", "logs"]);
 
     assert.notDeepEqual(processesOfOurs(), []);
     await pressControlC(first);
-    await eventually(() => processesOfOurs().length === 0, 'every process to end');
+    await eventually(() => processesOfOurs().length === 0, "every process to end");
 
     const second = await startSite({ PORT: port });
     assert.equal(second.url, first.url);
     assert.doesNotMatch(second.stdout, /password: /);
-    const board = await client(['leaderboard', 'vector-add', '--device', 'emu', '--json']);
-    assert.equal(JSON.parse(board.stdout).own.username, 'admin');
+    const board = await client(["leaderboard", "vector-add", "--device", "emu", "--json"]);
+    assert.equal(JSON.parse(board.stdout).own.username, "admin");
     await pressControlC(second);
   });
 
-  test('refuses a wrong PORT', async () => {
-    const { code, stderr } = await launch({ PORT: 'eighty' }).done;
+  test("refuses a wrong PORT", async () => {
+    const { code, stderr } = await launch({ PORT: "eighty" }).done;
     assert.deepEqual([code, /PORT must be a number/.test(stderr)], [1, true]);
   });
 });

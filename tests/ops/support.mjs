@@ -1,26 +1,26 @@
 // What the tests of the client, the worker and the deployment share.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { join } from 'node:path';
-import { ROOT } from '../support/stack.mjs';
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { ROOT } from "../support/stack.mjs";
 
-export const WAVEJUDGE = join(ROOT, 'build/bin/wavejudge');
-export const BACKUP = join(ROOT, 'deploy/backup.sh');
+export const WAVEJUDGE = join(ROOT, "build/bin/wavejudge");
+export const BACKUP = join(ROOT, "deploy/backup.sh");
 
 export function readSource(path) {
-  return readFileSync(join(ROOT, path), 'utf8');
+  return readFileSync(join(ROOT, path), "utf8");
 }
 
-const VECTOR_ADD = readSource('kernels/vector-add/01-thread-per-element.hip');
+const VECTOR_ADD = readSource("kernels/vector-add/01-thread-per-element.hip");
 let sources = 0;
 
 /** Sources for vector-add, by the verdict that they get. No two are the same text. */
 export function sourceFor(verdict) {
   const texts = {
     accepted: VECTOR_ADD,
-    wrong_answer: VECTOR_ADD.replace('] + B[', '] - B['),
+    wrong_answer: VECTOR_ADD.replace("] + B[", "] - B["),
     compile_error: `${VECTOR_ADD}\nint broken = ;`,
     time_limit: `extern "C" void solve(const float *, const float *, float *, int) {
       for (volatile int spins = 1; spins;) {}
@@ -30,16 +30,16 @@ export function sourceFor(verdict) {
 }
 
 /** Starts a program. `stdout` and `stderr` grow as it runs, and `done` adds `code`. */
-export function start(program, args, { input = '', env = {}, ...options } = {}) {
+export function start(program, args, { input = "", env = {}, ...options } = {}) {
   const child = spawn(program, args, { env: { ...process.env, ...env }, ...options });
-  const running = { child, stdout: '', stderr: '' };
-  for (const stream of ['stdout', 'stderr']) {
-    child[stream].setEncoding('utf8').on('data', (text) => {
+  const running = { child, stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
       running[stream] += text;
     });
   }
-  child.stdin.on('error', () => {}).end(input);
-  running.done = once(child, 'close').then(([code]) => Object.assign(running, { code }));
+  child.stdin.on("error", () => {}).end(input);
+  running.done = once(child, "close").then(([code]) => Object.assign(running, { code }));
   return running;
 }
 
@@ -48,16 +48,16 @@ export function run(program, args, options) {
 }
 
 export async function freePort() {
-  const listener = createServer().listen(0, '127.0.0.1');
-  await once(listener, 'listening');
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
   const { port } = listener.address();
-  await once(listener.close(), 'close');
+  await once(listener.close(), "close");
   return port;
 }
 
 /** Starts a server where `old`, which has ended, was. */
 export function replaceServer(stack, old) {
-  return stack.startServer(['--listen', `127.0.0.1:${old.port}`]);
+  return stack.startServer(["--listen", `127.0.0.1:${old.port}`]);
 }
 
 /** Numbers from 0 up to 1, the same for the same seed. */
@@ -83,5 +83,5 @@ const BROKEN_ROWS = `
     WHERE refresh_standing(user_id, problem_id)`;
 
 export async function brokenRows(stack) {
-  return (await stack.sql(BROKEN_ROWS)).split('\n').filter((line) => !line.endsWith('|0'));
+  return (await stack.sql(BROKEN_ROWS)).split("\n").filter((line) => !line.endsWith("|0"));
 }

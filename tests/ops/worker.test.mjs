@@ -1,11 +1,11 @@
-import assert from 'node:assert/strict';
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { after, afterEach, before, describe, test } from 'node:test';
-import { eventually, ROOT, startStack } from '../support/stack.mjs';
-import { replaceServer, run, sourceFor, WAVEJUDGE } from './support.mjs';
+import assert from "node:assert/strict";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, before, describe, test } from "node:test";
+import { eventually, ROOT, startStack } from "../support/stack.mjs";
+import { replaceServer, run, sourceFor, WAVEJUDGE } from "./support.mjs";
 
-describe('a worker', () => {
+describe("a worker", () => {
   let stack;
   let alice;
   let admin;
@@ -13,144 +13,145 @@ describe('a worker', () => {
     stack = await startStack();
     [alice, admin] = [await stack.user(), await stack.admin()];
   });
-  afterEach(() => Promise.all(stack.workers.map((worker) => worker.stop('SIGINT'))));
+  afterEach(() => Promise.all(stack.workers.map((worker) => worker.stop("SIGINT"))));
   after(() => stack.stop());
 
   const submit = (verdict, more) =>
-    alice.submit({ source: sourceFor(verdict), mode: 'sample', device: 'emu', ...more });
-  const listed = async (name) => (await admin.get('/admin/workers')).find((w) => w.name === name);
-  const queued = async (id) => (await admin.get('/admin/queue')).find((j) => j.submission_id === id);
+    alice.submit({ source: sourceFor(verdict), mode: "sample", device: "emu", ...more });
+  const listed = async (name) => (await admin.get("/admin/workers")).find((w) => w.name === name);
+  const queued = async (id) =>
+    (await admin.get("/admin/queue")).find((j) => j.submission_id === id);
   const runWorker = (flags, env) =>
-    run(WAVEJUDGE, ['worker', '--server', stack.url, '--device', 'emu', ...flags], { env });
+    run(WAVEJUDGE, ["worker", "--server", stack.url, "--device", "emu", ...flags], { env });
 
-  test('advertises itself, tells each stage, and ranks a right kernel', async () => {
-    const worker = await stack.startWorker(['--name', 'first']);
-    const { state, languages, devices } = await listed('first');
-    assert.deepEqual([state, languages[0], devices[0].model], ['online', 'hip', 'emu']);
+  test("advertises itself, tells each stage, and ranks a right kernel", async () => {
+    const worker = await stack.startWorker(["--name", "first"]);
+    const { state, languages, devices } = await listed("first");
+    assert.deepEqual([state, languages[0], devices[0].model], ["online", "hip", "emu"]);
     await stack.sql(`CREATE TABLE seen (stage text);
       CREATE FUNCTION see() RETURNS trigger LANGUAGE plpgsql
         AS 'BEGIN INSERT INTO seen VALUES (new.stage); RETURN new; END';
       CREATE TRIGGER see AFTER UPDATE ON jobs FOR EACH ROW EXECUTE FUNCTION see()`);
-    const result = await alice.judged(await submit('accepted', { mode: 'rank' }));
-    assert.deepEqual([result.verdict, result.ranked], ['accepted', true], result.message);
-    assert.match(await stack.sql('SELECT stage FROM seen'), /compiling/);
+    const result = await alice.judged(await submit("accepted", { mode: "rank" }));
+    assert.deepEqual([result.verdict, result.ranked], ["accepted", true], result.message);
+    assert.match(await stack.sql("SELECT stage FROM seen"), /compiling/);
     assert.doesNotMatch(JSON.stringify(worker.log), /wj_|__global__/);
   });
 
-  test('finishes its jobs on SIGTERM, and takes no more', async () => {
-    const ids = [await submit('accepted'), await submit('wrong_answer')];
-    const worker = await stack.startWorker(['--jobs', '2', '--name', 'draining']);
-    await eventually(() => worker.log.filter((e) => e.event === 'job_started').length === 2);
-    const stopping = worker.stop('SIGTERM');
-    await worker.logged('draining');
-    const later = await submit('accepted');
+  test("finishes its jobs on SIGTERM, and takes no more", async () => {
+    const ids = [await submit("accepted"), await submit("wrong_answer")];
+    const worker = await stack.startWorker(["--jobs", "2", "--name", "draining"]);
+    await eventually(() => worker.log.filter((e) => e.event === "job_started").length === 2);
+    const stopping = worker.stop("SIGTERM");
+    await worker.logged("draining");
+    const later = await submit("accepted");
     assert.equal(await stopping, 0);
     const results = await Promise.all(ids.map((id) => alice.get(`/submissions/${id}`)));
     assert.deepEqual(
       results.map((result) => result.verdict),
-      ['accepted', 'wrong_answer'],
+      ["accepted", "wrong_answer"],
     );
-    assert.equal((await listed('draining'))?.state ?? 'offline', 'offline');
+    assert.equal((await listed("draining"))?.state ?? "offline", "offline");
     const job = await queued(later);
-    assert.deepEqual([job.status, job.attempts], ['queued', 0]);
+    assert.deepEqual([job.status, job.attempts], ["queued", 0]);
     await admin.delete(`/admin/queue/${job.id}`);
   });
 
-  test('hands its job back on SIGINT, at no cost to the job', async () => {
-    const id = await submit('time_limit');
+  test("hands its job back on SIGINT, at no cost to the job", async () => {
+    const id = await submit("time_limit");
     const worker = await stack.startWorker();
-    await worker.logged('job_started');
-    assert.equal(await worker.stop('SIGINT'), 0);
+    await worker.logged("job_started");
+    assert.equal(await worker.stop("SIGINT"), 0);
     const job = await queued(id);
-    assert.deepEqual([job.status, job.attempts], ['queued', 0]);
+    assert.deepEqual([job.status, job.attempts], ["queued", 0]);
     await admin.delete(`/admin/queue/${job.id}`);
   });
 
-  test('keeps a result until the server is back', async () => {
-    const id = await submit('accepted');
+  test("keeps a result until the server is back", async () => {
+    const id = await submit("accepted");
     const worker = await stack.startWorker();
-    await worker.logged('job_started');
-    await stack.server.stop('SIGKILL');
-    await worker.logged('result_not_taken');
+    await worker.logged("job_started");
+    await stack.server.stop("SIGKILL");
+    await worker.logged("result_not_taken");
     await replaceServer(stack, stack.server);
-    assert.equal((await alice.judged(id)).verdict, 'accepted');
-    assert.equal(worker.log.filter((entry) => entry.event === 'job_started').length, 1);
+    assert.equal((await alice.judged(id)).verdict, "accepted");
+    assert.equal(worker.log.filter((entry) => entry.event === "job_started").length, 1);
   });
 
-  test('drops a job whose lease has gone to another', async () => {
-    const id = await submit('accepted');
-    const worker = await stack.startWorker(['--jobs', '1']);
-    await worker.logged('job_started');
-    worker.child.kill('SIGSTOP');
+  test("drops a job whose lease has gone to another", async () => {
+    const id = await submit("accepted");
+    const worker = await stack.startWorker(["--jobs", "1"]);
+    await worker.logged("job_started");
+    worker.child.kill("SIGSTOP");
     await stack.sql(`UPDATE jobs SET lease_until = now() WHERE submission_id = ${id}`);
-    await (await stack.scriptedWorker()).judge({ verdict: 'wrong_answer' });
-    worker.child.kill('SIGCONT');
-    await worker.logged('lease_lost');
-    assert.equal((await alice.judged(await submit('accepted'))).verdict, 'accepted');
-    assert.equal((await alice.get(`/submissions/${id}`)).verdict, 'wrong_answer');
+    await (await stack.scriptedWorker()).judge({ verdict: "wrong_answer" });
+    worker.child.kill("SIGCONT");
+    await worker.logged("lease_lost");
+    assert.equal((await alice.judged(await submit("accepted"))).verdict, "accepted");
+    assert.equal((await alice.get(`/submissions/${id}`)).verdict, "wrong_answer");
   });
 
-  test('refuses a package that does not match its hash', async () => {
+  test("refuses a package that does not match its hash", async () => {
     await stack.sql(`UPDATE packages SET body = jsonb_set(body::jsonb, '{files,statement.md}',
       '"Changed on the way."') WHERE hash IN
       (SELECT package_hash FROM problem_versions JOIN problems p ON p.id = problem_id
        WHERE slug = 'transpose')`);
     await stack.startWorker();
-    const result = await alice.judged(await submit('accepted', { problem: 'transpose' }));
-    assert.equal(result.verdict, 'judge_error');
+    const result = await alice.judged(await submit("accepted", { problem: "transpose" }));
+    assert.equal(result.verdict, "judge_error");
     assert.match(result.message, /hash/);
   });
 
-  test('shows a sick card, lets its jobs wait, and returns when the card does', async () => {
-    const folder = join(stack.folder, 'card');
-    const library = join(folder, 'libamdhip64.so');
-    const behave = (words) => writeFileSync(join(folder, 'behaviour'), words);
+  test("shows a sick card, lets its jobs wait, and returns when the card does", async () => {
+    const folder = join(stack.folder, "card");
+    const library = join(folder, "libamdhip64.so");
+    const behave = (words) => writeFileSync(join(folder, "behaviour"), words);
     mkdirSync(folder);
-    copyFileSync(join(ROOT, 'build/stand-in/libamdhip64.so'), library);
-    behave('');
-    const flags = ['--device', 'hip', '--name', 'card', '--probe-seconds', '1', '--jobs', '1'];
+    copyFileSync(join(ROOT, "build/stand-in/libamdhip64.so"), library);
+    behave("");
+    const flags = ["--device", "hip", "--name", "card", "--probe-seconds", "1", "--jobs", "1"];
     const environment = { WAVEJUDGE_HIP_LIBRARY: library, WAVEJUDGE_LOCK_FOLDER: folder };
     const worker = await stack.startWorker(flags, environment);
 
-    behave('abort sick');
-    const offender = await alice.judged(await submit('accepted', { device: 'hip' }));
-    assert.deepEqual([offender.verdict, offender.card], ['runtime_error', 'sick']);
-    await eventually(async () => (await listed('card')).state === 'sick');
-    behave('');
-    await worker.logged('device_recovered');
+    behave("abort sick");
+    const offender = await alice.judged(await submit("accepted", { device: "hip" }));
+    assert.deepEqual([offender.verdict, offender.card], ["runtime_error", "sick"]);
+    await eventually(async () => (await listed("card")).state === "sick");
+    behave("");
+    await worker.logged("device_recovered");
 
-    behave('no-device');
-    const innocent = await submit('accepted', { device: 'hip' });
-    await worker.logged('job_handed_back');
-    await eventually(async () => (await listed('card')).state === 'sick');
+    behave("no-device");
+    const innocent = await submit("accepted", { device: "hip" });
+    await worker.logged("job_handed_back");
+    await eventually(async () => (await listed("card")).state === "sick");
     assert.equal((await queued(innocent)).attempts, 0);
-    behave('');
-    assert.equal((await alice.judged(innocent)).verdict, 'accepted');
+    behave("");
+    assert.equal((await alice.judged(innocent)).verdict, "accepted");
   });
 
-  test('stops when its token is revoked', async () => {
-    const { id, token } = await admin.post('/admin/worker-tokens', { name: 'short-lived' });
-    const file = join(stack.folder, 'token');
+  test("stops when its token is revoked", async () => {
+    const { id, token } = await admin.post("/admin/worker-tokens", { name: "short-lived" });
+    const file = join(stack.folder, "token");
     writeFileSync(file, `\ufeff${token}\r\n`);
-    const running = runWorker(['--worker-token-file', file, '--name', 'revoked']);
-    await eventually(() => listed('revoked'));
+    const running = runWorker(["--worker-token-file", file, "--name", "revoked"]);
+    await eventually(() => listed("revoked"));
     await admin.delete(`/admin/worker-tokens/${id}`);
-    const waiting = await submit('accepted');
+    const waiting = await submit("accepted");
     const { code, stderr } = await running;
     assert.equal(code, 2);
     assert.match(stderr, /server_refused/);
-    assert.equal((await queued(waiting)).status, 'queued');
+    assert.equal((await queued(waiting)).status, "queued");
   });
 
-  test('does not start without a sandbox, or with a wrong setting', async () => {
+  test("does not start without a sandbox, or with a wrong setting", async () => {
     for (const [flags, env, code, words] of [
-      [['--worker-token', 'x'], { PATH: stack.folder }, 3, /nothing is judged without a sandbox/],
+      [["--worker-token", "x"], { PATH: stack.folder }, 3, /nothing is judged without a sandbox/],
       [[], {}, 2, /no worker token/],
-      [['--worker-token-file', join(stack.folder, 'absent')], {}, 2, /cannot open/],
-      [['--jobs', 'many'], {}, 2, /--jobs must be a whole number/],
-      [[], { WAVEJUDGE_JOBS: '-1' }, 2, /WAVEJUDGE_JOBS must be/],
-      [['--server', 'judge'], {}, 2, /not an address/],
-      [['--colour'], {}, 2, /no setting --colour/],
+      [["--worker-token-file", join(stack.folder, "absent")], {}, 2, /cannot open/],
+      [["--jobs", "many"], {}, 2, /--jobs must be a whole number/],
+      [[], { WAVEJUDGE_JOBS: "-1" }, 2, /WAVEJUDGE_JOBS must be/],
+      [["--server", "judge"], {}, 2, /not an address/],
+      [["--colour"], {}, 2, /no setting --colour/],
     ]) {
       const done = await runWorker(flags, env);
       assert.match(done.stderr, words);

@@ -1,7 +1,7 @@
 // How the benchmarks in this folder speak. A missed target fails the run.
 
 export function target(isMet, sentence) {
-  console.log(`${isMet ? 'ok    ' : 'MISSED'} ${sentence}`);
+  console.log(`${isMet ? "ok    " : "MISSED"} ${sentence}`);
   if (!isMet) process.exitCode = 1;
 }
 

@@ -1,16 +1,16 @@
 // The server with 10,000 users and 1,000,000 submissions, against itself with 100,000 and nginx.
-import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { connect } from 'node:net';
-import { join } from 'node:path';
-import { startNginx } from '../../ops/nginx.mjs';
-import { freePort, readSource, run, seededRandom, sourceFor } from '../../ops/support.mjs';
-import { eventually, rawRequest, resultFor, Stack } from '../../support/stack.mjs';
-import { call, hangUp } from './caller.mjs';
-import { figure, quantile, target } from './report.mjs';
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { startNginx } from "../../ops/nginx.mjs";
+import { freePort, readSource, run, seededRandom, sourceFor } from "../../ops/support.mjs";
+import { eventually, rawRequest, resultFor, Stack } from "../../support/stack.mjs";
+import { call, hangUp } from "./caller.mjs";
+import { figure, quantile, target } from "./report.mjs";
 
-const BOARD = '/problems/vector-add/leaderboard';
+const BOARD = "/problems/vector-add/leaderboard";
 const SAMPLES = 2000;
 const STREAMS = 2000;
 
@@ -20,50 +20,51 @@ const stack = new Stack({ durable: true });
 
 function addHistory(database, first, last) {
   const settings = `\\connect ${database}\n\\set first ${first}\n\\set last ${last}\n`;
-  return stack.sql(settings + readSource('tests/bench/scale/history.sql'));
+  return stack.sql(settings + readSource("tests/bench/scale/history.sql"));
 }
 
 /** Two databases in one PostgreSQL, so that their requests can take turns. */
 async function startSites() {
   await stack.startDatabase();
-  const token = await stack.command('worker-token', 'bench');
-  await stack.command('migrate');
-  await addHistory('postgres', 1, 100_000);
-  await stack.sql('CREATE DATABASE large TEMPLATE postgres STRATEGY file_copy');
-  await addHistory('large', 100_001, 1_000_000);
-  const largeUrl = stack.databaseUrl.replace('///postgres', '///large');
+  const token = await stack.command("worker-token", "bench");
+  await stack.command("migrate");
+  await addHistory("postgres", 1, 100_000);
+  await stack.sql("CREATE DATABASE large TEMPLATE postgres STRATEGY file_copy");
+  await addHistory("large", 100_001, 1_000_000);
+  const largeUrl = stack.databaseUrl.replace("///postgres", "///large");
   const small = await stack.startServer();
-  const large = await stack.startServer(['--database-url', largeUrl]);
-  const advert = { name: 'bench', harness_version: 1, languages: ['hip'] };
-  const devices = [{ kind: 'emu', model: 'emu', name: 'RDNA4 emulator' }];
+  const large = await stack.startServer(["--database-url", largeUrl]);
+  const advert = { name: "bench", harness_version: 1, languages: ["hip"] };
+  const devices = [{ kind: "emu", model: "emu", name: "RDNA4 emulator" }];
   return { small, large, worker: { token, advert: { ...advert, devices } } };
 }
 
 function submit(server, token) {
-  const body = { problem: 'vector-add', source: sourceFor('accepted') };
-  return call(server, token, '/submissions', body);
+  const body = { problem: "vector-add", source: sourceFor("accepted") };
+  return call(server, token, "/submissions", body);
 }
 
 /** One submission from start to end. Gives the milliseconds of each step. */
 async function judgeOne(server, worker, time_ns = 1_000_000) {
   const submitted = await submit(server, anyUser());
-  const claimed = await call(server, worker.token, '/worker/claim', worker.advert);
+  const claimed = await call(server, worker.token, "/worker/claim", worker.advert);
   const { job } = claimed.body;
   const report = { attempt: job?.attempt, result: job && resultFor(job, { time_ns }) };
-  const reported = job && (await call(server, worker.token, `/worker/jobs/${job.id}/result`, report));
+  const reported =
+    job && (await call(server, worker.token, `/worker/jobs/${job.id}/result`, report));
   return { id: submitted.body.id, submitted, claimed, reported };
 }
 
 async function requestsPerSecond(url) {
-  const { stdout } = await run('wrk', ['--threads=1', '--connections=32', '--duration=3s', url]);
+  const { stdout } = await run("wrk", ["--threads=1", "--connections=32", "--duration=3s", url]);
   assert.doesNotMatch(stdout, /Non-2xx|Socket errors/);
   return Number(/Requests\/sec: +([\d.]+)/.exec(stdout)[1]);
 }
 
 async function benchBoard({ large, worker }) {
-  const { bytes, body } = await rawRequest(large.url, 'GET', `/api/v1${BOARD}`);
+  const { bytes, body } = await rawRequest(large.url, "GET", `/api/v1${BOARD}`);
   const port = await freePort();
-  writeFileSync(join(stack.folder, 'board.json'), bytes);
+  writeFileSync(join(stack.folder, "board.json"), bytes);
   const site = `sendfile on; keepalive_requests 1000000;
     server { listen 127.0.0.1:${port}; root ${stack.folder}; }`;
   const stopNginx = await startNginx(stack.folder, port, site);
@@ -98,11 +99,11 @@ async function benchGrowth({ small, large, worker }) {
     for (const server of round % 2 ? [small, large] : [large, small]) {
       const steps = await judgeOne(server, worker);
       // Ten is all that a user has in the smaller database, so both answers are the same size.
-      steps.listed = await call(server, anyUser(), '/submissions?limit=10');
+      steps.listed = await call(server, anyUser(), "/submissions?limit=10");
       if (round >= 0) samples.get(server).push(steps);
     }
   }
-  const names = { submitted: 'submitting', claimed: 'claiming', listed: "a user's history" };
+  const names = { submitted: "submitting", claimed: "claiming", listed: "a user's history" };
   const times = (server, step) => samples.get(server).map((steps) => steps[step].milliseconds);
   for (const [step, name] of Object.entries(names)) {
     const [before, after] = [small, large].map((server) => quantile(times(server, step), 0.99));
@@ -129,21 +130,21 @@ async function benchCeiling({ large, worker }) {
   figure(`submit, claim and result, 8 at once: ${rate.toFixed(0)} submissions a second`);
 }
 
-function residentMiB(server, field = 'VmRSS') {
-  const status = readFileSync(`/proc/${server.pid}/status`, 'utf8');
+function residentMiB(server, field = "VmRSS") {
+  const status = readFileSync(`/proc/${server.pid}/status`, "utf8");
   return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1]) / 1024;
 }
 
 async function openStream(server, { id, token }) {
-  const socket = connect(server.port, '127.0.0.1');
+  const socket = connect(server.port, "127.0.0.1");
   const head = `Host: bench\r\nAuthorization: Bearer ${token}`;
   socket.write(`GET /api/v1/submissions/${id}/events HTTP/1.1\r\n${head}\r\n\r\n`);
-  assert.match(String((await once(socket, 'data'))[0]), /^HTTP\/1.1 200/);
+  assert.match(String((await once(socket, "data"))[0]), /^HTTP\/1.1 200/);
   return socket.resume();
 }
 
 async function countStreams(server) {
-  const { text } = await rawRequest(server.url, 'GET', '/metrics');
+  const { text } = await rawRequest(server.url, "GET", "/metrics");
   return Number(/^wavejudge_live_streams (\d+)/m.exec(text)[1]);
 }
 
@@ -160,20 +161,20 @@ async function benchStreams({ large, worker }) {
     while (sockets.length < STREAMS) {
       sockets.push(...(await Promise.all(watched.map((each) => openStream(large, each)))));
     }
-    assert.equal(await countStreams(large), STREAMS);
-    const { job } = (await call(large, worker.token, '/worker/claim', worker.advert)).body;
+    await eventually(async () => (await countStreams(large)) === STREAMS);
+    const { job } = (await call(large, worker.token, "/worker/claim", worker.advert)).body;
     for (let count = 0; count < 100; count++) {
-      waits.push((await call(large, anyUser(), '/submissions?limit=10')).milliseconds);
+      waits.push((await call(large, anyUser(), "/submissions?limit=10")).milliseconds);
     }
     const release = `/api/v1/worker/jobs/${job.id}/release`;
     const headers = { authorization: `Bearer ${worker.token}` };
-    await rawRequest(large.url, 'POST', release, { headers, body: JSON.stringify(job) });
+    await rawRequest(large.url, "POST", release, { headers, body: JSON.stringify(job) });
     sizes.push(residentMiB(large));
     for (const socket of sockets) socket.destroy();
     await eventually(async () => (await countStreams(large)) === 0);
   }
   const [middle, worst] = [0.5, 0.99].map((share) => quantile(waits, share));
-  const peak = residentMiB(large, 'VmHWM');
+  const peak = residentMiB(large, "VmHWM");
   target(
     worst < 1000,
     `with ${STREAMS} live streams, a request took ${middle.toFixed(1)} ms, p99 ${worst.toFixed(1)} ms`,
@@ -181,7 +182,7 @@ async function benchStreams({ large, worker }) {
   target(peak < 256, `the server's peak was ${peak.toFixed(1)} MiB (under 256)`);
   target(
     sizes.at(-1) <= 1.05 * sizes[1],
-    `in five rounds of opening and closing them: ${sizes.map((size) => size.toFixed(1)).join(', ')} MiB`,
+    `in five rounds of opening and closing them: ${sizes.map((size) => size.toFixed(1)).join(", ")} MiB`,
   );
 }
 
