@@ -156,7 +156,7 @@ async function benchStreams({ large, worker }) {
     watched.push({ token, id: (await submit(large, token)).body.id });
   }
   const [sizes, waits] = [[], []];
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < 9; round++) {
     const sockets = [];
     while (sockets.length < STREAMS) {
       sockets.push(...(await Promise.all(watched.map((each) => openStream(large, each)))));
@@ -180,9 +180,12 @@ async function benchStreams({ large, worker }) {
     `with ${STREAMS} live streams, a request took ${middle.toFixed(1)} ms, p99 ${worst.toFixed(1)} ms`,
   );
   target(peak < 256, `the server's peak was ${peak.toFixed(1)} MiB (under 256)`);
+  // The first three rounds fill the allocator's pools.
+  const growth = Math.max(...sizes.slice(6)) / Math.max(...sizes.slice(3, 6));
   target(
-    sizes.at(-1) <= 1.05 * sizes[1],
-    `in five rounds of opening and closing them: ${sizes.map((size) => size.toFixed(1)).join(", ")} MiB`,
+    growth <= 1.05,
+    `opened and closed nine times: ${sizes.map((size) => size.toFixed(0)).join(", ")} MiB; ` +
+      `the last three are ${growth.toFixed(2)} times the middle three (at most 1.05)`,
   );
 }
 
