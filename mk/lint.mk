@@ -2,7 +2,8 @@
 
 SHELL_FILES = $(call tracked,sh) $(if $(ONLY),,.ci/run $(wildcard deploy/debian/p*))
 PYTHON_FILES = $(call tracked,py)
-TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
+# Triton reads the annotations of a kernel, so the worked solutions cannot carry types.
+TYPED_FILES = $(filter-out tests/% kernels/%,$(PYTHON_FILES))
 
 # Debian 12 has no ruff. Its makers also publish it for Node, which is here anyway.
 RUFF_PACKAGE := @astral-sh/ruff-wasm-nodejs@0.17.4

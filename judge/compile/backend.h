@@ -23,4 +23,6 @@ const struct code_object *program_add_module(struct program *program, const void
 /* HIP and CUDA. */
 extern const struct backend native_backend;
 
+extern const struct backend triton_backend;
+
 #endif

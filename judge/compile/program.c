@@ -10,6 +10,7 @@
 static const struct backend *const backends[LANGUAGE_COUNT] = {
     [LANGUAGE_HIP] = &native_backend,
     [LANGUAGE_CUDA] = &native_backend,
+    [LANGUAGE_TRITON] = &triton_backend,
 };
 
 struct program {
@@ -22,18 +23,14 @@ struct program {
 
 bool program_toolchain(enum language language, const struct target *target, struct buffer *version,
                        struct error *error) {
-    if (!backends[language])
-        return fail(error, "this build of the judge cannot compile %s", language_name(language));
     return backends[language]->toolchain(target, version, error);
 }
 
 struct program *program_build(const struct program_request *request, struct outcome *outcome) {
     struct error error = {"out of memory"};
     const struct backend *backend = backends[request->language];
-    struct program *program = backend ? calloc(1, sizeof *program) : NULL;
+    struct program *program = calloc(1, sizeof *program);
     if (!program) {
-        if (!backend)
-            program_toolchain(request->language, &request->target, NULL, &error);
         outcome_break(outcome, &error);
         return NULL;
     }

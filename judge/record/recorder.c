@@ -1,6 +1,5 @@
 #include "judge/record/recorder.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -12,6 +11,7 @@
 #include "common/file.h"
 #include "common/paths.h"
 #include "judge/record/protocol.h"
+#include "judge/record/rejection.h"
 #include "judge/sandbox/filter.h"
 
 /* The CPU limit ends a loop. This is for code that waits for ever, and for a machine under load. */
@@ -21,16 +21,6 @@ struct recorder {
     struct sandbox *sandbox;
     struct target target;
     int channel, reply, printed;
-};
-
-/* The verdicts that the host program may give itself, and the finding that goes with each. */
-static const struct {
-    enum verdict verdict;
-    const char *finding;
-} rejections[] = {
-    {VERDICT_COMPILE_ERROR, "compiler"}, {VERDICT_RUNTIME_ERROR, "fault"},
-    {VERDICT_TIME_LIMIT, "fault"},       {VERDICT_MEMORY_LIMIT, "launch"},
-    {VERDICT_RULE_VIOLATION, "rule"},
 };
 
 static bool start(struct recorder *recorder, const struct buffer *host,
@@ -70,25 +60,6 @@ static bool start(struct recorder *recorder, const struct buffer *host,
     return recorder->sandbox;
 }
 
-static bool report_lost_recorder(struct recorder *recorder, struct outcome *outcome) {
-    struct sandbox_result result;
-    if (recorder->sandbox)
-        sandbox_wait(recorder->sandbox, INT64_MAX);
-    sandbox_finish(recorder->sandbox, &result);
-    recorder->sandbox = NULL;
-    if (result.end == SANDBOX_OVER_MEMORY)
-        outcome_set(outcome, VERDICT_MEMORY_LIMIT, "The host code ran out of memory.");
-    else if (result.end == SANDBOX_SIGNALED)
-        outcome_set(outcome, VERDICT_RUNTIME_ERROR, "The host program %s.",
-                    sandbox_describe(&result).message);
-    else
-        outcome_set(outcome, VERDICT_JUDGE_ERROR, "The judge failed: its recorder %s. %.300s",
-                    sandbox_describe(&result).message,
-                    result.end == SANDBOX_BROKEN ? "" : buffer_text(&result.output));
-    buffer_free(&result.output);
-    return false;
-}
-
 static bool clear_files(const struct recorder *recorder) {
     return ftruncate(recorder->reply, 0) == 0 &&
            ftruncate(recorder->reply, RECORD_REPLY_BYTES) == 0 &&
@@ -106,7 +77,7 @@ static bool await_status(struct recorder *recorder, int *status, struct outcome 
                       RECORD_WALL_MS / 1000);
     }
     return file_read_all(recorder->channel, status, sizeof *status) ||
-           report_lost_recorder(recorder, outcome);
+           rejection_for_lost_host(&recorder->sandbox, outcome);
 }
 
 static void keep_printed(const struct recorder *recorder, struct outcome *outcome) {
@@ -135,26 +106,6 @@ static bool reject_silent_end(int status, struct outcome *outcome) {
                   sandbox_describe(&end).message);
 }
 
-static bool reject_forgery(const char *cause, struct outcome *outcome) {
-    return reject(outcome, VERDICT_RULE_VIOLATION,
-                  "The host code tampered with the record of its launches: %s.", cause);
-}
-
-static bool reject_as_told(struct record_reply *reply, struct outcome *outcome) {
-    reply->message[sizeof reply->message - 1] = '\0';
-    int line = reply->line <= INT_MAX ? (int)reply->line : 0;
-    for (size_t i = 0; i < COUNT_OF(rejections); i++) {
-        if (rejections[i].verdict != reply->verdict)
-            continue;
-        if (line)
-            outcome_set(outcome, reply->verdict, "Line %d: %s", line, reply->message);
-        reply->message[0] = (char)toupper((unsigned char)reply->message[0]);
-        outcome_add_finding(outcome, rejections[i].finding, line, "%s", reply->message);
-        return reject(outcome, reply->verdict, "%s", reply->message);
-    }
-    return reject_forgery("it gave itself a verdict", outcome);
-}
-
 /* Cleared whole, so that its padding carries nothing of the supervisor's. */
 static void begin_request(struct record_request *request, const struct target *target) {
     memset(request, 0, sizeof *request);
@@ -166,7 +117,7 @@ static bool exchange(struct recorder *recorder, const struct record_request *req
     if (!clear_files(recorder))
         return reject(outcome, VERDICT_JUDGE_ERROR, "The judge ran out of memory.");
     if (send(recorder->channel, request, sizeof *request, MSG_NOSIGNAL) != (ssize_t)sizeof *request)
-        return report_lost_recorder(recorder, outcome);
+        return rejection_for_lost_host(&recorder->sandbox, outcome);
     int status;
     bool ended = await_status(recorder, &status, outcome);
     if (!request->only_load)
@@ -176,7 +127,9 @@ static bool exchange(struct recorder *recorder, const struct record_request *req
     if (pread(recorder->reply, reply, sizeof *reply, 0) != (ssize_t)sizeof *reply ||
         !reply->written)
         return reject_silent_end(status, outcome);
-    return reply->verdict == VERDICT_ACCEPTED || reject_as_told(reply, outcome);
+    reply->message[sizeof reply->message - 1] = '\0';
+    return reply->verdict == VERDICT_ACCEPTED ||
+           rejection_as_told(reply->verdict, reply->line, reply->message, outcome);
 }
 
 struct recorder *recorder_open(const struct buffer *host, const struct code_object *module,
@@ -210,12 +163,12 @@ void recorder_close(struct recorder *recorder) {
 static bool read_plan(const struct recorder *recorder, size_t size, struct plan *out,
                       struct outcome *outcome) {
     if (size > RECORD_REPLY_BYTES - sizeof(struct record_reply))
-        return reject_forgery("the plan is over a limit", outcome);
+        return rejection_for_forgery("the plan is over a limit", outcome);
     struct error error = {"cannot read the plan"};
     char *bytes = malloc(size + 1);
     bool ok =
         bytes && pread(recorder->reply, bytes, size, sizeof(struct record_reply)) == (ssize_t)size;
-    ok = ok ? plan_decode(bytes, size, out, &error) || reject_forgery(error.message, outcome)
+    ok = ok ? plan_decode(bytes, size, out, &error) || rejection_for_forgery(error.message, outcome)
             : outcome_break(outcome, &error);
     free(bytes);
     return ok;

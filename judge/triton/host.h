@@ -1,0 +1,24 @@
+/*
+ * The sandboxed Python process (runtime/main.py) that runs a Triton submission's `solve`.
+ *
+ * The supervisor sends a request, one line of JSON, on descriptor 3. The host forks, and the child
+ * leaves its reply, JSON too, in the file at descriptor 4. The host then sends the child's wait
+ * status, an int. The submission could have written all of the reply. messages.h has both forms.
+ */
+#ifndef JUDGE_TRITON_HOST_H
+#define JUDGE_TRITON_HOST_H
+
+#include "judge/outcome.h"
+
+/* CPU time for one call of `solve`, with all that Triton compiles for it. */
+#define TRITON_CALL_SECONDS 60
+
+struct triton_host;
+
+struct triton_host *triton_host_start(const char *source, struct error *error);
+void triton_host_stop(struct triton_host *host);
+
+/* Returns the reply, which the caller owns. On NULL, `outcome` has the verdict. */
+json_t *triton_host_ask(struct triton_host *host, const json_t *request, struct outcome *outcome);
+
+#endif

@@ -1,0 +1,29 @@
+/*
+ * What the supervisor and the Triton host say to each other. Bytes travel in hexadecimal.
+ *
+ * A request: {only_load, target, arguments: [{name, dtype, shape or scalar}], choices, limits,
+ * scratch_limit, first_address, slot_bytes}.
+ *
+ * A reply: {verdict, log, printed}, with {line, message} for a rejection, and otherwise {modules:
+ * [bytes], allocations: [{size, line}], operations: [{kind, line, data, ...}], options: [count]}.
+ * A launch names its module by its place in this reply.
+ */
+#ifndef JUDGE_TRITON_MESSAGES_H
+#define JUDGE_TRITON_MESSAGES_H
+
+#include "judge/compile/program.h"
+
+/* `choices` may be NULL. With `only_load`, the host checks the signature and calls nothing. */
+json_t *triton_request(const struct problem *problem, const struct target *target,
+                       const struct instance *instance, const uint32_t *choices, bool only_load);
+
+/* Keeps the reply's texts. False, with the verdict in `outcome`, unless the reply is an acceptance.
+ */
+bool triton_read_verdict(const json_t *reply, struct outcome *outcome);
+
+/* Adds those of the reply's modules that `program` lacks. On false, `out` is empty. */
+bool triton_read_plan(const json_t *reply, const struct problem *problem,
+                      const struct instance *instance, struct program *program, struct plan *out,
+                      struct outcome *outcome);
+
+#endif

@@ -1,0 +1,181 @@
+/* A reply is untrusted. This keeps it within a plan's limits; plan_validate checks its meaning. */
+#include <sodium.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/json.h"
+#include "judge/compile/backend.h"
+#include "judge/record/rejection.h"
+#include "judge/triton/messages.h"
+
+#define REPLY_MODULE_LIMIT 512
+
+static const char *const operation_names[] = {[OPERATION_LAUNCH] = "launch",
+                                              [OPERATION_SET] = "set",
+                                              [OPERATION_COPY] = "copy",
+                                              [OPERATION_UPLOAD] = "upload"};
+
+/* Where each of the reply's modules lies in the program. */
+struct module_map {
+    size_t count;
+    uint32_t indices[REPLY_MODULE_LIMIT];
+};
+
+static void keep_text(const json_t *reply, const char *name, struct buffer *out) {
+    const char *text = json_get_text(reply, name, "");
+    outcome_append_text(out, text, strlen(text));
+}
+
+bool triton_read_verdict(const json_t *reply, struct outcome *outcome) {
+    keep_text(reply, "log", &outcome->compiler_log);
+    keep_text(reply, "printed", &outcome->printed);
+    enum verdict verdict;
+    if (!verdict_parse(json_get_text(reply, "verdict", NULL), &verdict))
+        return rejection_for_forgery("it has no verdict", outcome);
+    return verdict == VERDICT_ACCEPTED ||
+           rejection_as_told(verdict, (uint32_t)json_get_integer(reply, "line", 0),
+                             json_get_text(reply, "message", ""), outcome);
+}
+
+static bool append_hex(const json_t *hex, struct buffer *out) {
+    size_t length = json_string_length(hex);
+    if (length == 0)
+        return json_is_string(hex);
+    void *bytes = buffer_extend(out, length / 2);
+    return bytes &&
+           sodium_hex2bin(bytes, length / 2, json_string_value(hex), length, NULL, NULL, NULL) == 0;
+}
+
+static bool find_or_add_module(struct program *program, const struct buffer *code, uint32_t *index,
+                               struct outcome *outcome) {
+    for (*index = 0; *index < program_module_count(program); ++*index) {
+        const struct code_object *known = program_module(program, *index);
+        if (known->size == code->length &&
+            memcmp(known->bytes, buffer_text(code), known->size) == 0)
+            return true;
+    }
+    return program_add_module(program, buffer_text(code), code->length, outcome);
+}
+
+static bool read_modules(const json_t *modules, struct program *program, struct module_map *map,
+                         struct outcome *outcome) {
+    map->count = json_array_size(modules);
+    if (map->count > REPLY_MODULE_LIMIT)
+        return reject(outcome, VERDICT_RULE_VIOLATION,
+                      "One call of solve launches more than %d different kernels.",
+                      REPLY_MODULE_LIMIT);
+    bool ok = true;
+    for (size_t i = 0; ok && i < map->count; i++) {
+        struct buffer code = {0};
+        ok = append_hex(json_array_get(modules, i), &code)
+                 ? find_or_add_module(program, &code, &map->indices[i], outcome)
+                 : rejection_for_forgery("a module is not in hexadecimal", outcome);
+        buffer_free(&code);
+    }
+    return ok;
+}
+
+static uint64_t wide(const json_t *object, const char *name) {
+    return (uint64_t)json_get_integer(object, name, 0);
+}
+
+static uint32_t narrow(const json_t *object, const char *name) {
+    return (uint32_t)wide(object, name);
+}
+
+static void read_regions(const json_t *allocations, const struct problem *problem,
+                         const struct instance *instance, struct plan *plan) {
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        uint64_t count = argument->role == ROLE_SCALAR ? 0 : instance->arguments[i].count;
+        plan->regions[i] = (struct plan_region){.kind = REGION_ARGUMENT,
+                                                .size = count * element_size(argument->type)};
+    }
+    for (size_t i = problem->argument_count; i < plan->region_count; i++) {
+        const json_t *entry = json_array_get(allocations, i - problem->argument_count);
+        plan->regions[i] = (struct plan_region){
+            .kind = REGION_ALLOCATION, .line = narrow(entry, "line"), .size = wide(entry, "size")};
+    }
+}
+
+/* A module of Triton's holds one kernel, so `kernel` stays 0. */
+static bool read_launch(const json_t *entry, const struct module_map *map,
+                        struct plan_operation *launch) {
+    if (wide(entry, "module") >= map->count)
+        return false;
+    launch->module = map->indices[wide(entry, "module")];
+    for (size_t axis = 0; axis < 3; axis++) {
+        const json_t *size = json_array_get(json_object_get(entry, "grid"), axis);
+        launch->grid[axis] = (uint32_t)json_integer_value(size);
+        launch->block[axis] = axis == 0 ? narrow(entry, "threads") : 1;
+    }
+    launch->dynamic_lds = narrow(entry, "lds");
+    launch->cooperative = json_get_flag(entry, "cooperative");
+    return true;
+}
+
+static bool read_operation(const json_t *entry, const struct module_map *map, struct buffer *data,
+                           struct plan_operation *out) {
+    uint32_t kind = 0;
+    while (strcmp(json_get_text(entry, "kind", ""), operation_names[kind]) != 0)
+        if (++kind == COUNT_OF(operation_names))
+            return false;
+    *out = (struct plan_operation){.kind = kind,
+                                   .line = narrow(entry, "line"),
+                                   .target = wide(entry, "target"),
+                                   .source = wide(entry, "source"),
+                                   .size = wide(entry, "size"),
+                                   .value = narrow(entry, "value")};
+    if (kind == OPERATION_SET || kind == OPERATION_COPY)
+        return true;
+    out->data_offset = data->length;
+    if (!append_hex(json_object_get(entry, "data"), data) || data->length > PLAN_DATA_LIMIT)
+        return false;
+    out->size = data->length - out->data_offset;
+    return kind == OPERATION_UPLOAD || read_launch(entry, map, out);
+}
+
+static bool read_operations(const json_t *operations, const struct module_map *map,
+                            struct plan *plan) {
+    struct buffer data = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->operation_count; i++)
+        ok = read_operation(json_array_get(operations, i), map, &data, &plan->operations[i]);
+    plan->data_size = data.length;
+    plan->data = (unsigned char *)buffer_take(&data);
+    return ok && plan->data;
+}
+
+bool triton_read_plan(const json_t *reply, const struct problem *problem,
+                      const struct instance *instance, struct program *program, struct plan *out,
+                      struct outcome *outcome) {
+    const json_t *allocations = json_object_get(reply, "allocations");
+    const json_t *operations = json_object_get(reply, "operations");
+    const json_t *options = json_object_get(reply, "options");
+    *out = (struct plan){0};
+    struct plan plan = {.region_count = problem->argument_count + json_array_size(allocations),
+                        .operation_count = json_array_size(operations),
+                        .choice_count = (uint32_t)json_array_size(options)};
+    if (plan.region_count > PLAN_REGION_LIMIT || plan.operation_count > PLAN_OPERATION_LIMIT ||
+        plan.choice_count > PLAN_CHOICE_LIMIT)
+        return rejection_for_forgery("the plan is over a limit", outcome);
+    struct module_map map;
+    if (!read_modules(json_object_get(reply, "modules"), program, &map, outcome))
+        return false;
+
+    for (size_t i = 0; i < plan.choice_count; i++)
+        plan.options[i] = (uint32_t)json_integer_value(json_array_get(options, i));
+    plan.regions = calloc(plan.region_count + 1, sizeof *plan.regions);
+    plan.operations = calloc(plan.operation_count + 1, sizeof *plan.operations);
+    bool ok = (plan.regions && plan.operations) ||
+              outcome_break(outcome, &(struct error){"out of memory"});
+    ok = ok && (read_operations(operations, &map, &plan) ||
+                rejection_for_forgery("an operation is malformed", outcome));
+    if (!ok) {
+        plan_free(&plan);
+        return false;
+    }
+    read_regions(allocations, problem, instance, &plan);
+    *out = plan;
+    return true;
+}

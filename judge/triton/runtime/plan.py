@@ -1,0 +1,79 @@
+"""The launch plan that one call of `solve` builds up, in the terms of judge/record/plan.h."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rejection import Rejection, current_line
+
+PATTERN_UPLOAD_BYTES = 4096
+
+
+@dataclass
+class Plan:
+    request: dict[str, Any] = field(default_factory=dict)
+    modules: list[bytes] = field(default_factory=list)
+    allocations: list[dict[str, int]] = field(default_factory=list)
+    operations: list[dict[str, Any]] = field(default_factory=list)
+    options: list[int] = field(default_factory=list)  # how many each choice has
+    data_bytes: int = 0
+    allocated_bytes: int = 0
+
+    def region_address(self, region: int) -> int:
+        return int(self.request["first_address"] + region * self.request["slot_bytes"])
+
+    def allocate(self, size: int) -> int:
+        region = len(self.request["arguments"]) + len(self.allocations)
+        self.check_limit(region + 1, "regions", "tensors")
+        self.allocated_bytes += size
+        if self.allocated_bytes > (limit := self.request["scratch_limit"]):
+            raise Rejection(
+                "memory_limit",
+                f"the new tensors take {self.allocated_bytes / 2**20:.1f} MiB in all, and the "
+                f"limit on scratch memory is {limit / 2**20:.1f} MiB.",
+            )
+        self.allocations.append({"size": size, "line": current_line()})
+        return self.region_address(region)
+
+    def check_limit(self, amount: int, name: str, unit: str) -> None:
+        if amount > (limit := self.request["limits"][name]):
+            raise Rejection("rule_violation", f"one call of solve may have at most {limit} {unit}.")
+
+    def add(self, kind: str, data: bytes = b"", **fields: Any) -> None:
+        self.data_bytes += len(data)
+        self.check_limit(self.data_bytes, "data", "bytes of arguments and uploads")
+        self.check_limit(len(self.operations) + 1, "operations", "launches, fills and copies")
+        self.operations.append({"kind": kind, "line": current_line(), "data": data.hex(), **fields})
+
+    def copy(self, target: int, source: int, size: int) -> None:
+        if size and target != source:
+            self.add("copy", target=target, source=source, size=size)
+
+    def fill(self, target: int, size: int, element: bytes) -> None:
+        if not size:
+            return
+        if len(set(element)) == 1:
+            self.add("set", target=target, size=size, value=element[0])
+            return
+        # A plan can only set bytes, so upload the first elements and double them.
+        done = min(size, PATTERN_UPLOAD_BYTES)
+        self.add("upload", element * (done // len(element)), target=target)
+        while done < size:
+            self.copy(target + done, target, min(done, size - done))
+            done *= 2
+
+    def module_index(self, code: bytes) -> int:
+        if code not in self.modules:
+            self.modules.append(code)
+        return self.modules.index(code)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "modules": [code.hex() for code in self.modules],
+            "allocations": self.allocations,
+            "operations": self.operations,
+            "options": self.options,
+        }
+
+
+# A process records one call.
+plan = Plan()

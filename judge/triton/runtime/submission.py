@@ -1,0 +1,153 @@
+"""Answers one request: loads the submission, calls `solve`, and writes the reply."""
+
+import contextlib
+import inspect
+import io
+import json
+import os
+import resource
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+
+import backend
+import diagnosis
+from dtypes import DTYPES
+from layout import Layout
+from plan import plan
+from rejection import SOURCE_PATH, Rejection, current_line
+from stand_in_torch import module
+from tensor import Storage, Tensor
+
+REPLY_FD = 4
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what is printed."""
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, plan.request["limits"]["text"] - self.tell())])
+        return len(text)
+
+
+class Call:
+    def __init__(self) -> None:
+        self.limits = plan.request["limits"]
+        self.printed = Printed()
+        self.log = tempfile.TemporaryFile()  # noqa: SIM115 (the process ends in `reply`)
+        self.compile_failure: BaseException | None = None
+
+    def reply(self, report: str = "", **fields: Any) -> NoReturn:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        self.log.seek(0)
+        fields["log"] = report + self.log.read(self.limits["text"]).decode(errors="replace")
+        fields["printed"] = self.printed.getvalue()
+        for name in {"log", "printed", "message"} & set(fields):
+            fields[name] = fields[name][: self.limits["text"]].replace("\0", "?")
+        with open(REPLY_FD, "wb") as file:
+            file.write(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
+        os._exit(0)
+
+    def reject(self, rejection: Rejection, report: str = "") -> NoReturn:
+        self.reply(report, verdict=rejection.verdict, line=rejection.line, message=str(rejection))
+
+    def out_of_time(self, *_: Any) -> NoReturn:
+        """Replies at once, because the submission could catch an exception."""
+        message = f"the host code ran for more than {self.limits['host_seconds']} s."
+        self.reject(Rejection("time_limit", message, current_line()))
+
+    @contextlib.contextmanager
+    def compiling(self) -> Iterator[None]:
+        """The compiler's time is not the host code's."""
+        left, _ = signal.setitimer(signal.ITIMER_PROF, 0)
+        try:
+            yield
+        except Exception as error:
+            self.compile_failure = error
+            raise
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, max(left, 0.001))
+
+    def run(self) -> NoReturn:
+        seconds = self.limits["call_seconds"]
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
+        os.dup2(self.log.fileno(), 1)  # the compiler's passes write here
+        os.dup2(self.log.fileno(), 2)
+        sys.stdout = sys.stderr = self.printed
+        signal.signal(signal.SIGPROF, self.out_of_time)
+        signal.setitimer(signal.ITIMER_PROF, self.limits["host_seconds"])
+        verdict = "compile_error"
+        try:
+            source = Path(SOURCE_PATH).read_text(encoding="utf-8")
+            solve = load(source)
+            arguments = make_arguments(solve, source)
+            verdict = "runtime_error"
+            if plan.request["only_load"]:
+                self.printed.truncate(0)  # the first real call prints it again
+            else:
+                solve(*arguments)
+        except BaseException as error:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            verdict = "compile_error" if error is self.compile_failure else verdict
+            self.reject(diagnosis.diagnose(error, verdict), diagnosis.report(error))
+        self.reply(verdict="accepted", **plan.as_json())
+
+
+def expected_signature() -> str:
+    return f"def solve({', '.join(argument['name'] for argument in plan.request['arguments'])})"
+
+
+def load(source: str) -> Any:
+    solution = sys.modules["solution"] = ModuleType("solution")
+    solution.__file__ = SOURCE_PATH
+    exec(compile(source, SOURCE_PATH, "exec", dont_inherit=True), vars(solution))
+    solve = vars(solution).get("solve")
+    if not callable(solve) or hasattr(solve, "arg_names"):
+        message = f"the file needs a plain Python function `{expected_signature()}`."
+        raise Rejection("compile_error", message)
+    return solve
+
+
+def wants_address(parameter: inspect.Parameter, source: str) -> bool:
+    """In an older style, solve takes integers, and its kernels cast them to a tl.pointer_type."""
+    unannotated = parameter.annotation is parameter.empty and parameter.name.endswith("_ptr")
+    return "pointer_type" in source and (parameter.annotation in (int, "int") or unannotated)
+
+
+def make_arguments(solve: Any, source: str) -> list[Any]:
+    values: list[Any] = []
+    for region, argument in enumerate(plan.request["arguments"]):
+        dtype = DTYPES[argument["dtype"]]
+        if "scalar" in argument:
+            values.append((float if dtype.is_floating_point else int)(argument["scalar"]))
+            continue
+        layout = Layout.dense(argument["shape"])
+        storage = Storage(plan.region_address(region), layout.count * dtype.itemsize)
+        values.append(Tensor(storage, dtype, layout))
+
+    signature = inspect.signature(solve)
+    try:
+        signature.bind(*values)
+    except TypeError as error:
+        message = (
+            f"solve has other parameters than this problem's `{expected_signature()}`: {error}"
+        )
+        line = solve.__code__.co_firstlineno if inspect.isfunction(solve) else 0
+        raise Rejection("compile_error", message, line) from None
+    for index, parameter in enumerate(list(signature.parameters.values())[: len(values)]):
+        if isinstance(values[index], Tensor) and wants_address(parameter, source):
+            values[index] = values[index].data_ptr()
+    return values
+
+
+def answer(request: dict[str, Any]) -> NoReturn:
+    plan.request = request
+    call = Call()
+    backend.install(call.compiling)
+    is_amd = request["target"]["architecture"].startswith("gfx")
+    module("torch.version", hip="6.4" if is_amd else None, cuda=None if is_amd else "12.8")
+    call.run()

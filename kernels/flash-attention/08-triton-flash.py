@@ -1,0 +1,67 @@
+# Flash attention in Triton: two tl.dot around an online softmax.
+#
+# A program owns a tile of queries and walks along the keys. The scores never leave its registers.
+# Under a causal mask it stops at the diagonal, and the programs with the most keys start first.
+# D is a compile-time constant, so every address is known to be aligned whatever S is, and one
+# compiled kernel serves all lengths.
+import math
+
+import torch
+import triton
+import triton.language as tl
+
+
+@triton.autotune(
+    [
+        triton.Config({"QUERIES": 64, "KEYS": 32}, num_warps=4, num_stages=1),
+        triton.Config({"QUERIES": 128, "KEYS": 64}, num_warps=8, num_stages=3),
+    ],
+    key=["S", "D"],
+)
+@triton.jit(do_not_specialize=["S", "causal"])
+def attend(
+    Q, K, V, out, S, causal, scale, D: tl.constexpr, QUERIES: tl.constexpr, KEYS: tl.constexpr
+):
+    top = (tl.num_programs(0) - 1 - tl.program_id(0)) * QUERIES
+    row = top + tl.arange(0, QUERIES)[:, None]
+    columns = tl.program_id(1) * S * D + tl.arange(0, D)[None, :]
+    queries = tl.load(Q + row * D + columns, row < S, other=0.0)
+    last_key = tl.where(causal != 0, tl.minimum(row, S - 1), S - 1)
+    end = tl.where(causal != 0, tl.minimum(top + QUERIES, S), S)
+
+    maximum = tl.full([QUERIES], -float("inf"), tl.float32)
+    total = tl.zeros([QUERIES], tl.float32)
+    sums = tl.zeros([QUERIES, D], tl.float32)
+    for start in range(0, end, KEYS):
+        key = start + tl.arange(0, KEYS)
+        keys = tl.load(K + key[:, None] * D + columns, key[:, None] < S, other=0.0)
+        scores = tl.dot(queries, tl.trans(keys)) * scale
+        scores = tl.where(key[None, :] <= last_key, scores, -float("inf"))
+
+        raised = tl.maximum(maximum, tl.max(scores, 1))
+        shrink = tl.exp2(maximum - raised)
+        weights = tl.exp2(scores - raised[:, None])
+        total = total * shrink + tl.sum(weights, 1)
+        maximum = raised
+
+        values = tl.load(V + key[:, None] * D + columns, key[:, None] < S, other=0.0)
+        sums = tl.dot(weights.to(tl.float16), values, sums * shrink[:, None])
+    tl.store(out + row * D + columns, (sums / total[:, None]).to(tl.float16), row < S)
+
+
+def solve(
+    Q: torch.Tensor,
+    K: torch.Tensor,
+    V: torch.Tensor,
+    out: torch.Tensor,
+    B: int,
+    H: int,
+    S: int,
+    D: int,
+    causal: int,
+):
+    def grid(config):
+        return triton.cdiv(S, config["QUERIES"]), B * H
+
+    # The hardware's exponential has base 2, so log2(e) joins the factor 1 / sqrt(D).
+    attend[grid](Q, K, V, out, S, causal, math.log2(math.e) / math.sqrt(D), D)
