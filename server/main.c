@@ -150,6 +150,7 @@ int main(int argc, char **argv) {
     const struct command *command = NULL;
     if (!settings_read(server_setting_table, &count, arguments, &error) ||
         !(command = find_command(count, arguments, &error)) ||
+        !address_check_listen(settings.listen, &error) ||
         !address_trust(settings.trusted_proxies, &error) || !*settings.database_url)
         return complain(EXIT_WRONG_CALL, &error);
     log_set_level((enum log_level)settings.log_level);

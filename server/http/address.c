@@ -34,13 +34,15 @@ static int listen_on(const struct addrinfo *place, int *port) {
     return -1;
 }
 
+bool address_check_listen(const char *where, struct error *error) {
+    const char *colon = strrchr(where, ':');
+    int64_t port;
+    return (colon && target_read_integer(colon + 1, &port) && port >= 0 && port <= UINT16_MAX) ||
+           fail(error, "--listen must be HOST:PORT, such as 127.0.0.1:8080, not \"%s\"", where);
+}
+
 int address_listen(const char *where, int *port, struct error *error) {
     const char *colon = strrchr(where, ':');
-    int64_t number;
-    if (!colon || !target_read_integer(colon + 1, &number) || number < 0 || number > UINT16_MAX) {
-        error_set(error, "--listen must be HOST:PORT, such as 127.0.0.1:8080, not \"%s\"", where);
-        return -1;
-    }
     char host[256];
     int brackets = *where == '[';
     snprintf(host, sizeof host, "%.*s", (int)(colon - where) - 2 * brackets, where + brackets);

@@ -6,7 +6,10 @@
 
 #include "server/http/request.h"
 
-/* Returns a socket that listens on "HOST:PORT", and its port; or -1. */
+/* Whether it has the form HOST:PORT. */
+bool address_check_listen(const char *where, struct error *error);
+
+/* Returns a socket that listens on such a place, and its port; or -1. */
 int address_listen(const char *where, int *port, struct error *error);
 
 /* Reads a list such as "127.0.0.1, 10.0.0.0/8". Called once, before any thread starts. */

@@ -1,4 +1,5 @@
-/* Counters that start again when their window ends. Keys match in any letter case. */
+/* Counters that start again when their window ends. Keys match in any letter case, and are kept
+ * only as hashes, since they hold addresses and what people typed as a name. */
 #ifndef SERVER_STORE_COUNTERS_H
 #define SERVER_STORE_COUNTERS_H
 

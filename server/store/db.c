@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/log.h"
 #include "server/settings.h"
 #include "server/store/db_json.h"
 #include "server/topics.h"
@@ -39,6 +40,12 @@ static void set_message(struct error *error, const char *message) {
     error_set(error, "%.*s", (int)strcspn(message, "\n"), message);
 }
 
+static void log_notice(void *unused, const char *message) {
+    (void)unused;
+    log_event(LOG_LEVEL_WARNING, "database_notice",
+              json_pack("{s:o}", "message", json_textn(message, strcspn(message, "\n"))));
+}
+
 struct pg_conn *db_connect(struct error *error) {
     /* What the URL says overrides the entries before it. */
     const char *keys[] = {"connect_timeout",
@@ -50,6 +57,7 @@ struct pg_conn *db_connect(struct error *error) {
                           NULL};
     const char *values[] = {"5", "10", "30000", "wavejudge", settings.database_url, "UTF8", NULL};
     PGconn *connection = PQconnectdbParams(keys, values, 1);
+    PQsetNoticeProcessor(connection, log_notice, NULL);
     PGresult *result =
         PQstatus(connection) == CONNECTION_OK ? PQexec(connection, session_setup) : NULL;
     bool ready = PQresultStatus(result) == PGRES_COMMAND_OK;

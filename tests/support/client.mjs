@@ -64,7 +64,7 @@ export class Client {
 
   /** The same caller, on another server. */
   on(server) {
-    return Object.assign(Object.create(Object.getPrototypeOf(this)), this, { server });
+    return Object.assign(new this.constructor(), this, { server });
   }
 
   #headers(more) {
