@@ -21,7 +21,7 @@ function Naming({ user }: { user: User }) {
     toast(common.saved);
   }
   return (
-    <Section title={common.profile}>
+    <Section title={common.name}>
       <Form submit={common.save} onSubmit={save}>
         <DisplayNameField value={name} onChange={setName} />
       </Form>

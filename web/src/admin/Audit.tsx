@@ -2,7 +2,7 @@ import { useResource } from "../api/resource";
 import { useQuery, withQuery } from "../app/navigation";
 import { text } from "../catalogue/admin";
 import { UserLink } from "../ui/figures";
-import { Instant } from "../ui/time";
+import { Ago } from "../ui/time";
 import { List } from "./List";
 
 interface Entry {
@@ -33,7 +33,7 @@ export function Audit() {
         {
           title: text.when,
           look: "shrink muted",
-          cell: (entry) => <Instant at={entry.created_at} />,
+          cell: (entry) => <Ago at={entry.created_at} />,
         },
         {
           title: text.actor,

@@ -54,6 +54,7 @@ export interface Standing {
 export interface ProblemSummary extends Standing {
   slug: string;
   title: string;
+  summary: string;
   version: number;
   difficulty: string;
   tags: string[];

@@ -21,16 +21,19 @@ export function useDevice(): [Device, (model: string) => void] {
   return [device, choose];
 }
 
+/** With one device there is nothing to choose, so it only gives the name. */
 export function DeviceSelect({ among }: { among?: Device[] }) {
-  const { devices } = useSite();
+  const all = useSite().devices;
+  const devices = among ?? all;
   const [device, choose] = useDevice();
+  if (devices.length === 1) return <span class="note device-name">{devices[0]?.name}</span>;
   return (
     <Select
       label={common.device}
       hideLabel
       value={device.model}
       onChange={choose}
-      options={(among ?? devices).map(({ model, name }) => [model, name])}
+      options={devices.map(({ model, name }) => [model, name])}
     />
   );
 }

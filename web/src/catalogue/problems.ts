@@ -14,7 +14,7 @@ export const text = catalogue({
   anyTag: ["Any tag", "全部标签"],
   anyStatus: ["Any status", "全部状态"],
   solvers: ["Solved by", "通过人数"],
-  yourBest: ["Your best", "你的最佳成绩"],
+
   hidden: ["hidden", "未公开"],
   noMatch: ["No problem matches", "没有符合条件的题目"],
   clearFilters: ["Clear the filters", "清除筛选"],

@@ -2,6 +2,7 @@ import { catalogue } from "./catalogue";
 
 export const text = catalogue({
   editor: ["Source code", "源代码"],
+  toEditor: ["Editor", "编辑器"],
   console: ["Console", "控制台"],
   result: ["Result", "结果"],
   input: ["Input", "输入"],

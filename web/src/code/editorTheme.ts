@@ -56,9 +56,6 @@ export const editorTheme = EditorView.theme({
   },
   ".cm-culprit": { textDecoration: "underline wavy var(--tone)", textUnderlineOffset: "3px" },
   ".cm-finding": {
-    // A long message wraps at the pane's edge, however far the code scrolls.
-    boxSizing: "border-box",
-    maxWidth: "calc(100cqw - 60px)",
     padding: "5px 12px",
     borderRadius: "0 0 6px",
     background: "var(--tone-soft)",

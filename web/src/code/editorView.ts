@@ -64,6 +64,7 @@ function extensionsFor(languageName: string) {
     highlightActiveLineGutter(),
     highlightSelectionMatches(),
     highlightSpecialChars(),
+    EditorView.lineWrapping,
     EditorState.allowMultipleSelections.of(true),
     EditorState.phrases.of(editorPhrases),
     EditorView.contentAttributes.of({ "aria-label": text.editor, tabindex: "0" }),

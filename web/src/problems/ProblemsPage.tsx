@@ -1,7 +1,7 @@
 import { useResource } from "../api/resource";
 import type { Ladder, ProblemSummary } from "../api/types";
 import { DeviceSelect, useDevice } from "../app/device";
-import { here, useQuery, withQuery } from "../app/navigation";
+import { useQuery, withQuery } from "../app/navigation";
 import { useUser } from "../app/session";
 import { common } from "../catalogue/common";
 import { difficulties, statuses, text } from "../catalogue/problems";
@@ -18,7 +18,7 @@ import { useLadders } from "./ladders";
 const fold = (words: string) => words.normalize("NFKC").toLowerCase();
 
 function matches(problem: ProblemSummary, query: Record<string, string | undefined>): boolean {
-  const searched = fold([problem.title, problem.slug, ...problem.tags].join(" "));
+  const searched = fold([problem.title, problem.slug, problem.summary, ...problem.tags].join(" "));
   const words = fold(query.q ?? "").split(/\s+/);
   const fields = ["difficulty", "ladder", "status"] as const;
   return (
@@ -71,17 +71,15 @@ function Filters({ problems, ladders }: { problems: ProblemSummary[]; ladders: L
 
 function Title({ problem }: { problem: ProblemSummary }) {
   return (
-    <div class="row">
-      <a class="quiet-link" href={`/problems/${problem.slug}`}>
-        {problem.title}
-      </a>
-      {problem.hidden && <Badge tone="warn">{text.hidden}</Badge>}
-      {problem.tags.map((tag) => (
-        <a key={tag} class="tag optional" href={here({ tag })} tabIndex={-1}>
-          {tag}
+    <>
+      <div class="row">
+        <a class="quiet-link" href={`/problems/${problem.slug}`}>
+          {problem.title}
         </a>
-      ))}
-    </div>
+        {problem.hidden && <Badge tone="warn">{text.hidden}</Badge>}
+      </div>
+      <p class="note optional">{problem.summary}</p>
+    </>
   );
 }
 
@@ -110,7 +108,7 @@ function ProblemTable({ problems, ladders }: { problems: ProblemSummary[]; ladde
           cell: (problem) => <StandingMark standing={problem} />,
         },
         { title: common.problem, cell: (problem) => <Title problem={problem} /> },
-        { title: text.ladder, look: "optional muted", cell: ladderOf },
+        { title: text.ladder, look: "optional note shrink", cell: ladderOf },
         {
           title: text.difficulty,
           look: "shrink",
@@ -124,12 +122,13 @@ function ProblemTable({ problems, ladders }: { problems: ProblemSummary[]; ladde
         timed && {
           title: timeTitle(timing),
           look: "end optional",
-          cell: (problem) => <Duration ns={problem.time_ns} timing={timing} terse />,
+          cell: (problem) =>
+            problem.medal && <Duration ns={problem.time_ns} timing={timing} terse />,
         },
         timed && {
           title: common.share,
           look: "end",
-          cell: (problem) => <Share share={problem.share} />,
+          cell: (problem) => problem.medal && <Share share={problem.share} />,
         },
       ]}
     />

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Device } from "../api/types";
+
 import { DeviceSelect } from "../app/device";
 import { named } from "../catalogue/catalogue";
 import { common, languages } from "../catalogue/common";
@@ -24,11 +24,6 @@ function IconButton(props: { label: string; icon: IconName; onClick: () => void 
   );
 }
 
-function DeviceChoice({ device, devices }: { device: Device; devices: Device[] }) {
-  if (devices.length > 1) return <DeviceSelect among={devices} />;
-  return <span class="note device-name">{device.name}</span>;
-}
-
 interface ToolbarProps {
   target: Target;
   onUpload: (file: File) => void;
@@ -47,7 +42,7 @@ export function Toolbar({ target, onUpload, onDownload, onReset }: ToolbarProps)
         onChange={target.chooseLanguage}
         options={target.languages.map((language) => [language, named(languages, language)])}
       />
-      <DeviceChoice device={target.device} devices={target.devices} />
+      <DeviceSelect among={target.devices} />
       <div class="toolbar-tools">
         <FilePicker label={text.upload} iconOnly onPick={([file]) => onUpload(file)} />
         <IconButton label={text.download} icon="download" onClick={onDownload} />

@@ -95,14 +95,20 @@ export function Workspace(props: WorkspaceProps) {
       class="workspace fills-window"
       style={{ "--width": `${width}%`, "--height": `${height}%` }}
     >
-      <div class="pane">{props.children}</div>
+      <div class="pane">
+        {props.children}
+        <a class="button to-editor" href="#editor">
+          <Icon name="down" />
+          {text.toEditor}
+        </a>
+      </div>
       <Splitter
         label={text.resizeStatement}
         orientation="vertical"
         value={width}
         onChange={setWidth}
       />
-      <div class="bench">
+      <div class="bench" id="editor">
         <div class="pane editor-pane" onDropCapture={drop}>
           <Toolbar
             target={target}
