@@ -3,8 +3,8 @@ import { catalogue } from "./catalogue";
 export const text = catalogue({
   username: ["Username", "用户名"],
   usernameHelp: [
-    "It names you on the boards, and cannot be changed.",
-    "将显示在排行榜上，注册后不可更改。",
+    "Letters, digits or _. It names you on the boards, and cannot be changed.",
+    "可用字母、汉字、数字或下划线。将显示在排行榜上，注册后不可更改。",
   ],
   displayName: ["Display name", "显示名称"],
   displayNameHelp: ["Optional, in any language.", "选填，可使用中文。"],

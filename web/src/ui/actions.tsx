@@ -124,14 +124,27 @@ export function ActionButton(props: ButtonProps & { action: () => unknown }) {
   );
 }
 
+/** A site on plain HTTP, as in a classroom, has no navigator.clipboard and needs the older way. */
+async function toClipboard(value: string): Promise<boolean> {
+  if (navigator.clipboard)
+    return navigator.clipboard.writeText(value).then(
+      () => true,
+      () => false,
+    );
+  function fill(event: ClipboardEvent) {
+    event.clipboardData?.setData("text/plain", value);
+    event.preventDefault();
+  }
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return copied;
+}
+
 export function CopyButton({ value, label = common.copy }: { value: string; label?: string }) {
   async function copy() {
-    try {
-      await navigator.clipboard.writeText(value);
-      toast(common.copied);
-    } catch {
-      toast(common.copyFailed, "warn");
-    }
+    if (await toClipboard(value)) toast(common.copied);
+    else toast(common.copyFailed, "warn");
   }
   return (
     <button type="button" class="button small" onClick={copy}>
