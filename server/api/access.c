@@ -18,7 +18,7 @@ const char *access_bearer_token(const struct request *request) {
     return header + strspn(header, " ");
 }
 
-static const char *cookie_token(struct request *request) {
+const char *access_cookie_token(struct request *request) {
     for (const char *at = request_header(request, "Cookie"); at && *at; at += strcspn(at, ";")) {
         at += strspn(at, "; ");
         if (strncmp(at, COOKIE_PREFIX, strlen(COOKIE_PREFIX)) == 0) {
@@ -50,7 +50,7 @@ static bool identify(struct request *request) {
     const char *bearer = access_bearer_token(request);
     /* A proxy's Basic authentication in front of the site must not hide the cookie. */
     bool by_bearer = bearer && *bearer;
-    const char *secret = by_bearer ? bearer : cookie_token(request);
+    const char *secret = by_bearer ? bearer : access_cookie_token(request);
     const json_t *token = secret ? tokens_authenticate(request->db, secret) : NULL;
     if (!token)
         return !by_bearer ||

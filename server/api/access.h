@@ -10,6 +10,9 @@ bool access_check(struct request *request);
 /* NULL without an Authorization header; empty when that is of another scheme. */
 const char *access_bearer_token(const struct request *request);
 
+/* NULL without the session cookie. */
+const char *access_cookie_token(struct request *request);
+
 /* Answers 403 unless the request comes from our own pages. */
 bool access_require_own_page(struct request *request);
 

@@ -1,0 +1,70 @@
+#include "server/scoring/standing.h"
+#include "server/arena.h"
+#include "tests/unit/harness.h"
+
+static void shares_use_the_devices_own_shape(void) {
+    struct arena arena = {0};
+    /* 640 MB take 1 ms at the card's bandwidth, and a launch takes 2,550 ns. */
+    json_t *problem = arena_keep(&arena, json_pack("{s:{s:{s:f}, s:{s:f}}}", "ranked", "gpu",
+                                                   "least_bytes", 640e6, "emu", "least_bytes", 64e6));
+    const json_t *share = arena_keep(&arena, standing_share(problem, "rx-9070-xt", 4 * 1002550));
+    CU_ASSERT_DOUBLE_EQUAL(json_number_value(share), 0.25, 1e-9);
+    CU_ASSERT_DOUBLE_EQUAL(json_number_value(arena_keep(&arena, standing_score(share))), 50, 1e-6);
+    CU_ASSERT_EQUAL(json_integer_value(arena_keep(&arena, standing_roofline_ns(problem, "emu"))),
+                    102550);
+    CU_ASSERT_PTR_NULL(standing_share(problem, "unlisted-card", 1000));
+    arena_clear(&arena);
+}
+
+static void medals_start_at_their_thresholds(void) {
+    struct arena arena = {0};
+    json_t *problem = arena_keep(
+        &arena, json_pack("{s:{s:{s:f, s:f}}}", "medals", "emu", "silver", 0.5, "gold", 0.75));
+    static const struct {
+        double share;
+        const char *medal;
+    } cases[] = {{0.49, "bronze"}, {0.5, "silver"}, {0.74, "silver"}, {0.75, "gold"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        EXPECT_CONTAINS(
+            standing_medal(problem, "emu", arena_keep(&arena, json_real(cases[i].share))),
+            cases[i].medal);
+    EXPECT_CONTAINS(standing_medal(problem, "emu", json_null()), "bronze");
+    arena_clear(&arena);
+}
+
+/* A rung is a letter: n is new, t tried, g solved with gold, and a digit solved with that score. */
+static json_t *ladder_of(const char *id, const char *letters) {
+    json_t *rungs = json_array();
+    for (int i = 0; letters[i]; i++) {
+        const char *status = letters[i] == 'n' ? "new" : letters[i] == 't' ? "tried" : "solved";
+        json_array_append_new(rungs, json_pack("{s:o, s:s, s:s, s:s, s:i}", "slug",
+                                               json_sprintf("%s%d", id, i), "title", "", "status",
+                                               status, "medal", letters[i] == 'g' ? "gold" : "",
+                                               "score", letters[i] - '0'));
+    }
+    return json_pack("{s:s, s:o}", "id", id, "rungs", rungs);
+}
+
+static void expect_next(const char *first, const char *second, const char *slug) {
+    json_t *ladders = json_pack("[o, o]", ladder_of("a", first), ladder_of("b", second));
+    json_t *next = standing_next_step(ladders);
+    EXPECT_CONTAINS(json_get_text(next, "slug", "nothing"), slug);
+    json_decref(next);
+    json_decref(ladders);
+}
+
+static void the_next_step_follows_the_user(void) {
+    expect_next("nn", "nn", "a0");
+    expect_next("nn", "5n", "b1");
+    expect_next("5g", "nn", "b0");
+    expect_next("5g", "37", "b0");
+    expect_next("gg", "gg", "nothing");
+}
+
+const struct unit_test unit_tests[] = {
+    {"a share uses the device's own ranked shape", shares_use_the_devices_own_shape},
+    {"a medal starts at its threshold", medals_start_at_their_thresholds},
+    {"the next step is on a begun ladder, then any, then the lowest score",
+     the_next_step_follows_the_user},
+    {NULL, NULL},
+};
