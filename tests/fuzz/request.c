@@ -37,8 +37,9 @@ static void read_request(struct request *request, const char *bytes, size_t size
 }
 
 static bool is_known_tag(const char *name, size_t length) {
-    static const char known[] = " p a em strong code pre span ul ol li blockquote h1 h2 h3 h4 h5 h6 "
-                                "hr br img table thead tbody tr th td ";
+    static const char known[] =
+        " p a em strong code pre span ul ol li blockquote h1 h2 h3 h4 h5 h6 "
+        "hr br img table thead tbody tr th td ";
     char wanted[16];
     snprintf(wanted, sizeof wanted, " %.*s ", (int)length, name);
     return length < sizeof wanted - 2 && strstr(known, wanted);
@@ -56,7 +57,8 @@ static void check_markdown(struct arena *arena, const char *text) {
 /* A refusal must be a 4xx that can be sent: whole JSON with its detail. */
 static void check_refusal(struct request *request) {
     const struct blob *body = request->reply.body;
-    const json_t *document = arena_keep(&request->arena, json_parse(body->bytes, body->length, NULL));
+    const json_t *document =
+        arena_keep(&request->arena, json_parse(body->bytes, body->length, NULL));
     assert(request->reply.status >= 400 && request->reply.status < 500);
     assert(json_get_text(document, "detail", NULL));
 }

@@ -1,14 +1,14 @@
-import assert from 'node:assert/strict';
-import { after, before, describe, test } from 'node:test';
-import { packageOf } from '../support/package.mjs';
-import { CARD, EMULATOR, eventually, startStack } from '../support/stack.mjs';
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { packageOf } from "../support/package.mjs";
+import { CARD, EMULATOR, eventually, startStack } from "../support/stack.mjs";
 
-describe('boards', () => {
+describe("boards", () => {
   let stack, admin, alice, bob, carol, worker;
   before(async () => {
     stack = await startStack();
     admin = await stack.admin();
-    [alice, bob, carol] = await Promise.all(['alice', 'bob', 'carol'].map((n) => stack.user(n)));
+    [alice, bob, carol] = await Promise.all(["alice", "bob", "carol"].map((n) => stack.user(n)));
     worker = await stack.scriptedWorker({ devices: [EMULATOR, CARD] });
     await worker.claim();
   });
@@ -16,194 +16,194 @@ describe('boards', () => {
 
   const MEDALS = { silver: 0.4, gold: 0.8 };
   const upload = (slug, definition, files) =>
-    admin.post('/admin/problems', {
+    admin.post("/admin/problems", {
       package: packageOf(slug, { medals: { gpu: MEDALS, emu: MEDALS }, ...definition }, files),
     });
-  const board = (slug, query = '') =>
+  const board = (slug, query = "") =>
     stack.anonymous.get(`/problems/${slug}/leaderboard?device=emu&${query}`);
   const rows = ({ entries }) => entries.map((entry) => `${entry.username} ${entry.time_ns}`);
   async function score(user, problem, time_ns, { result, ...fields } = {}) {
-    const id = await user.submit({ problem, device: 'emu', ...fields });
+    const id = await user.submit({ problem, device: "emu", ...fields });
     await worker.judge({ time_ns, ...result });
     return id;
   }
 
   test("a board has each user's best time, and the earlier submission wins a tie", async () => {
-    await upload('ties');
-    await score(carol, 'ties', 900_000);
-    await bob.submit({ problem: 'ties', device: 'emu' });
-    await alice.submit({ problem: 'ties', device: 'emu' });
+    await upload("ties");
+    await score(carol, "ties", 900_000);
+    await bob.submit({ problem: "ties", device: "emu" });
+    await alice.submit({ problem: "ties", device: "emu" });
     const [bobs, alices] = [await worker.claim(), await worker.claim()];
     await worker.finish(alices, { time_ns: 500_000 });
     await worker.finish(bobs, { time_ns: 500_000 });
-    await score(bob, 'ties', 700_000);
-    await score(bob, 'ties', 500_000);
-    assert.deepEqual(rows(await board('ties')), ['bob 500000', 'alice 500000', 'carol 900000']);
-    const page = await board('ties', 'limit=1&offset=1&user=CAROL');
+    await score(bob, "ties", 700_000);
+    await score(bob, "ties", 500_000);
+    assert.deepEqual(rows(await board("ties")), ["bob 500000", "alice 500000", "carol 900000"]);
+    const page = await board("ties", "limit=1&offset=1&user=CAROL");
     assert.deepEqual([page.total, page.entries[0].rank, page.own.rank], [3, 2, 3]);
-    await score(carol, 'ties', 400_000);
-    assert.equal((await board('ties')).entries[0].username, 'carol');
-    const { records } = await alice.get('/problems/ties/records?device=emu');
-    assert.deepEqual(rows({ entries: records }), ['carol 900000', 'bob 500000', 'carol 400000']);
+    await score(carol, "ties", 400_000);
+    assert.equal((await board("ties")).entries[0].username, "carol");
+    const { records } = await alice.get("/problems/ties/records?device=emu");
+    assert.deepEqual(rows({ entries: records }), ["carol 900000", "bob 500000", "carol 400000"]);
   });
 
-  test('only accepted, ranked times count, each on its own device and language', async () => {
-    await upload('apart');
-    await score(alice, 'apart', 1, { result: { verdict: 'wrong_answer', ranked: true } });
-    await score(alice, 'apart', 2, { result: { ranked: false, unranked_reason: 'A race.' } });
-    await score(alice, 'apart', 3, { mode: 'test', result: { ranked: true } });
-    await score(alice, 'apart', 40, { device: 'hip' });
-    await score(alice, 'apart', 50, { language: 'cuda' });
-    await score(alice, 'apart', 60);
-    assert.deepEqual(rows(await board('apart')), ['alice 50']);
-    assert.deepEqual(rows(await board('apart', 'language=hip')), ['alice 60']);
-    const measured = await alice.get('/problems/apart/leaderboard?device=rx-9070-xt');
-    assert.deepEqual([measured.timing, rows(measured)], ['measured', ['alice 40']]);
+  test("only accepted, ranked times count, each on its own device and language", async () => {
+    await upload("apart");
+    await score(alice, "apart", 1, { result: { verdict: "wrong_answer", ranked: true } });
+    await score(alice, "apart", 2, { result: { ranked: false, unranked_reason: "A race." } });
+    await score(alice, "apart", 3, { mode: "test", result: { ranked: true } });
+    await score(alice, "apart", 40, { device: "hip" });
+    await score(alice, "apart", 50, { language: "cuda" });
+    await score(alice, "apart", 60);
+    assert.deepEqual(rows(await board("apart")), ["alice 50"]);
+    assert.deepEqual(rows(await board("apart", "language=hip")), ["alice 60"]);
+    const measured = await alice.get("/problems/apart/leaderboard?device=rx-9070-xt");
+    assert.deepEqual([measured.timing, rows(measured)], ["measured", ["alice 40"]]);
   });
 
-  test('a time that would enter the top three of a card is to be confirmed', async () => {
-    await upload('podium');
+  test("a time that would enter the top three of a card is to be confirmed", async () => {
+    await upload("podium");
     const limits = [];
     for (const [user, time_ns] of [alice, bob, carol, alice].map((u, i) => [u, 1000 * (i + 1)])) {
-      await user.submit({ problem: 'podium', device: 'hip' });
+      await user.submit({ problem: "podium", device: "hip" });
       limits.push((await worker.judge({ time_ns })).confirm_below_ns);
     }
     assert.deepEqual(limits, [...Array(3).fill(Number.MAX_SAFE_INTEGER), 3000]);
   });
 
-  test('a held time waits for an admin', async () => {
-    await upload('floor');
-    const kept = await score(alice, 'floor', 10, { result: { held: true } });
-    const dropped = await score(bob, 'floor', 5, { result: { held: true, ranked: true } });
-    assert.deepEqual(rows(await board('floor')), []);
+  test("a held time waits for an admin", async () => {
+    await upload("floor");
+    const kept = await score(alice, "floor", 10, { result: { held: true } });
+    const dropped = await score(bob, "floor", 5, { result: { held: true, ranked: true } });
+    assert.deepEqual(rows(await board("floor")), []);
     assert.deepEqual(
-      (await admin.get('/admin/held')).map(({ id }) => id),
+      (await admin.get("/admin/held")).map(({ id }) => id),
       [dropped, kept],
     );
     await admin.post(`/admin/held/${kept}`, { release: true });
     await admin.post(`/admin/held/${dropped}`, { release: false });
-    await admin.refused('404', 'POST', `/admin/held/${dropped}`, { release: true });
-    assert.deepEqual(rows(await board('floor')), ['alice 10']);
+    await admin.refused("404", "POST", `/admin/held/${dropped}`, { release: true });
+    assert.deepEqual(rows(await board("floor")), ["alice 10"]);
     assert.match((await bob.get(`/submissions/${dropped}`)).unranked_reason, /admin/);
   });
 
-  test('a changed problem gets a new version, and old results are marked until rejudged', async () => {
-    await upload('grows');
-    const source = 'int same;';
-    const id = await score(alice, 'grows', 1000, { source });
-    const waiting = await bob.submit({ problem: 'grows', device: 'emu' });
-    assert.deepEqual([(await upload('grows')).changed, (await board('grows')).total], [false, 1]);
-    assert.equal((await upload('grows', {}, { 'kernels/01-a.hip': 'int a;' })).version, 1);
-    const { version, hash } = await upload('grows', { title: 'Grown' });
+  test("a changed problem gets a new version, and old results are marked until rejudged", async () => {
+    await upload("grows");
+    const source = "int same;";
+    const id = await score(alice, "grows", 1000, { source });
+    const waiting = await bob.submit({ problem: "grows", device: "emu" });
+    assert.deepEqual([(await upload("grows")).changed, (await board("grows")).total], [false, 1]);
+    assert.equal((await upload("grows", {}, { "kernels/01-a.hip": "int a;" })).version, 1);
+    const { version, hash } = await upload("grows", { title: "Grown" });
     assert.equal(version, 2);
     assert.equal((await worker.judge({ time_ns: 3000 })).problem.hash, hash);
     assert.equal((await bob.get(`/submissions/${waiting}`)).environment.problem_version, 2);
     assert.equal((await alice.get(`/submissions/${id}`)).outdated, true);
-    const now = await board('grows');
-    assert.deepEqual(rows(now), ['bob 3000']);
+    const now = await board("grows");
+    assert.deepEqual(rows(now), ["bob 3000"]);
     assert.deepEqual(now.older, [{ problem_version: 1, harness_version: 1, total: 1 }]);
-    const old = await board('grows', 'version=1');
-    assert.deepEqual([old.outdated, rows(old)], [true, ['alice 1000']]);
-    assert.equal((await admin.get('/admin/problems')).find((p) => p.slug === 'grows').outdated, 1);
+    const old = await board("grows", "version=1");
+    assert.deepEqual([old.outdated, rows(old)], [true, ["alice 1000"]]);
+    assert.equal((await admin.get("/admin/problems")).find((p) => p.slug === "grows").outdated, 1);
 
-    assert.deepEqual(await admin.post('/admin/problems/grows/rejudge'), { queued: 1 });
-    assert.deepEqual(await admin.post('/admin/problems/grows/rejudge'), { queued: 0 });
-    const practice = await carol.submit({ problem: 'grows', device: 'emu', mode: 'test' });
+    assert.deepEqual(await admin.post("/admin/problems/grows/rejudge"), { queued: 1 });
+    assert.deepEqual(await admin.post("/admin/problems/grows/rejudge"), { queued: 0 });
+    const practice = await carol.submit({ problem: "grows", device: "emu", mode: "test" });
     assert.equal((await worker.judge()).submission_id, practice);
     await worker.judge({ time_ns: 2000 });
-    assert.deepEqual(rows(await board('grows')), ['alice 2000', 'bob 3000']);
+    assert.deepEqual(rows(await board("grows")), ["alice 2000", "bob 3000"]);
     const judgings = await alice.get(`/submissions/${id}/judgings`);
     assert.deepEqual(
       judgings.map((each) => `${each.time_ns} ${each.effective}`),
-      ['2000 true', '1000 false'],
+      ["2000 true", "1000 false"],
     );
   });
 
-  test('a rejudge can take a time off the board, but a judge error cannot', async () => {
-    await upload('again');
-    await score(alice, 'again', 2000);
-    const id = await score(alice, 'again', 1000);
+  test("a rejudge can take a time off the board, but a judge error cannot", async () => {
+    await upload("again");
+    await score(alice, "again", 2000);
+    const id = await score(alice, "again", 1000);
     await admin.post(`/admin/submissions/${id}/rejudge`);
-    await worker.judgeAll({ verdict: 'judge_error' });
-    assert.deepEqual(rows(await board('again')), ['alice 1000']);
+    await worker.judgeAll({ verdict: "judge_error" });
+    assert.deepEqual(rows(await board("again")), ["alice 1000"]);
     await admin.post(`/admin/submissions/${id}/rejudge`);
-    await worker.judge({ verdict: 'wrong_answer' });
-    assert.deepEqual(rows(await board('again')), ['alice 2000']);
+    await worker.judge({ verdict: "wrong_answer" });
+    assert.deepEqual(rows(await board("again")), ["alice 2000"]);
   });
 
   test("medals and scores follow the roofline, never other people's results", async () => {
-    await upload('medals');
-    const [dave, erin] = [await stack.user('dave'), await stack.user('erin')];
-    const { roofline_ns } = await board('medals');
+    await upload("medals");
+    const [dave, erin] = [await stack.user("dave"), await stack.user("erin")];
+    const { roofline_ns } = await board("medals");
     const medals = [];
     for (const times of [4, 2, 1]) {
-      const id = await score(dave, 'medals', times * roofline_ns);
+      const id = await score(dave, "medals", times * roofline_ns);
       medals.push((await dave.get(`/submissions/${id}`)).medal);
     }
-    assert.deepEqual(medals, ['bronze', 'silver', 'gold']);
-    await score(erin, 'medals', 4 * roofline_ns);
+    assert.deepEqual(medals, ["bronze", "silver", "gold"]);
+    await score(erin, "medals", 4 * roofline_ns);
     const ownRow = async (name) => (await erin.get(`/ranking?device=emu&limit=1&user=${name}`)).own;
-    const earlier = await ownRow('erin');
+    const earlier = await ownRow("erin");
     assert.ok(Math.abs(earlier.score - 50) < 0.01);
-    await score(dave, 'medals', 1);
-    assert.equal((await ownRow('erin')).score, earlier.score);
-    await score(erin, 'ties', 1);
-    const profile = await bob.get('/users/erin?device=emu');
+    await score(dave, "medals", 1);
+    assert.equal((await ownRow("erin")).score, earlier.score);
+    await score(erin, "ties", 1);
+    const profile = await bob.get("/users/erin?device=emu");
     assert.deepEqual(
       [Math.round(profile.score), profile.solved, profile.medals, profile.rank],
-      [150, 2, { gold: 1, silver: 0, bronze: 1 }, (await ownRow('erin')).rank],
+      [150, 2, { gold: 1, silver: 0, bronze: 1 }, (await ownRow("erin")).rank],
     );
-    assert.ok(profile.rank < (await ownRow('dave')).rank);
+    assert.ok(profile.rank < (await ownRow("dave")).rank);
   });
 
-  test('ladders show progress and what to try next', async () => {
-    const first = await bob.get('/ladders?device=emu');
-    assert.deepEqual([first.next.slug, first.next.reason], ['vector-add', 'unsolved']);
-    const rung = async () => (await bob.get('/ladders?device=emu')).ladders[0].rungs[0];
-    await score(bob, 'vector-add', null, { mode: 'sample' });
-    assert.equal((await rung()).status, 'new');
-    await score(bob, 'vector-add', null, { result: { verdict: 'wrong_answer' } });
-    assert.equal((await rung()).status, 'tried');
-    await score(bob, 'vector-add', null, { mode: 'test' });
-    const { ladders } = await bob.get('/ladders?device=emu');
-    assert.deepEqual([ladders[0].solved, (await rung()).medal], [1, 'bronze']);
+  test("ladders show progress and what to try next", async () => {
+    const first = await bob.get("/ladders?device=emu");
+    assert.deepEqual([first.next.slug, first.next.reason], ["vector-add", "unsolved"]);
+    const rung = async () => (await bob.get("/ladders?device=emu")).ladders[0].rungs[0];
+    await score(bob, "vector-add", null, { mode: "sample" });
+    assert.equal((await rung()).status, "new");
+    await score(bob, "vector-add", null, { result: { verdict: "wrong_answer" } });
+    assert.equal((await rung()).status, "tried");
+    await score(bob, "vector-add", null, { mode: "test" });
+    const { ladders } = await bob.get("/ladders?device=emu");
+    assert.deepEqual([ladders[0].solved, (await rung()).medal], [1, "bronze"]);
     assert.equal(ladders[0].next, ladders[0].rungs[1]?.slug ?? null);
-    assert.equal((await alice.get('/problems'))[0].solvers, 1);
+    assert.equal((await alice.get("/problems"))[0].solvers, 1);
   });
 
-  test('a changed roofline entry changes the stored scores at the next start', async () => {
-    const before = (await board('medals')).entries;
+  test("a changed roofline entry changes the stored scores at the next start", async () => {
+    const before = (await board("medals")).entries;
     await stack.sql(`UPDATE devices SET roofline_version = 0;
       UPDATE judgings SET share = 0, score = 0; UPDATE bests SET share = 0, score = 0`);
-    await stack.command('migrate');
-    assert.deepEqual((await board('medals', 'limit=9')).entries, before);
+    await stack.command("migrate");
+    assert.deepEqual((await board("medals", "limit=9")).entries, before);
   });
 
-  test('a new harness starts new boards, and older workers get no more jobs', async () => {
+  test("a new harness starts new boards, and older workers get no more jobs", async () => {
     const newer = await stack.scriptedWorker({ harness_version: 2 });
     await newer.claim();
-    const fresh = await board('ties');
+    const fresh = await board("ties");
     assert.deepEqual([fresh.harness_version, fresh.total, fresh.older[0].total], [2, 0, 4]);
-    await alice.submit({ problem: 'ties', device: 'emu' });
+    await alice.submit({ problem: "ties", device: "emu" });
     assert.equal(await worker.claim(), null);
     await newer.judge({ time_ns: 7 });
-    assert.deepEqual(rows(await board('ties')), ['alice 7']);
-    await worker.post('/worker/leave', worker.advert);
+    assert.deepEqual(rows(await board("ties")), ["alice 7"]);
+    await worker.post("/worker/leave", worker.advert);
     worker = newer;
   });
 
-  test('the last worked kernel is judged as a marked baseline, and takes no rank', async () => {
-    await stack.sql('UPDATE problem_versions SET baseline = NULL');
-    const kernels = { 'kernels/01-plain.hip': 'int plain;', 'kernels/02-tuned.hip': 'int tuned;' };
-    await upload('worked', {}, kernels);
+  test("the last worked kernel is judged as a marked baseline, and takes no rank", async () => {
+    await stack.sql("UPDATE problem_versions SET baseline = NULL");
+    const kernels = { "kernels/01-plain.hip": "int plain;", "kernels/02-tuned.hip": "int tuned;" };
+    await upload("worked", {}, kernels);
     await stack.sql("UPDATE problems SET bundled = false WHERE slug <> 'worked'");
-    await stack.startServer(['--baselines=on']);
-    assert.equal((await worker.judge({ time_ns: 4321 })).source, 'int tuned;');
+    await stack.startServer(["--baselines=on"]);
+    assert.equal((await worker.judge({ time_ns: 4321 })).source, "int tuned;");
     const { baseline, total } = await eventually(async () => {
-      const shown = await board('worked');
+      const shown = await board("worked");
       return shown.baseline && shown;
     });
-    assert.deepEqual([baseline.name, baseline.time_ns, total], ['02-tuned.hip', 4321, 0]);
+    assert.deepEqual([baseline.name, baseline.time_ns, total], ["02-tuned.hip", 4321, 0]);
     const seen = await alice.get(`/submissions/${baseline.submission_id}`);
     assert.deepEqual([seen.baseline, seen.username, seen.source], [true, null, undefined]);
   });

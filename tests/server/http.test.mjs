@@ -1,38 +1,38 @@
 // The HTTP layer and the limits, with requests that no ordinary client would send.
-import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { connect } from 'node:net';
-import { join } from 'node:path';
-import { after, before, describe, test } from 'node:test';
-import { gunzipSync, gzipSync } from 'node:zlib';
-import { CARD, eventually, PASSWORD, ROOT, rawRequest, Stack } from '../support/stack.mjs';
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { CARD, eventually, PASSWORD, ROOT, rawRequest, Stack } from "../support/stack.mjs";
 
 /** Resolves with the socket; its `answer` is all that the server wrote before it hung up. */
-async function dial(server, text = '') {
-  const socket = connect(server.port, '127.0.0.1').on('error', () => {});
-  let heard = '';
-  socket.on('data', (chunk) => {
+async function dial(server, text = "") {
+  const socket = connect(server.port, "127.0.0.1").on("error", () => {});
+  let heard = "";
+  socket.on("data", (chunk) => {
     heard += chunk;
   });
-  socket.answer = new Promise((resolve) => socket.on('close', () => resolve(heard)));
-  await once(socket, 'connect');
+  socket.answer = new Promise((resolve) => socket.on("close", () => resolve(heard)));
+  await once(socket, "connect");
   socket.write(text);
   return socket;
 }
 
 function makeWebFolder(prefix) {
-  const share = join(prefix, 'share/wavejudge');
-  mkdirSync(join(share, 'web/assets'), { recursive: true });
-  for (const name of ['problems', 'kernels', 'migrations'])
+  const share = join(prefix, "share/wavejudge");
+  mkdirSync(join(share, "web/assets"), { recursive: true });
+  for (const name of ["problems", "kernels", "migrations"])
     symlinkSync(join(ROOT, name), join(share, name));
-  writeFileSync(join(share, 'canary.txt'), 'canary');
-  writeFileSync(join(share, 'web/index.html'), '<p>the app</p>');
-  writeFileSync(join(share, 'web/assets/app-1.js'), 'let plain;');
-  writeFileSync(join(share, 'web/assets/app-1.js.gz'), gzipSync('let zipped;'));
+  writeFileSync(join(share, "canary.txt"), "canary");
+  writeFileSync(join(share, "web/index.html"), "<p>the app</p>");
+  writeFileSync(join(share, "web/assets/app-1.js"), "let plain;");
+  writeFileSync(join(share, "web/assets/app-1.js.gz"), gzipSync("let zipped;"));
 }
 
-describe('HTTP', () => {
+describe("HTTP", () => {
   const stack = new Stack();
   let server, strict, anonymous;
   before(async () => {
@@ -41,156 +41,174 @@ describe('HTTP', () => {
     server = await stack.startServer([], { WAVEJUDGE_PREFIX: stack.folder });
     anonymous = stack.anonymous;
     strict = await stack.startServer([
-      ...['--trusted-proxies', '10.0.0.0/8, 127.0.0.1', '--metrics-token', 'scraper'],
-      ...['--registrations-per-hour', '2', '--sign-in-failures', '2'],
-      ...['--sign-in-failures-per-address', '3', '--submissions-per-hour', '3'],
-      ...['--queued-per-user', '2', '--gpu-seconds-per-day', '10'],
+      ...["--trusted-proxies", "10.0.0.0/8, 127.0.0.1", "--metrics-token", "scraper"],
+      ...["--registrations-per-hour", "2", "--sign-in-failures", "2"],
+      ...["--sign-in-failures-per-address", "3", "--submissions-per-hour", "3"],
+      ...["--queued-per-user", "2", "--gpu-seconds-per-day", "10"],
     ]);
   });
   after(() => stack.stop());
 
-  const get = (path, headers) => rawRequest(server.url, 'GET', path, { headers });
-  const from = (address) => ({ 'x-forwarded-for': address });
+  const get = (path, headers) => rawRequest(server.url, "GET", path, { headers });
+  const from = (address) => ({ "x-forwarded-for": address });
 
-  test('the app is served with a strict policy, compressed, and for its own paths', async () => {
-    for (const path of ['/', '/problems/vector-add', '/users/j.doe', '/users/node.js']) {
+  test("the app is served with a strict policy, compressed, and for its own paths", async () => {
+    for (const path of ["/", "/problems/vector-add", "/users/j.doe", "/users/node.js"]) {
       const page = await get(path);
-      assert.equal(page.text, '<p>the app</p>');
-      assert.match(page.headers.get('content-security-policy'), /^default-src 'none'; /);
+      assert.equal(page.text, "<p>the app</p>");
+      assert.match(page.headers.get("content-security-policy"), /^default-src 'none'; /);
     }
-    const zipped = await get('/assets/app-1.js', { 'accept-encoding': 'br, gzip' });
-    assert.equal(String(gunzipSync(zipped.bytes)), 'let zipped;');
-    const plain = await get('/assets/app-1.js');
-    assert.equal(plain.text, 'let plain;');
-    assert.match(plain.headers.get('cache-control'), /immutable/);
-    const again = await get('/assets/app-1.js', { 'if-none-match': plain.headers.get('etag') });
-    assert.deepEqual([again.status, again.text], [304, '']);
-    assert.equal((await get('/assets/gone.js')).status, 404);
+    const zipped = await get("/assets/app-1.js", { "accept-encoding": "br, gzip" });
+    assert.equal(String(gunzipSync(zipped.bytes)), "let zipped;");
+    const plain = await get("/assets/app-1.js");
+    assert.equal(plain.text, "let plain;");
+    assert.match(plain.headers.get("cache-control"), /immutable/);
+    const again = await get("/assets/app-1.js", { "if-none-match": plain.headers.get("etag") });
+    assert.deepEqual([again.status, again.text], [304, ""]);
+    assert.equal((await get("/assets/gone.js")).status, 404);
   });
 
-  test('no path leaves the web folder, or smuggles a NUL or a slash', async () => {
-    const paths = ['/../canary.txt', '/%2e%2e/canary.txt', '/assets%2f..%2f..%2fcanary.txt'];
+  test("no path leaves the web folder, or smuggles a NUL or a slash", async () => {
+    const paths = ["/../canary.txt", "/%2e%2e/canary.txt", "/assets%2f..%2f..%2fcanary.txt"];
     for (const path of paths) assert.equal((await get(path)).status, 404, path);
-    for (const path of ['/problems/vector-add%00x', '/users/%ff', '/users/%4', '/ranking?user=%00'])
-      await anonymous.refused('400 invalid_target', 'GET', path);
-    await anonymous.refused('404', 'GET', '/problems/vector-add%2fleaderboard');
-    await anonymous.refused('404', 'GET', '/submissions/99999999999999999999');
+    for (const path of ["/problems/vector-add%00x", "/users/%ff", "/users/%4", "/ranking?user=%00"])
+      await anonymous.refused("400 invalid_target", "GET", path);
+    await anonymous.refused("404", "GET", "/problems/vector-add%2fleaderboard");
+    await anonymous.refused("404", "GET", "/submissions/99999999999999999999");
   });
 
-  test('unknown routes and methods get problem documents with the id that is logged', async () => {
-    const { request_id } = await anonymous.refused('404 not_found', 'GET', '/nothing');
+  test("unknown routes and methods get problem documents with the id that is logged", async () => {
+    const { request_id } = await anonymous.refused("404 not_found", "GET", "/nothing");
     await eventually(() => server.log.find((entry) => entry.request_id === request_id));
-    const answer = await anonymous.request('PUT', '/users');
-    assert.deepEqual([answer.status, answer.headers.get('allow')], [405, 'POST']);
-    assert.equal(answer.headers.get('x-request-id'), answer.body.request_id);
-    const head = await rawRequest(server.url, 'HEAD', '/api/v1/problems');
-    assert.deepEqual([head.status, head.text], [200, '']);
+    const answer = await anonymous.request("PUT", "/users");
+    assert.deepEqual([answer.status, answer.headers.get("allow")], [405, "POST"]);
+    assert.equal(answer.headers.get("x-request-id"), answer.body.request_id);
+    const head = await rawRequest(server.url, "HEAD", "/api/v1/problems");
+    assert.deepEqual([head.status, head.text], [200, ""]);
   });
 
-  test('JSON that is deep, ambiguous or not UTF-8 is refused', async () => {
-    const deep = `{"username": ${'['.repeat(5000)}${']'.repeat(5000)}}`;
-    const notText = Buffer.from('{"username": "\xff"}', 'latin1');
-    for (const body of [deep, '{"username": "a", "username": "b"}', notText, '{} {}'])
-      await anonymous.refused('400 invalid_json', 'POST', '/users', body);
+  test("JSON that is deep, ambiguous or not UTF-8 is refused", async () => {
+    const deep = `{"username": ${"[".repeat(5000)}${"]".repeat(5000)}}`;
+    const notText = Buffer.from('{"username": "\xff"}', "latin1");
+    for (const body of [deep, '{"username": "a", "username": "b"}', notText, "{} {}"])
+      await anonymous.refused("400 invalid_json", "POST", "/users", body);
   });
 
-  test('large bodies and headers are refused, however they are sent', async () => {
-    await anonymous.refused('413 too_large', 'POST', '/users', ' '.repeat(65 * 1024));
-    await anonymous.refused('431', 'GET', '/site', undefined, { padding: 'x'.repeat(17_000) });
-    const post = 'POST /api/v1/users HTTP/1.1\r\nHost: x\r\nConnection: close\r\n';
+  test("large bodies and headers are refused, however they are sent", async () => {
+    await anonymous.refused("413 too_large", "POST", "/users", " ".repeat(65 * 1024));
+    await anonymous.refused("431", "GET", "/site", undefined, { padding: "x".repeat(17_000) });
+    const post = "POST /api/v1/users HTTP/1.1\r\nHost: x\r\nConnection: close\r\n";
     const answerTo = async (rest) => (await (await dial(server, post + rest)).answer).slice(9, 12);
-    assert.equal(await answerTo('Content-Length: 999999999999\r\n\r\n'), '413');
-    const chunks = `${`8000\r\n${' '.repeat(0x8000)}\r\n`.repeat(3)}0\r\n\r\n`;
-    assert.equal(await answerTo(`Transfer-Encoding: chunked\r\n\r\n${chunks}`), '413');
-    const both = 'Content-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n';
-    assert.equal(await answerTo(both), '400');
+    assert.equal(await answerTo("Content-Length: 999999999999\r\n\r\n"), "413");
+    const chunks = `${`8000\r\n${" ".repeat(0x8000)}\r\n`.repeat(3)}0\r\n\r\n`;
+    assert.equal(await answerTo(`Transfer-Encoding: chunked\r\n\r\n${chunks}`), "413");
+    const both = "Content-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n";
+    assert.equal(await answerTo(both), "400");
   });
 
-  test('a client that drips a request is cut off, and surplus connections get 429', async () => {
+  test("a client that drips a request is cut off, and surplus connections get 429", async () => {
     const tight = await stack.startServer([
-      ...['--header-seconds', '1', '--body-seconds', '1', '--connections-per-address', '3'],
+      ...["--header-seconds", "1", "--body-seconds", "1", "--connections-per-address", "3"],
     ]);
-    const starts = ['GET /', 'GET / HTTP/1.1\r\nA: ', 'POST / HTTP/1.1\r\nContent-Length: 9999\r\n\r\n'];
+    const starts = [
+      "GET /",
+      "GET / HTTP/1.1\r\nA: ",
+      "POST / HTTP/1.1\r\nContent-Length: 9999\r\n\r\n",
+    ];
     const dripping = await Promise.all(starts.map((start) => dial(tight, start)));
-    const timer = setInterval(() => dripping.map((socket) => socket.write('x')), 100);
-    assert.deepEqual(await Promise.all(dripping.map(({ answer }) => answer)), ['', '', '']);
+    const timer = setInterval(() => dripping.map((socket) => socket.write("x")), 100);
+    assert.deepEqual(await Promise.all(dripping.map(({ answer }) => answer)), ["", "", ""]);
     clearInterval(timer);
 
     const user = await stack.user();
-    const path = `/submissions/${await user.submit({ device: 'emu' })}/events`;
+    const path = `/submissions/${await user.submit({ device: "emu" })}/events`;
     const streams = [];
     for (let i = 0; i < 3; i++)
-      streams.push(await eventually(() => user.on(tight).stream(path).catch(() => null)));
-    await user.on(tight).refused('429 rate_limited', 'GET', '/site');
+      streams.push(
+        await eventually(() =>
+          user
+            .on(tight)
+            .stream(path)
+            .catch(() => null),
+        ),
+      );
+    await user.on(tight).refused("429 rate_limited", "GET", "/site");
     for (const stream of streams) stream.close();
-    await eventually(async () => (await rawRequest(tight.url, 'GET', '/healthz')).status === 200);
+    await eventually(async () => (await rawRequest(tight.url, "GET", "/healthz")).status === 200);
     await (await stack.scriptedWorker()).judge();
   });
 
-  test('forwarded addresses count only from a trusted proxy', async () => {
+  test("forwarded addresses count only from a trusted proxy", async () => {
     const logged = async (target, address) => {
-      const { headers } = await anonymous.on(target).request('GET', '/site', undefined, from(address));
-      const id = headers.get('x-request-id');
+      const { headers } = await anonymous
+        .on(target)
+        .request("GET", "/site", undefined, from(address));
+      const id = headers.get("x-request-id");
       return (await eventually(() => target.log.find((entry) => entry.request_id === id))).address;
     };
-    assert.equal(await logged(server, '192.0.2.1'), '127.0.0.1');
-    assert.equal(await logged(strict, '192.0.2.9, 192.0.2.1, 10.1.1.1'), '192.0.2.1');
-    assert.equal(await logged(strict, '2001:db8::1:2'), '2001:db8::');
-    assert.equal(await logged(strict, 'nonsense'), '127.0.0.1');
+    assert.equal(await logged(server, "192.0.2.1"), "127.0.0.1");
+    assert.equal(await logged(strict, "192.0.2.9, 192.0.2.1, 10.1.1.1"), "192.0.2.1");
+    assert.equal(await logged(strict, "2001:db8::1:2"), "2001:db8::");
+    assert.equal(await logged(strict, "nonsense"), "127.0.0.1");
   });
 
-  test('registrations are limited for each address', async () => {
+  test("registrations are limited for each address", async () => {
     const register = (username, address) =>
-      anonymous.on(strict).request('POST', '/users', { username, password: PASSWORD }, from(address));
-    for (const name of ['first', 'second']) await register(name, '192.0.2.1');
-    const refused = await register('third', '192.0.2.1');
-    assert.ok(refused.status === 429 && Number(refused.headers.get('retry-after')) > 3000);
-    assert.equal((await register('third', '192.0.2.2')).status, 201);
+      anonymous
+        .on(strict)
+        .request("POST", "/users", { username, password: PASSWORD }, from(address));
+    for (const name of ["first", "second"]) await register(name, "192.0.2.1");
+    const refused = await register("third", "192.0.2.1");
+    assert.ok(refused.status === 429 && Number(refused.headers.get("retry-after")) > 3000);
+    assert.equal((await register("third", "192.0.2.2")).status, 201);
   });
 
   test("guessing a password is limited, and does not lock out the owner or a classroom", async () => {
     const signIn = async (username, password, address) =>
-      (await anonymous.on(strict).request('POST', '/sessions', { username, password }, from(address)))
-        .status;
-    for (const name of ['first', 'FIRST']) assert.equal(await signIn(name, 'no', '192.0.2.3'), 401);
-    assert.equal(await signIn('first', PASSWORD, '192.0.2.3'), 429);
-    assert.equal(await signIn('first', PASSWORD, '192.0.2.4'), 201);
-    for (let i = 0; i < 4; i++) assert.equal(await signIn('second', PASSWORD, '192.0.2.3'), 201);
-    assert.equal(await signIn('third', 'no', '192.0.2.3'), 401);
-    assert.equal(await signIn('second', 'no', '192.0.2.3'), 429);
+      (
+        await anonymous
+          .on(strict)
+          .request("POST", "/sessions", { username, password }, from(address))
+      ).status;
+    for (const name of ["first", "FIRST"]) assert.equal(await signIn(name, "no", "192.0.2.3"), 401);
+    assert.equal(await signIn("first", PASSWORD, "192.0.2.3"), 429);
+    assert.equal(await signIn("first", PASSWORD, "192.0.2.4"), 201);
+    for (let i = 0; i < 4; i++) assert.equal(await signIn("second", PASSWORD, "192.0.2.3"), 201);
+    assert.equal(await signIn("third", "no", "192.0.2.3"), 401);
+    assert.equal(await signIn("second", "no", "192.0.2.3"), 429);
   });
 
-  test('behind a TLS proxy the cookie is Secure', async () => {
-    const headers = { 'x-forwarded-proto': 'https', 'x-wavejudge-csrf': '1' };
-    const body = { username: 'third', password: PASSWORD, cookie: true };
-    const answer = await anonymous.on(strict).request('POST', '/sessions', body, headers);
-    assert.match(answer.headers.get('set-cookie'), /; Secure$/);
+  test("behind a TLS proxy the cookie is Secure", async () => {
+    const headers = { "x-forwarded-proto": "https", "x-wavejudge-csrf": "1" };
+    const body = { username: "third", password: PASSWORD, cookie: true };
+    const answer = await anonymous.on(strict).request("POST", "/sessions", body, headers);
+    assert.match(answer.headers.get("set-cookie"), /; Secure$/);
   });
 
-  test('submissions are limited at once and by the hour, and GPU time by the day', async () => {
-    const user = (await stack.signIn('first')).on(strict);
+  test("submissions are limited at once and by the hour, and GPU time by the day", async () => {
+    const user = (await stack.signIn("first")).on(strict);
     const card = (await stack.scriptedWorker({ devices: [CARD] })).on(strict);
     const refusal = async (device) => {
-      const body = { problem: 'vector-add', source: 'x', device };
-      return (await user.refused('429 rate_limited', 'POST', '/submissions', body)).detail;
+      const body = { problem: "vector-add", source: "x", device };
+      return (await user.refused("429 rate_limited", "POST", "/submissions", body)).detail;
     };
     await card.claim();
     await Promise.all([user.submit(), user.submit()]);
-    assert.match(await refusal('emu'), /2 submissions in the queue/);
+    assert.match(await refusal("emu"), /2 submissions in the queue/);
     await card.judgeAll({ stages: { card_ns: 5e9 } });
-    assert.match(await refusal('hip'), /GPU time/);
-    await user.submit({ device: 'emu' });
-    assert.match(await refusal('emu'), /this hour/);
-    await stack.sql('UPDATE rate_counters SET resets_at = now()');
-    await user.submit({ device: 'hip' });
+    assert.match(await refusal("hip"), /GPU time/);
+    await user.submit({ device: "emu" });
+    assert.match(await refusal("emu"), /this hour/);
+    await stack.sql("UPDATE rate_counters SET resets_at = now()");
+    await user.submit({ device: "hip" });
   });
 
-  test('metrics can be kept to the holder of a token', async () => {
-    await anonymous.on(strict).refused('401', 'GET', '/metrics');
-    const text = await anonymous.on(strict).get('/metrics', { authorization: 'Bearer scraper' });
+  test("metrics can be kept to the holder of a token", async () => {
+    await anonymous.on(strict).refused("401", "GET", "/metrics");
+    const text = await anonymous.on(strict).get("/metrics", { authorization: "Bearer scraper" });
     assert.match(text, /^wavejudge_stage_seconds_sum\{stage="card"\} 10\.0+$/m);
     assert.match(text, /^wavejudge_stage_seconds_bucket\{stage="card",le="5"\} 2$/m);
-    for (const line of text.trim().split('\n'))
+    for (const line of text.trim().split("\n"))
       assert.match(line, /^(# (HELP|TYPE) wavejudge_\w+ .+|wavejudge_\w+(\{.+\})? [\d.e+-]+)$/);
   });
 });

@@ -1,18 +1,18 @@
 // Problem packages for tests, made from vector-add.
-import { readFileSync } from 'node:fs';
+import { readFileSync } from "node:fs";
 
 const read = (name) =>
-  readFileSync(new URL(`../../problems/vector-add/${name}`, import.meta.url), 'utf8');
+  readFileSync(new URL(`../../problems/vector-add/${name}`, import.meta.url), "utf8");
 
 /** `definition` overrides members of problem.json, and `files` adds or replaces files. */
 export function packageOf(slug, definition = {}, files = {}) {
-  const problem = { ...JSON.parse(read('problem.json')), slug, version: 1, ...definition };
+  const problem = { ...JSON.parse(read("problem.json")), slug, version: 1, ...definition };
   return {
     format: 1,
     files: {
-      'problem.json': JSON.stringify(problem),
-      'statement.md': read('statement.md'),
-      'reference.c': read('reference.c'),
+      "problem.json": JSON.stringify(problem),
+      "statement.md": read("statement.md"),
+      "reference.c": read("reference.c"),
       ...files,
     },
   };

@@ -1,12 +1,13 @@
-#include "server/scoring/standing.h"
 #include "server/arena.h"
+#include "server/scoring/standing.h"
 #include "tests/unit/harness.h"
 
 static void shares_use_the_devices_own_shape(void) {
     struct arena arena = {0};
     /* 640 MB take 1 ms at the card's bandwidth, and a launch takes 2,550 ns. */
-    json_t *problem = arena_keep(&arena, json_pack("{s:{s:{s:f}, s:{s:f}}}", "ranked", "gpu",
-                                                   "least_bytes", 640e6, "emu", "least_bytes", 64e6));
+    json_t *problem =
+        arena_keep(&arena, json_pack("{s:{s:{s:f}, s:{s:f}}}", "ranked", "gpu", "least_bytes",
+                                     640e6, "emu", "least_bytes", 64e6));
     const json_t *share = arena_keep(&arena, standing_share(problem, "rx-9070-xt", 4 * 1002550));
     CU_ASSERT_DOUBLE_EQUAL(json_number_value(share), 0.25, 1e-9);
     CU_ASSERT_DOUBLE_EQUAL(json_number_value(arena_keep(&arena, standing_score(share))), 50, 1e-6);
