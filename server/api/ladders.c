@@ -44,9 +44,10 @@ static void list_ladders(struct request *request) {
     int64_t viewer = request->caller.user_id;
     const json_t *entries = problem_entries(request, viewer, viewer, device, 0);
     json_t *ladders = request_pack(request, "[]");
-    for (size_t i = 0; i < json_array_size(catalogue_ladders()); i++)
-        json_array_append_new(ladders,
-                              describe_ladder(json_array_get(catalogue_ladders(), i), entries));
+    /* A copy, because Jansson reads a shared value's reference count without a lock. */
+    const json_t *bundled = arena_keep(&request->arena, json_deep_copy(catalogue_ladders()));
+    for (size_t i = 0; i < json_array_size(bundled); i++)
+        json_array_append_new(ladders, describe_ladder(json_array_get(bundled, i), entries));
     reply_pack(request, 200, "{s:O, s:O, s:o, s:O}", "device_model",
                json_object_get(device, "model"), "timing", json_object_get(device, "timing"),
                "next", standing_next_step(ladders), "ladders", ladders);
