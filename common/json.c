@@ -86,3 +86,8 @@ double json_get_number(const json_t *object, const char *key, double fallback) {
 bool json_get_flag(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
 }
+
+bool json_says(const json_t *object, const char *key, const char *text) {
+    const char *found = json_get_text(object, key, NULL);
+    return found && strcmp(found, text) == 0;
+}

@@ -28,4 +28,7 @@ json_int_t json_get_integer(const json_t *object, const char *key, json_int_t fa
 double json_get_number(const json_t *object, const char *key, double fallback);
 bool json_get_flag(const json_t *object, const char *key);
 
+/* Whether the member is this string. */
+bool json_says(const json_t *object, const char *key, const char *text);
+
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/hash.h"
 #include "common/log.h"
 
 #define BLOCK_BYTES 2048
@@ -49,6 +50,19 @@ char *arena_printf(struct arena *arena, const char *format, ...) {
     char *copy = arena_copy(arena, buffer_text(&text), text.length);
     buffer_free(&text);
     return copy;
+}
+
+const char *arena_sha256(struct arena *arena, const char *text) {
+    char *hash = arena_allocate(arena, HASH_HEX_SIZE);
+    hash_sha256_hex(text, strlen(text), hash);
+    return hash;
+}
+
+const char *arena_sha256_of_json(struct arena *arena, const json_t *value) {
+    size_t length = json_dumpb(value, NULL, 0, JSON_COMPACT | JSON_SORT_KEYS);
+    char *text = arena_allocate(arena, length + 1);
+    json_dumpb(value, text, length, JSON_COMPACT | JSON_SORT_KEYS);
+    return arena_sha256(arena, text);
 }
 
 json_t *arena_keep(struct arena *arena, json_t *value) {

@@ -19,6 +19,12 @@ void *arena_allocate(struct arena *arena, size_t size);
 char *arena_copy(struct arena *arena, const char *bytes, size_t length);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* In hexadecimal. */
+const char *arena_sha256(struct arena *arena, const char *text);
+
+/* The same, of the value with its keys sorted, so that their order does not count. */
+const char *arena_sha256_of_json(struct arena *arena, const json_t *value);
+
 /* Takes over `value`, which may be NULL, and returns it. */
 json_t *arena_keep(struct arena *arena, json_t *value);
 

@@ -12,11 +12,7 @@ static const char *content_hash(struct arena *arena, const struct problem *probl
         if (strncmp(path, "kernels/", strlen("kernels/")) != 0)
             json_object_set(content, path, text);
     }
-    size_t length = json_dumpb(content, NULL, 0, JSON_COMPACT | JSON_SORT_KEYS);
-    char *bytes = arena_allocate(arena, length), *hash = arena_allocate(arena, HASH_HEX_SIZE);
-    json_dumpb(content, bytes, length, JSON_COMPACT | JSON_SORT_KEYS);
-    hash_sha256_hex(bytes, length, hash);
-    return hash;
+    return arena_sha256_of_json(arena, content);
 }
 
 static const json_t *baseline_among(const json_t *kernels) {
@@ -84,7 +80,7 @@ const char *catalogue_ladder_of(const char *slug) {
     const json_t *ladder, *rung;
     json_array_foreach(ladders, i, ladder) {
         json_array_foreach(json_object_get(ladder, "rungs"), j, rung) {
-            if (strcmp(json_get_text(rung, "slug", ""), slug) == 0)
+            if (json_says(rung, "slug", slug))
                 return json_get_text(ladder, "id", NULL);
         }
     }

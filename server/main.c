@@ -11,6 +11,7 @@
 #include <sodium.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "common/log.h"
 #include "server/api/api.h"
@@ -24,6 +25,8 @@
 #include "server/store/judgings.h"
 #include "server/store/listener.h"
 #include "server/store/migrations.h"
+
+#define STOP_SECONDS 60
 
 enum {
     EXIT_FAILED = 1,
@@ -66,7 +69,8 @@ static const struct command *find_command(int count, char **arguments, struct er
     for (const struct command *each = commands; each < commands + COUNT_OF(commands); each++) {
         if (strcmp(each->name, name) != 0)
             continue;
-        if (count <= 1 + (*each->argument != 0) && (count > 1 || *each->argument != 'N'))
+        int most = *each->argument != 0, least = most && *each->argument != '[';
+        if (count <= 1 + most && (count > 1 || least == 0))
             return each;
         error_set(error, "usage: wavejudge-server %s %s", each->name, each->argument);
         return NULL;
@@ -116,11 +120,20 @@ static bool serve(struct error *error) {
               json_pack("{s:i, s:s}", "port", port, "version", WAVEJUDGE_VERSION));
     sigwait(&stop_signals, &(int){0});
     log_event(LOG_LEVEL_INFO, "stopping", NULL);
+    alarm(STOP_SECONDS); /* if the database hangs; what is not committed was not acknowledged */
     daemon_stop();
     maintenance_stop();
     listener_stop();
     log_event(LOG_LEVEL_INFO, "stopped", NULL);
     return true;
+}
+
+static bool read_settings(int *count, char **arguments, struct error *error) {
+    return settings_read(server_setting_table, count, arguments, error) &&
+           address_check_listen(settings.listen, error) &&
+           address_trust(settings.trusted_proxies, error) &&
+           (*settings.database_url ||
+            fail(error, "set --database-url or DATABASE_URL to the PostgreSQL to use"));
 }
 
 static bool has_argument(int count, char **arguments, const char *wanted) {
@@ -146,12 +159,11 @@ int main(int argc, char **argv) {
         puts("wavejudge-server " WAVEJUDGE_VERSION);
         return 0;
     }
-    struct error error = {"set --database-url or DATABASE_URL to the PostgreSQL to use"};
-    const struct command *command = NULL;
-    if (!settings_read(server_setting_table, &count, arguments, &error) ||
-        !(command = find_command(count, arguments, &error)) ||
-        !address_check_listen(settings.listen, &error) ||
-        !address_trust(settings.trusted_proxies, &error) || !*settings.database_url)
+    struct error error;
+    if (!read_settings(&count, arguments, &error))
+        return complain(EXIT_WRONG_CALL, &error);
+    const struct command *command = find_command(count, arguments, &error);
+    if (!command)
         return complain(EXIT_WRONG_CALL, &error);
     log_set_level((enum log_level)settings.log_level);
     tune_process();

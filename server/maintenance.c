@@ -14,6 +14,7 @@
 #include "server/store/queue.h"
 #include "server/store/submissions.h"
 #include "server/store/tokens.h"
+#include "server/store/users.h"
 
 #define TICK_MS 100
 
@@ -27,6 +28,15 @@ static void spare_leases(void) {
     leases_spared_until_ns = clock_now_ns() + settings.lease_seconds * NS_PER_SECOND / 2;
 }
 
+/* A hang can lock a card's whole host, and then no result ever tells of it. */
+static void give_up(struct db *db, const json_t *job) {
+    judgings_abandon(db, job,
+                     "Each worker that took this submission stopped answering, so it was given up. "
+                     "Submit it again, or tell an admin.");
+    if (!json_says(job, "device_model", "emu"))
+        users_count_hang(db, json_get_integer(job, "user_id", 0));
+}
+
 static void take_back_jobs(struct db *db) {
     if (clock_now_ns() < leases_spared_until_ns)
         return;
@@ -38,9 +48,7 @@ static void take_back_jobs(struct db *db) {
                             "worker", json_object_get(job, "worker")));
         metrics_count(COUNTER_LEASES_EXPIRED);
         if (!queue_put_back(db, job, true))
-            judgings_abandon(db, job,
-                             "Each worker that took this submission stopped answering, so it was "
-                             "given up. Submit it again, or tell an admin.");
+            give_up(db, job);
     }
 }
 

@@ -14,6 +14,8 @@
 #define HEADER_LIMIT (16 * KIB)
 #define INPUTS_LIMIT (64 * KIB)
 #define API_TOKEN_LIMIT 50
+#define SESSION_LIMIT 200
+#define JOB_SECONDS_LIMIT 3600
 #define JOB_ATTEMPT_LIMIT 3 /* lost leases and judge errors */
 #define JOB_CLAIM_LIMIT 20  /* those, and the times that it was given back */
 

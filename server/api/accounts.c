@@ -56,6 +56,7 @@ static void sign_in(struct request *request) {
     }
     struct token_terms terms = {"session", .user_id = id_of(user), .days = settings.session_days};
     const char *token = json_get_text(tokens_create(request->db, &terms), "token", NULL);
+    tokens_trim_sessions(request->db, terms.user_id);
     reply_pack(request, 201, "{s:s?, s:O}", "token", by_cookie ? NULL : token, "user", user);
     if (by_cookie)
         access_set_cookie(request, token);

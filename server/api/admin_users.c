@@ -22,8 +22,7 @@ static void change_user(struct request *request) {
     json_t *changes = request_pack(request, "{}");
     copy_members(changes, request->body,
                  MEMBERS("display_name", "role", "banned", "gpu_suspended"));
-    bool loses_power =
-        json_get_flag(changes, "banned") || strcmp(json_get_text(changes, "role", ""), "user") == 0;
+    bool loses_power = json_get_flag(changes, "banned") || json_says(changes, "role", "user");
     if (loses_power && !require_other_admin(request, id_of(user)))
         return;
     audit(request, "user.update", json_get_text(user, "username", ""), changes);

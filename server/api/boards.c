@@ -17,8 +17,9 @@ struct chosen_board {
 
 static bool require_board(struct request *request, struct chosen_board *out) {
     db_begin_snapshot(request->db);
-    if (!(out->problem = require_problem(request, request_text(request, "slug"))) ||
-        !(out->device = require_device(request, request_text(request, "device"))))
+    out->problem = require_problem(request, request_text(request, "slug"));
+    out->device = out->problem ? require_device(request, request_text(request, "device")) : NULL;
+    if (!out->device)
         return false;
     const char *language = request_text(request, "language");
     out->board = (struct board){

@@ -52,8 +52,7 @@ static void write_cards(struct buffer *out, const json_t *offers) {
             metrics_quote(out, json_get_text(offer, "worker", ""));
             buffer_puts(out, ",device=");
             metrics_quote(out, json_get_text(offer, "model", ""));
-            buffer_printf(out, "} %d\n",
-                          strcmp(json_get_text(offer, "state", ""), gauges[gauge].state) == 0);
+            buffer_printf(out, "} %d\n", json_says(offer, "state", gauges[gauge].state));
         }
     }
 }

@@ -1,6 +1,4 @@
 /* A user's progress: the ladders, and profiles. */
-#include <string.h>
-
 #include "server/api/problems.h"
 #include "server/catalogue.h"
 #include "server/scoring/standing.h"

@@ -37,15 +37,19 @@ static size_t formula_length(const char *text) {
 /* A code span or fenced block, up to the next run of as many backticks; else just this run. */
 static size_t code_length(const char *text) {
     size_t width = strspn(text, "`");
-    for (size_t at = width, run; at < SPAN_LIMIT && text[at]; at += run ? run : 1)
-        if ((run = strspn(text + at, "`")) == width)
+    for (size_t at = width; at < SPAN_LIMIT && text[at];) {
+        size_t run = strspn(text + at, "`");
+        if (run == width)
             return at + width;
+        at += run ? run : 1;
+    }
     return width;
 }
 
 static void lift_formulas(const char *text, struct buffer *out, json_t *formulas) {
     for (size_t length; *text; text += length) {
-        if (*text == '$' && (length = formula_length(text))) {
+        length = *text == '$' ? formula_length(text) : 0;
+        if (length) {
             buffer_printf(out, MARKER "%zu" MARKER, json_array_size(formulas));
             json_array_append_new(formulas, json_textn(text, length));
         } else {

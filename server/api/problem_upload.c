@@ -1,7 +1,5 @@
 #include "server/api/problem_upload.h"
 
-#include <string.h>
-
 #include "server/catalogue.h"
 #include "server/store/audit.h"
 
@@ -13,7 +11,7 @@ static int64_t install(struct request *request, const struct problem *problem, i
                     problem->slug);
         return 0;
     }
-    bool changed = strcmp(json_get_text(existing, "hash", ""), problem->hash) != 0;
+    bool changed = !json_says(existing, "hash", problem->hash);
     struct problem_record record = {.bundled = !changed && json_get_flag(existing, "bundled"),
                                     .hidden = contest_id || json_is_true(hidden),
                                     .contest_id = contest_id};

@@ -1,8 +1,6 @@
 /* The problem list, statements, hints and worked kernels. */
 #include "server/api/problems.h"
 
-#include <string.h>
-
 #include "server/api/markdown.h"
 #include "server/catalogue.h"
 #include "server/scoring/standing.h"
@@ -13,7 +11,7 @@ json_t *problem_entries(struct request *request, int64_t viewer, int64_t user_id
     json_t *entries = problems_list(request->db, viewer, user_id, model, problem_id), *entry;
     size_t i;
     json_array_foreach(entries, i, entry) {
-        bool solved = strcmp(json_get_text(entry, "status", ""), "solved") == 0;
+        bool solved = json_says(entry, "status", "solved");
         const char *medal = standing_medal(entry, model, json_object_get(entry, "share"));
         json_object_set_new(entry, "medal", json_text(solved ? medal : NULL));
         json_object_set_new(entry, "ladder",

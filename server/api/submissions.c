@@ -1,6 +1,5 @@
 /* Submitting, and reading submissions: one, live, as a history, or all for export. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "server/api/submit.h"
 #include "server/scoring/standing.h"
@@ -28,10 +27,6 @@ static void create_submission(struct request *request) {
         submit(request, &(struct submit_terms){.problem = problem});
 }
 
-static bool says(const json_t *submission, const char *member, const char *text) {
-    return strcmp(json_get_text(submission, member, ""), text) == 0;
-}
-
 /* A Summary with `readable`, `stage` and `position`. */
 static json_t *require_submission(struct request *request) {
     db_begin_snapshot(request->db);
@@ -41,14 +36,15 @@ static json_t *require_submission(struct request *request) {
         return NULL;
     json_object_set(submission, "stage", json_null());
     json_object_set(submission, "position", json_null());
-    if (!says(submission, "status", "done"))
+    if (!json_says(submission, "status", "done"))
         json_object_update(submission, queue_status(request->db, id_of(submission)));
     return submission;
 }
 
 static json_t *with_detail(struct request *request, json_t *submission) {
     const json_t *detail = submissions_detail(request->db, id_of(submission));
-    bool solves = says(submission, "verdict", "accepted") && !says(submission, "mode", "sample");
+    bool solves =
+        json_says(submission, "verdict", "accepted") && !json_says(submission, "mode", "sample");
     const char *medal = standing_medal(
         detail, json_get_text(submission, "device_model", ""),
         json_get_flag(submission, "ranked") ? json_object_get(submission, "share") : NULL);
@@ -78,7 +74,7 @@ static void follow_submission(struct request *request) {
     copy_members(status, submission, MEMBERS("id", "status", "stage", "position", "verdict"));
     stream_send(request, "status", status);
     int64_t position = json_get_integer(submission, "position", 0);
-    if (says(submission, "status", "done")) {
+    if (json_says(submission, "status", "done")) {
         stream_send(request, "done", with_detail(request, submission));
         stream_end(request);
     } else if (position > CLOSE_TO_THE_FRONT) {

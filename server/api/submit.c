@@ -99,21 +99,13 @@ static bool choose_device(struct request *request, const struct submit_terms *te
                   submission->language, submission->device_model);
 }
 
-static const char *hash_of(struct request *request, const char *text) {
-    char *hash = arena_allocate(&request->arena, HASH_HEX_SIZE);
-    hash_sha256_hex(text, strlen(text), hash);
-    return hash;
-}
-
 static const char *fingerprint_of(struct request *request, const struct submission *submission) {
-    struct blob *text = blob_of_json(
+    const json_t *asked =
         request_pack(request, "[I, I, I, s, s, s, b, O?, s]", (json_int_t)submission->problem_id,
                      (json_int_t)submission->contest_id, (json_int_t)submission->team_id,
                      submission->mode, submission->language, submission->device_model,
-                     submission->forbids_libraries, submission->inputs, submission->source));
-    const char *hash = hash_of(request, text->bytes);
-    blob_release(text);
-    return hash;
+                     submission->forbids_libraries, submission->inputs, submission->source);
+    return arena_sha256_of_json(&request->arena, asked);
 }
 
 static bool require_room(struct request *request, const json_t *user,
@@ -159,12 +151,10 @@ static void reply_receipt(struct request *request, int64_t id, bool is_repeat) {
     reply_header(request, "Location", API_PREFIX "/submissions/%" PRId64, id);
 }
 
-/* Of the JSON in one spelling, so that a retry may order or space it differently. */
 static const char *request_hash(struct request *request) {
-    char *body = json_dumps(request->body, JSON_COMPACT | JSON_SORT_KEYS);
-    const char *text = arena_printf(&request->arena, "%s %s", request->target, body ? body : "");
-    free(body);
-    return hash_of(request, text);
+    return arena_sha256_of_json(
+        &request->arena,
+        request_pack(request, "[o, O]", json_text(request->target), request->body));
 }
 
 /* Returns whether the key is new. If not, the request is answered. */
@@ -175,7 +165,7 @@ static bool check_key(struct request *request, const char *key) {
     const json_t *earlier = submissions_by_key(request->db, request->caller.user_id, key);
     if (!earlier)
         return true;
-    if (strcmp(json_get_text(earlier, "request_hash", ""), request_hash(request)) != 0)
+    if (!json_says(earlier, "request_hash", request_hash(request)))
         return refuse(request, 422, "idempotency_key_reused",
                       "This Idempotency-Key came with a different request before.");
     reply_receipt(request, json_get_integer(earlier, "submission_id", 0), true);

@@ -75,19 +75,18 @@ static bool require_own_device(struct request *request, const json_t *job, const
 /* Charges the card's time to the user, and counts a hang. */
 static void bill_user(struct request *request, const json_t *job, const json_t *result) {
     int64_t user_id = json_get_integer(job, "user_id", 0);
-    if (!user_id || strcmp(json_get_text(job, "device_model", ""), "emu") == 0)
+    if (!user_id || json_says(job, "device_model", "emu"))
         return;
-    const json_t *user = users_lock(request->db, user_id);
+    users_lock(request->db,
+               user_id); /* before the counter, in the order that submitting takes them */
     int64_t card_ns = json_get_integer(json_object_get(result, "stages"), "card_ns", 0);
     if (json_get_integer(job, "priority", 0) == PRIORITY_PRACTICE)
         limit_spend(request, LIMIT_GPU_MILLISECONDS, limit_key_of_user(request, user_id),
                     card_ns / NS_PER_MS);
-    bool hung = strcmp(json_get_text(result, "verdict", ""), "time_limit") == 0 &&
+    bool hung = json_says(result, "verdict", "time_limit") &&
                 strcmp(json_get_text(result, "card", "ok"), "ok") != 0;
-    if (hung && users_count_hang(request->db, user_id))
-        audit(
-            request, "user.suspend_gpu", json_get_text(user, "username", ""),
-            request_pack(request, "{s:O}", "submission_id", json_object_get(job, "submission_id")));
+    if (hung)
+        users_count_hang(request->db, user_id);
 }
 
 static void take_result(struct request *request) {
@@ -104,7 +103,7 @@ static void take_result(struct request *request) {
     }
     if (!require_own_device(request, job, result))
         return;
-    bool is_error = strcmp(json_get_text(result, "verdict", ""), "judge_error") == 0;
+    bool is_error = json_says(result, "verdict", "judge_error");
     bool is_final = !is_error || !queue_put_back(request->db, job, true);
     if (is_final)
         judgings_finish(request->db, job, attempt, result);

@@ -86,9 +86,12 @@ bool address_trust(const char *networks, struct error *error) {
     struct arena arena = {0};
     char *rest = arena_printf(&arena, "%s", networks);
     bool good = true;
-    for (char *entry; good && (entry = strsep(&rest, ", "));)
-        if (*entry)
-            good = trusted_count < NETWORK_LIMIT && parse_network(entry, &trusted[trusted_count++]);
+    for (char *entry; good && (entry = strsep(&rest, ", "));) {
+        if (!*entry)
+            continue;
+        good = trusted_count < NETWORK_LIMIT && parse_network(entry, &trusted[trusted_count]);
+        trusted_count += good;
+    }
     arena_clear(&arena);
     return good || fail(error,
                         "--trusted-proxies must be up to %d addresses or networks, such as "

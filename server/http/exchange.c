@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static _Atomic int64_t detached;
+static _Atomic int64_t detached, streams;
 static atomic_bool stopping;
 
 struct exchange *exchange_new(struct MHD_Connection *connection, int socket) {
@@ -53,6 +53,7 @@ bool exchange_detach(struct exchange *exchange) {
 void exchange_finish(struct exchange *exchange) {
     pthread_mutex_lock(&exchange->lock);
     exchange->has_ended = true;
+    streams -= exchange->is_stream;
     resume(exchange);
     pthread_mutex_unlock(&exchange->lock);
     exchange_release(exchange);
@@ -63,6 +64,7 @@ void exchange_write(struct exchange *exchange, struct piece *pieces) {
     pthread_mutex_lock(&exchange->lock);
     if (pieces || !exchange->is_stream)
         resume(exchange);
+    streams += !exchange->is_stream;
     exchange->is_stream = true;
     struct piece **end = &exchange->output;
     while (*end)
@@ -133,4 +135,8 @@ bool exchanges_are_stopping(void) {
 
 int64_t exchanges_detached(void) {
     return detached;
+}
+
+int64_t daemon_stream_count(void) {
+    return streams;
 }

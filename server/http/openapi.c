@@ -36,7 +36,8 @@ static json_t *parameters_of(struct arena *arena, const struct endpoint *endpoin
     json_t *list = json_array(), *member;
     const char *name;
     for (size_t i = 0; i < endpoint->pattern.count; i++) {
-        if (!(name = router_parameter_name(arena, endpoint->pattern.text[i])))
+        name = router_parameter_name(arena, endpoint->pattern.text[i]);
+        if (!name)
             continue;
         const char *type = router_parameter_is_integer(name) ? "integer" : "string";
         json_array_append_new(list,

@@ -10,7 +10,6 @@
 
 static struct exchange *arrivals;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic int64_t stream_count;
 static atomic_bool is_closed;
 static pthread_t thread;
 
@@ -56,12 +55,11 @@ static bool look_at(struct exchange *exchange, int64_t now) {
 }
 
 /* Looks at each of `list`, and adds those that stay to `kept`. */
-static struct exchange *look_over(struct exchange *list, struct exchange *kept, int64_t *streams) {
+static struct exchange *look_over(struct exchange *list, struct exchange *kept) {
     int64_t now = clock_now_ns();
     for (struct exchange *next; list; list = next) {
         next = list->next;
         if (look_at(list, now)) {
-            *streams += list->is_stream;
             list->next = kept;
             kept = list;
         }
@@ -78,9 +76,7 @@ static void *attend(void *unused) {
         struct exchange *fresh = arrivals;
         arrivals = NULL;
         pthread_mutex_unlock(&lock);
-        int64_t streams = 0;
-        parked = look_over(fresh, look_over(parked, NULL, &streams), &streams);
-        stream_count = streams;
+        parked = look_over(fresh, look_over(parked, NULL));
         if (clock_now_ns() >= sweep_ns) {
             links_sweep();
             sweep_ns = clock_now_ns() + NS_PER_SECOND / 2;
@@ -98,8 +94,4 @@ void parking_stop(void) {
     is_closed = true;
     topics_change(TOPIC_PARKING);
     pthread_join(thread, NULL);
-}
-
-int64_t daemon_stream_count(void) {
-    return stream_count;
 }

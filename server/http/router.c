@@ -45,7 +45,8 @@ bool router_load(const struct module *const *modules, struct error *error) {
     struct endpoint **end = &endpoints;
     for (size_t i = 0; modules[i]; i++) {
         for (const struct route *route = modules[i]->routes; route->method; route++) {
-            if (!(*end = load_route(route, error)))
+            *end = load_route(route, error);
+            if (!*end)
                 return false;
             (*end)->tag = modules[i]->tag;
             end = &(*end)->next;

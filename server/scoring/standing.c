@@ -42,20 +42,16 @@ const char *standing_medal(const json_t *problem, const char *device_model, cons
     return "bronze";
 }
 
-static bool says(const json_t *object, const char *member, const char *text) {
-    return strcmp(json_get_text(object, member, ""), text) == 0;
-}
-
 const json_t *standing_next_rung(const json_t *rungs) {
     for (size_t i = 0; i < json_array_size(rungs); i++)
-        if (!says(json_array_get(rungs, i), "status", "solved"))
+        if (!json_says(json_array_get(rungs, i), "status", "solved"))
             return json_array_get(rungs, i);
     return NULL;
 }
 
 static bool was_begun(const json_t *rungs) {
     for (size_t i = 0; i < json_array_size(rungs); i++)
-        if (!says(json_array_get(rungs, i), "status", "new"))
+        if (!json_says(json_array_get(rungs, i), "status", "new"))
             return true;
     return false;
 }
@@ -64,7 +60,7 @@ static bool was_begun(const json_t *rungs) {
 static double suggestion_rank(const json_t *rungs, const json_t *rung) {
     if (rung == standing_next_rung(rungs))
         return was_begun(rungs) ? -2 : -1;
-    if (!says(rung, "status", "solved") || says(rung, "medal", "gold"))
+    if (!json_says(rung, "status", "solved") || json_says(rung, "medal", "gold"))
         return INFINITY;
     return json_get_number(rung, "score", 0);
 }

@@ -122,7 +122,9 @@ static bool make_ready(struct db *db) {
     if (!db->checked && db->connection && was_dropped(db->connection))
         disconnect(db);
     db->checked = true;
-    if (!db->connection && !(db->connection = db_connect(&db->error))) {
+    if (!db->connection)
+        db->connection = db_connect(&db->error);
+    if (!db->connection) {
         db->failure = DB_UNAVAILABLE;
         return false;
     }

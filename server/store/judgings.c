@@ -69,8 +69,7 @@ static void apply(struct db *db, const json_t *judging_id) {
 void judgings_finish(struct db *db, const json_t *job, const char *attempt, const json_t *result) {
     const json_t *id = json_object_get(job, "id");
     const char *verdict = json_get_text(result, "verdict", "");
-    bool is_timed =
-        strcmp(verdict, "accepted") == 0 && strcmp(json_get_text(job, "mode", ""), "rank") == 0;
+    bool is_timed = strcmp(verdict, "accepted") == 0 && json_says(job, "mode", "rank");
     int64_t time_ns = is_timed ? json_get_integer(result, "time_ns", 0) : 0;
     bool held = time_ns > 0 && json_get_flag(result, "held");
     bool ranked = time_ns > 0 && !held && json_get_flag(result, "ranked");
@@ -112,18 +111,15 @@ json_t *judgings_of_submission(struct db *db, int64_t submission_id) {
                    submission_id);
 }
 
-/* A time that is unranked for another reason too stays off the board. */
 bool judgings_settle_held(struct db *db, int64_t submission_id, bool release) {
+    const char *reason = release ? NULL : "An admin found this time too short to be true.";
     return follow_up(
         db, db_row(db,
-                   "UPDATE judgings j SET held = false, "
-                   "  ranked = $2 AND result ->> 'unranked_reason' IS NULL, "
-                   "  result = CASE WHEN $2 THEN result ELSE (result::jsonb || jsonb_build_object("
-                   "    'unranked_reason', 'An admin found this time too short to be true.'))::json"
-                   "  END "
+                   "UPDATE judgings j SET held = false, ranked = $2, result = (result::jsonb "
+                   "  || jsonb_build_object('unranked_reason', $3::text))::json "
                    "FROM submissions s WHERE s.id = $1 AND j.id = s.judging_id "
                    "  AND j.held" RETURNING_SUBMISSION,
-                   submission_id, release));
+                   submission_id, release, reason));
 }
 
 /* Returns the id of the last judging that it rescored, or 0 when there are no more. */

@@ -108,8 +108,10 @@ bool queue_renew(struct db *db, int64_t job_id, const char *attempt, const char 
     const json_t *job = db_row(db,
                                "UPDATE jobs SET stage = coalesce($3, stage), "
                                "  lease_until = now() + make_interval(secs => $4) "
-                               "WHERE id = $1 AND attempt = $2 RETURNING submission_id, worker_id",
-                               job_id, attempt, stage, settings.lease_seconds);
+                               "WHERE id = $1 AND attempt = $2 "
+                               "  AND started_at > now() - make_interval(secs => $5) "
+                               "RETURNING submission_id, worker_id",
+                               job_id, attempt, stage, settings.lease_seconds, JOB_SECONDS_LIMIT);
     if (!job)
         return false;
     db_run(db,

@@ -1,19 +1,11 @@
 #include "server/store/tokens.h"
 
-#include <string.h>
-
 #include "common/hash.h"
 #include "server/settings.h"
 
 #define TOKEN_COLUMNS "id, name, created_at, last_used_at, expires_at, uses_left"
 #define IS_GOOD "(expires_at IS NULL OR expires_at > now()) AND coalesce(uses_left, 1) > 0"
 #define IS_OWNED "kind = $1 AND (user_id = $2::bigint OR (user_id IS NULL AND $2 = 0))"
-
-static const char *hash_of(struct db *db, const char *secret) {
-    char *hash = arena_allocate(db_arena(db), HASH_HEX_SIZE);
-    hash_sha256_hex(secret, strlen(secret), hash);
-    return hash;
-}
 
 json_t *tokens_create(struct db *db, const struct token_terms *terms) {
     char random[HASH_HEX_SIZE];
@@ -24,8 +16,8 @@ json_t *tokens_create(struct db *db, const struct token_terms *terms) {
                            "VALUES ($1, $2, nullif($3::bigint, 0), coalesce($4, ''), nullif($5, 0),"
                            "        now() + make_interval(days => nullif($6, 0))) "
                            "RETURNING " TOKEN_COLUMNS,
-                           terms->kind, hash_of(db, secret), terms->user_id, terms->name,
-                           terms->uses, terms->days);
+                           terms->kind, arena_sha256(db_arena(db), secret), terms->user_id,
+                           terms->name, terms->uses, terms->days);
     json_object_set_new(token, "token", json_string(secret));
     return token;
 }
@@ -38,7 +30,7 @@ json_t *tokens_authenticate(struct db *db, const char *secret) {
                "       coalesce(last_used_at < now() - interval '1 minute', true) AS needs_touch "
                "FROM tokens t LEFT JOIN users u ON u.id = user_id "
                "WHERE hash = $1 AND kind IN ('session', 'api', 'worker') AND " IS_GOOD,
-               hash_of(db, secret));
+               arena_sha256(db_arena(db), secret));
     if (json_get_flag(token, "needs_touch")) {
         db_run(db,
                "UPDATE tokens SET last_used_at = now(), expires_at = CASE kind "
@@ -54,7 +46,7 @@ json_t *tokens_redeem(struct db *db, const char *kind, const char *secret) {
     return db_row(db,
                   "UPDATE tokens SET uses_left = uses_left - 1, last_used_at = now() "
                   "WHERE kind = $1 AND hash = $2 AND " IS_GOOD " RETURNING id, user_id",
-                  kind, hash_of(db, secret));
+                  kind, arena_sha256(db_arena(db), secret));
 }
 
 json_t *tokens_list(struct db *db, const char *kind, int64_t user_id) {
@@ -74,6 +66,13 @@ void tokens_revoke_all(struct db *db, const char *kind, int64_t user_id, int64_t
 
 void tokens_revoke_named(struct db *db, const char *kind, const char *name) {
     db_run(db, "DELETE FROM tokens WHERE kind = $1 AND user_id IS NULL AND name = $2", kind, name);
+}
+
+void tokens_trim_sessions(struct db *db, int64_t user_id) {
+    db_run(db,
+           "DELETE FROM tokens WHERE id IN (SELECT id FROM tokens WHERE kind = 'session' "
+           "  AND user_id = $1 ORDER BY coalesce(last_used_at, created_at) DESC OFFSET $2)",
+           user_id, SESSION_LIMIT);
 }
 
 void tokens_revoke_access(struct db *db, int64_t user_id) {

@@ -24,6 +24,9 @@ bool tokens_revoke(struct db *db, const char *kind, int64_t user_id, int64_t id)
 void tokens_revoke_all(struct db *db, const char *kind, int64_t user_id, int64_t except_id);
 void tokens_revoke_named(struct db *db, const char *kind, const char *name);
 
+/* Keeps only the sessions that were used last. */
+void tokens_trim_sessions(struct db *db, int64_t user_id);
+
 /* Ends every way into the account but its password: sessions, API tokens and reset links. */
 void tokens_revoke_access(struct db *db, int64_t user_id);
 

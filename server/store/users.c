@@ -1,5 +1,6 @@
 #include "server/store/users.h"
 
+#include "server/store/audit.h"
 #include "server/store/boards.h"
 #include "server/store/judgings.h"
 #include "server/store/queue.h"
@@ -70,11 +71,13 @@ bool users_has_other_admin(struct db *db, int64_t id) {
                    id);
 }
 
-bool users_count_hang(struct db *db, int64_t id) {
-    return db_flag(db,
-                   "UPDATE users SET gpu_hangs = gpu_hangs + 1 WHERE id = $1 "
-                   "RETURNING gpu_suspended",
-                   id);
+void users_count_hang(struct db *db, int64_t id) {
+    const char *suspended = db_text(db,
+                                    "UPDATE users SET gpu_hangs = gpu_hangs + 1 WHERE id = $1 "
+                                    "RETURNING CASE WHEN gpu_suspended THEN username END",
+                                    id);
+    if (suspended)
+        audit_add(db, &(struct audit_entry){.action = "user.suspend_gpu", .subject = suspended});
 }
 
 void users_erase(struct db *db, int64_t id) {

@@ -24,8 +24,8 @@ void users_set_password_hash(struct db *db, int64_t id, const char *password_has
 /* Whether an admin besides this user can sign in. Locks the admins, so that the answer holds. */
 bool users_has_other_admin(struct db *db, int64_t id);
 
-/* Counts a hang of a card, and returns whether that suspended the user's GPU jobs. */
-bool users_count_hang(struct db *db, int64_t id);
+/* Counts a hang of a card. When that suspends the user's GPU jobs, the audit log says so. */
+void users_count_hang(struct db *db, int64_t id);
 
 /* Erases all that is the user's. Contest entries keep their verdicts, with no name or source. */
 void users_erase(struct db *db, int64_t id);

@@ -17,7 +17,7 @@ export function resultFor(job, fields = {}) {
     timing: job.device === "emu" ? "modelled" : "measured",
     time_ns: isTimed ? 100_000 : null,
     ranked: isTimed && !fields.held,
-    unranked_reason: null,
+    unranked_reason: fields.held ? "The time is under the physical floor." : null,
     held: false,
     cases: [],
     findings: [],
