@@ -85,8 +85,8 @@ int64_t card_elapsed_ns(struct card *card, size_t from, size_t to) {
 
 static void load_harness(struct card *card, const void *image) {
     static const char *const names[HARNESS_KERNEL_COUNT] = {
-        "fill_input",  "verify_input", "verify_guard", "gather",
-        "flush_cache", "hold_stream",  "peak_float32", "peak_matrix"};
+        "fetch_key",   "fill_input",  "verify_input", "verify_guard", "gather",
+        "flush_cache", "hold_stream", "peak_float32", "peak_matrix"};
     void *module = NULL;
     card_call(card, card->driver.module_load(&module, image), "load the judge's own kernels");
     for (size_t i = 0; !card->failed_code && i < HARNESS_KERNEL_COUNT; i++)
@@ -102,6 +102,7 @@ static void create_resources(struct card *card) {
     for (size_t i = 0; i < CARD_EVENT_COUNT; i++)
         card_call(card, driver->event_create(&card->events[i], hip ? DRIVER_HIP_EVENT_NO_FENCE : 0),
                   "create an event");
+    card_resize(card, &card->vault, sizeof(struct fill_key));
     void *mailbox = NULL;
     unsigned flags = DRIVER_HOST_MAPPED | (hip ? DRIVER_HIP_HOST_COHERENT : 0);
     if (!card_call(card, driver->allocate_shared(&mailbox, sizeof *card->mailbox, flags),

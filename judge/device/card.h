@@ -9,6 +9,7 @@
 #define CARD_EVENT_COUNT 130
 
 enum harness_kernel {
+    HARNESS_FETCH_KEY,
     HARNESS_FILL_INPUT,
     HARNESS_VERIFY_INPUT,
     HARNESS_VERIFY_GUARD,
@@ -37,6 +38,7 @@ struct card {
     struct mailbox *mailbox;
     uint64_t mailbox_address;
     struct card_block flush;
+    struct card_block vault; /* holds the key while our own kernels need it, and zeros otherwise */
 
     /* The first call that failed. Later ones are still made, and `card_wait` reports the first. */
     int failed_code;

@@ -44,10 +44,18 @@ static void launch_on_input(struct card *card, enum harness_kernel kernel, uint3
     struct scene_argument argument = card->scene->arguments[index];
     card_launch_own(card, kernel, argument.count,
                     (void *[]){&card->places[index], &argument.count, &argument.fill, &index,
-                               &card->mailbox_address});
+                               &card->vault.address, &card->mailbox_address});
+}
+
+static void lend_key(struct card *card, struct fill_key key) {
+    memcpy(card->mailbox->key, key.words, sizeof key.words);
+    card_launch_own(card, HARNESS_FETCH_KEY, 1,
+                    (void *[]){&card->vault.address, &card->mailbox_address});
 }
 
 static bool wait_and_forget_key(struct card *card, struct outcome *outcome) {
+    card_call(card, card->driver.set(card->vault.address, 0, card->vault.size, card->stream),
+              "wipe the key");
     bool ok = card_wait(card, outcome);
     explicit_bzero(card->mailbox->key, sizeof card->mailbox->key);
     return ok;
@@ -56,7 +64,7 @@ static bool wait_and_forget_key(struct card *card, struct outcome *outcome) {
 bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome) {
     const struct driver *driver = &card->driver;
     const struct scene *scene = card->scene;
-    memcpy(card->mailbox->key, key.words, sizeof key.words);
+    lend_key(card, key);
     card_call(card, driver->set(card->arena.address, DEVICE_POISON, card->arena.size, card->stream),
               "poison the buffers");
     for (uint32_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
@@ -132,7 +140,7 @@ bool card_inspect(void *state, struct fill_key key, struct outcome *outcome) {
     const struct scene *scene = card->scene;
     struct mailbox *mailbox = card->mailbox;
     mailbox->changed_input = mailbox->stray_write = 0;
-    memcpy(mailbox->key, key.words, sizeof key.words);
+    lend_key(card, key);
     uint64_t end = 0;
     for (uint32_t i = 0; i < scene->plan.region_count; i++) {
         if (!in_arena(scene, i))

@@ -12,22 +12,21 @@ static __device__ uint64_t stride() {
     return (uint64_t)gridDim.x * HARNESS_BLOCK;
 }
 
-static __device__ fill_key read_key(const volatile mailbox *box) {
-    fill_key key;
-    key.words[0] = box->key[0];
-    key.words[1] = box->key[1];
-    return key;
-}
-
 static __device__ uint32_t load_element(const void *elements, uint32_t size, uint64_t index) {
     if (size == 1)
         return ((const uint8_t *)elements)[index];
     return size == 2 ? ((const uint16_t *)elements)[index] : ((const uint32_t *)elements)[index];
 }
 
+// Reads of host memory take turns, a microsecond each, so only one thread fetches the key.
+KERNEL fetch_key(fill_key *vault, const mailbox *box) {
+    if (threadIdx.x == 0)
+        *vault = {{box->key[0], box->key[1]}};
+}
+
 KERNEL fill_input(void *elements, uint64_t count, struct fill how, uint32_t argument,
-                  const mailbox *box) {
-    const fill_key key = read_key(box);
+                  const fill_key *vault, mailbox *) {
+    const fill_key key = *vault;
     const uint32_t size = element_size(how.type);
     for (uint64_t index = first_index(); index < count; index += stride()) {
         const uint32_t bits = fill_bits(&how, key, argument, index);
@@ -41,8 +40,8 @@ KERNEL fill_input(void *elements, uint64_t count, struct fill how, uint32_t argu
 }
 
 KERNEL verify_input(const void *elements, uint64_t count, struct fill how, uint32_t argument,
-                    mailbox *box) {
-    const fill_key key = read_key(box);
+                    const fill_key *vault, mailbox *box) {
+    const fill_key key = *vault;
     const uint32_t size = element_size(how.type);
     const uint32_t mask = 0xffffffffu >> (32 - 8 * size);
     for (uint64_t index = first_index(); index < count; index += stride()) {
