@@ -11,6 +11,8 @@
 #define BODY_LIMIT_SOURCE (2 * MIB) /* the largest source, with every byte escaped */
 #define BODY_LIMIT_LARGE (16 * MIB) /* problem packages and results */
 #define BODY_LIMIT_TOGETHER (96 * MIB)
+#define JSON_VALUE_LIMIT 8192   /* in a body, and one more for ... */
+#define JSON_BYTES_PER_VALUE 32 /* ... this much of a route's own limit */
 #define HEADER_LIMIT (16 * KIB)
 #define INPUTS_LIMIT (64 * KIB)
 #define API_TOKEN_LIMIT 50

@@ -1,11 +1,12 @@
 /* Leaderboards, their records, and the overall ranking. None depends on who asks. */
 #include <inttypes.h>
 
-#include "server/api/api.h"
+#include "server/api/ranking.h"
 #include "server/scoring/standing.h"
 #include "server/store/boards.h"
 #include "server/store/devices.h"
 #include "server/store/problems.h"
+#include "server/store/users.h"
 
 /* Changes end it at once. This only bounds what time alone changes: the default device. */
 #define CACHE_MS 10000
@@ -94,10 +95,9 @@ static void show_ranking(struct request *request) {
     const json_t *device = require_device(request, request_text(request, "device"));
     if (!device)
         return;
-    request_watch(request, TOPIC_RANKING);
-    json_t *ranking = boards_ranking(request->db, json_get_text(device, "model", ""),
-                                     request_text(request, "user"),
-                                     request_integer(request, "offset", 0), page_limit(request));
+    int64_t user_id = id_of(users_by_name(request->db, request_text(request, "user")));
+    json_t *ranking = ranking_page(request, json_get_text(device, "model", ""), user_id,
+                                   request_integer(request, "offset", 0), page_limit(request));
     reply_on_device(request, ranking, device, true);
 }
 

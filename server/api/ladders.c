@@ -1,8 +1,8 @@
 /* A user's progress: the ladders, and profiles. */
 #include "server/api/problems.h"
+#include "server/api/ranking.h"
 #include "server/catalogue.h"
 #include "server/scoring/standing.h"
-#include "server/store/boards.h"
 
 static const json_t *entry_of(const json_t *entries, const json_t *rung) {
     for (size_t i = 0; i < json_array_size(entries); i++)
@@ -79,8 +79,7 @@ static void show_profile(struct request *request) {
     if (!device)
         return;
     const char *model = json_get_text(device, "model", "");
-    const json_t *own = json_object_get(
-        boards_ranking(request->db, model, json_get_text(user, "username", ""), 0, 0), "own");
+    const json_t *own = json_object_get(ranking_page(request, model, id_of(user), 0, 0), "own");
     json_t *profile =
         request_pack(request, "{s:s, s:O, s:O?, s:f}", "device_model", model, "timing",
                      json_object_get(device, "timing"), "rank", json_object_get(own, "rank"),

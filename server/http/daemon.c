@@ -14,9 +14,9 @@
 #include "server/http/target.h"
 #include "server/settings.h"
 
-/* A client that is still sending may never read an early answer, so this much is read and dropped.
- */
+/* A client that is still sending may miss an early answer, so this much is read and dropped. */
 #define DRAIN_LIMIT (64 * MIB)
+#define SLOWEST_BYTES_PER_SECOND (16 * KIB)
 #define SURPLUS_CONNECTIONS 256
 #define STREAM_BLOCK_BYTES 4096
 #define FLUSH_WAIT_NS (2 * NS_PER_SECOND)
@@ -27,7 +27,7 @@ static _Atomic uint64_t next_request_id;
 static _Atomic int64_t open_exchanges;
 
 /* Small and large bodies have separate budgets, so that uploads cannot crowd out the rest. */
-static _Atomic size_t body_bytes_held[2];
+static _Atomic size_t body_bytes_held[2], answer_bytes_held;
 
 static _Atomic size_t *budget_of(const struct exchange *exchange) {
     return &body_bytes_held[exchange->body_limit > BODY_LIMIT_USUAL];
@@ -75,6 +75,7 @@ static void on_completion(void *unused, struct MHD_Connection *connection, void 
     *context = NULL;
     link_allow(link_of(connection), settings.idle_seconds + settings.header_seconds);
     *budget_of(exchange) -= exchange->body_reserved;
+    answer_bytes_held -= exchange->answer_reserved;
     exchange->is_closed = true;
     exchange_release(exchange);
     open_exchanges--;
@@ -109,11 +110,32 @@ static struct MHD_Response *stream_response(struct exchange *exchange) {
     return response;
 }
 
+static void refuse_for_now(struct request *request, int status, const char *detail) {
+    reply_error(request, status, status == 429 ? "rate_limited" : "unavailable", "%s", detail);
+    reply_header(request, "Retry-After", "2");
+}
+
+/* Readers that take their time must not be able to fill the memory with large answers. */
+static void limit_answer(struct exchange *exchange) {
+    struct request *request = &exchange->request;
+    size_t length = request->reply.body ? request->reply.body->length : 0;
+    link_allow(link_of(exchange->connection),
+               settings.body_seconds + (int64_t)(length / SLOWEST_BYTES_PER_SECOND));
+    if (length <= BODY_LIMIT_USUAL || !request_only_reads(request))
+        return;
+    size_t held = answer_bytes_held += length;
+    exchange->answer_reserved = length;
+    if (held > length && held > BODY_LIMIT_TOGETHER)
+        refuse_for_now(request, 429, "Too many downloads are in progress.");
+}
+
 static enum MHD_Result send_answer(struct exchange *exchange) {
     const struct request *request = &exchange->request;
     pthread_mutex_lock(&exchange->lock);
     bool is_stream = exchange->is_stream; /* then a lane may already be writing the next reply */
     pthread_mutex_unlock(&exchange->lock);
+    if (!is_stream)
+        limit_answer(exchange);
     int status = is_stream ? 200 : request->reply.status;
     struct MHD_Response *response =
         is_stream ? stream_response(exchange) : plain_response(&request->reply);
@@ -129,11 +151,6 @@ static enum MHD_Result send_answer(struct exchange *exchange) {
     enum MHD_Result result = MHD_queue_response(exchange->connection, (unsigned)status, response);
     MHD_destroy_response(response);
     return result;
-}
-
-static void refuse_for_now(struct request *request, int status, const char *detail) {
-    reply_error(request, status, status == 429 ? "rate_limited" : "unavailable", "%s", detail);
-    reply_header(request, "Retry-After", "2");
 }
 
 static void refuse_body(struct exchange *exchange) {

@@ -19,7 +19,7 @@ struct exchange {
 
     /* The event thread's. */
     bool has_begun, was_handed_over;
-    size_t body_limit, body_received, body_reserved;
+    size_t body_limit, body_received, body_reserved, answer_reserved;
 
     /* The holder's. */
     int64_t due_ns, ping_ns, probe_ns;

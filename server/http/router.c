@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/http/schema.h"
+#include "server/settings.h"
 
 static struct arena storage;
 static struct endpoint *endpoints;
@@ -152,7 +153,25 @@ static bool read_path(struct request *request) {
     return true;
 }
 
+/* Parsed, "{}," takes a hundred times its three bytes, so values are counted first. */
+static bool require_few_values(struct request *request) {
+    size_t limit = JSON_VALUE_LIMIT + request->route->body_limit / JSON_BYTES_PER_VALUE, count = 0;
+    bool quoted = false;
+    for (const char *at = buffer_text(&request->raw_body); *at; at++) {
+        if (quoted && *at == '\\' && at[1])
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
+        else
+            count += !quoted && (*at == ',' || *at == '[' || *at == '{');
+    }
+    return count <= limit ||
+           refuse(request, 413, "too_large", "The body has more than %zu JSON values.", limit);
+}
+
 static bool read_body(struct request *request, const json_t *schema) {
+    if (!require_few_values(request))
+        return false;
     const struct buffer *raw = &request->raw_body;
     struct error error;
     request->body = arena_keep(

@@ -71,25 +71,25 @@ json_t *boards_records(struct db *db, const struct board *board) {
 }
 
 /* Sums are rounded, so that equal scores tie in whatever order they were added. */
-json_t *boards_ranking(struct db *db, const char *device_model, const char *username,
-                       int64_t offset, int64_t limit) {
-    return db_row(
+json_t *boards_totals(struct db *db, const char *device_model) {
+    return db_column(
         db,
-        "WITH totals AS ("
-        "  SELECT b.user_id, round(sum(b.score)::numeric, 4) AS score, count(*) AS problems "
+        "SELECT json_build_array(user_id, rank() OVER (ORDER BY score DESC), score, problems) "
+        "FROM (SELECT b.user_id, round(sum(b.score)::numeric, 4) AS score, count(*) AS problems "
         "  FROM problems p JOIN devices d ON d.model = $1 "
         "  JOIN bests b ON b.problem_id = p.id AND b.problem_version = p.version "
         "    AND b.device_model = d.model AND b.harness_version = d.harness_version "
         "    AND b.language = 'all' "
-        "  WHERE NOT p.hidden AND b.score IS NOT NULL GROUP BY b.user_id), "
-        "placed AS (SELECT *, rank() OVER (ORDER BY score DESC) AS rank, "
-        "  row_number() OVER (ORDER BY score DESC, user_id) AS place FROM totals), "
-        "shown AS NOT MATERIALIZED (SELECT place, username, json_build_object('rank', rank, "
-        "    'username', username, 'display_name', display_name, 'score', score, "
-        "    'problems', problems) AS entry FROM placed JOIN users u ON u.id = user_id) "
-        "SELECT (SELECT count(*) FROM totals) AS total, "
-        "  (SELECT coalesce(json_agg(entry ORDER BY place), '[]') FROM shown "
-        "   WHERE place > $3 AND place <= $3 + $4) AS entries, "
-        "  (SELECT entry FROM shown WHERE lower(username) = lower($2)) AS own",
-        device_model, username, offset, limit);
+        "  WHERE NOT p.hidden AND b.score IS NOT NULL GROUP BY b.user_id) totals "
+        "ORDER BY score DESC, user_id",
+        device_model);
+}
+
+json_t *boards_name_totals(struct db *db, const json_t *totals) {
+    return db_rows(db,
+                   "SELECT total -> 1 AS rank, username, display_name, total -> 2 AS score, "
+                   "  total -> 3 AS problems "
+                   "FROM json_array_elements($1) WITH ORDINALITY AS listed (total, place) "
+                   "JOIN users ON id = (total ->> 0)::bigint ORDER BY place",
+                   totals);
 }

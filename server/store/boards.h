@@ -28,8 +28,10 @@ json_t *boards_older(struct db *db, const struct board *board);
 /* Each time that was the best when it was submitted, oldest first. */
 json_t *boards_records(struct db *db, const struct board *board);
 
-/* {total, entries, own}, from the present version of each public problem. */
-json_t *boards_ranking(struct db *db, const char *device_model, const char *username,
-                       int64_t offset, int64_t limit);
+/* [user id, rank, score, problems] for each user, best first, over the public problems. */
+json_t *boards_totals(struct db *db, const char *device_model);
+
+/* Some of those, as rows of the type RankingEntry. */
+json_t *boards_name_totals(struct db *db, const json_t *totals);
 
 #endif

@@ -94,6 +94,11 @@ describe("HTTP", () => {
       await anonymous.refused("400 invalid_json", "POST", "/users", body);
   });
 
+  test("a body of countless small values is refused before it is parsed", async () => {
+    await anonymous.refused("413 too_large", "POST", "/users", { padding: Array(9000).fill({}) });
+    await anonymous.refused("422", "POST", "/users", { padding: '\\",{'.repeat(9000) });
+  });
+
   test("large bodies and headers are refused, however they are sent", async () => {
     await anonymous.refused("413 too_large", "POST", "/users", " ".repeat(65 * 1024));
     await anonymous.refused("431", "GET", "/site", undefined, { padding: "x".repeat(17_000) });
