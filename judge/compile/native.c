@@ -15,11 +15,6 @@
 static const char *const signs_of_hip[] = {"__HIP",  "__gfx", "__GFX",  "__AMDGCN", "hip/",
                                            "hipcub", "cub/",  "thrust", "rocprim",  "rocwmma"};
 
-struct native_program {
-    const struct problem *problem;
-    struct recorder *recorder;
-};
-
 static bool native_toolchain(const struct target *target, struct buffer *version,
                              struct error *error) {
     struct toolchain toolchain;
@@ -74,7 +69,7 @@ static bool compile(const struct program_request *request, struct compile_result
                     struct outcome *outcome) {
     struct program_request repaired = *request;
     struct buffer source = {0}, prologue = {0};
-    source_repair(request->source, &source);
+    source_repair(request->source, request->target.kind == DEVICE_CUDA, &source);
     repaired.source = buffer_text(&source);
     repaired.forbids_libraries |= request->problem->forbids_libraries;
     write_prologue(request->problem, &request->target, repaired.source, &prologue);
@@ -95,37 +90,25 @@ static bool compile(const struct program_request *request, struct compile_result
 
 static void *native_build(struct program *program, const struct program_request *request,
                           struct outcome *outcome) {
-    struct native_program *native = calloc(1, sizeof *native);
-    if (!native) {
-        outcome_break(outcome, &(struct error){"out of memory"});
-        return NULL;
-    }
     struct compile_result built = {0};
     const struct code_object *module = NULL;
     if (compile(request, &built, outcome))
         module = program_add_module(program, built.device.data, built.device.length, outcome);
-    native->problem = request->problem;
-    if (module)
-        native->recorder = recorder_open(&built.host, module, &request->target, outcome);
+    struct recorder *recorder =
+        module ? recorder_open(&built.host, module, request, outcome) : NULL;
     compile_result_free(&built);
-    if (native->recorder)
-        return native;
-    free(native);
-    return NULL;
+    return recorder;
 }
 
 static bool native_record(void *state, const struct instance *instance,
                           const uint32_t choices[PLAN_CHOICE_LIMIT], struct plan *out,
                           struct outcome *outcome) {
     (void)choices;
-    struct native_program *native = state;
-    return recorder_record(native->recorder, native->problem, instance, out, outcome);
+    return recorder_record(state, instance, out, outcome);
 }
 
 static void native_free(void *state) {
-    struct native_program *native = state;
-    recorder_close(native->recorder);
-    free(native);
+    recorder_close(state);
 }
 
 const struct backend native_backend = {native_toolchain, native_build, native_record, native_free};

@@ -16,6 +16,10 @@ static const struct {
 static const char *const vector_elements[] = {"float", "double", "int",   "uint",
                                               "char",  "uchar",  "short", "ushort"};
 
+/* runtime/nvidia/prelude.hpp defines these with HIP before them. */
+static const char *const maskless_functions[] = {
+    "__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"};
+
 #define BLANKS " \t\n"
 #define OPERATOR_HEAD_LIMIT 200
 
@@ -50,6 +54,10 @@ static size_t token_length(const char *text) {
     while (is_word_character(text[length]) || (is_number && text[length] == '\''))
         length++;
     return length ? length : 1;
+}
+
+static bool is_word(const char *text, const char *word) {
+    return starts_with(text, word) && !is_word_character(text[strlen(word)]);
 }
 
 static void plain_spaces(const char *source, struct buffer *out) {
@@ -101,7 +109,17 @@ static bool is_vector_operator(const char *text) {
     return false;
 }
 
-static void repair_tokens(const char *source, struct buffer *out) {
+/* What goes before the word at `text`. */
+static const char *mark_for(const char *text, bool for_nvcc) {
+    for (size_t i = 0; for_nvcc && i < COUNT_OF(maskless_functions); i++)
+        if (is_word(text, maskless_functions[i]))
+            return "HIP";
+    return !for_nvcc && is_word(text, "operator") && is_vector_operator(text)
+               ? "WAVEJUDGE_PREFERRED "
+               : "";
+}
+
+static void repair_tokens(const char *source, bool for_nvcc, struct buffer *out) {
     bool in_launch = false, after_operator = false;
     while (*source) {
         size_t length = after_operator ? 0 : triple_length(source, in_launch ? '>' : '<');
@@ -110,21 +128,20 @@ static void repair_tokens(const char *source, struct buffer *out) {
             in_launch = !in_launch;
         } else {
             length = token_length(source);
-            bool is_operator = length == strlen("operator") && starts_with(source, "operator");
-            if (is_operator && is_vector_operator(source))
-                buffer_puts(out, "WAVEJUDGE_PREFERRED ");
+            buffer_puts(out, mark_for(source, for_nvcc));
             buffer_append(out, source, length);
-            after_operator = is_operator || (after_operator && isspace((unsigned char)*source));
+            after_operator =
+                is_word(source, "operator") || (after_operator && isspace((unsigned char)*source));
             in_launch = in_launch && *source != ';';
         }
         source += length;
     }
 }
 
-void source_repair(const char *source, struct buffer *out) {
+void source_repair(const char *source, bool for_nvcc, struct buffer *out) {
     struct buffer spaced = {0};
     plain_spaces(source, &spaced);
-    repair_tokens(buffer_text(&spaced), out);
+    repair_tokens(buffer_text(&spaced), for_nvcc, out);
     buffer_puts(out, "\n");
     out->failed |= spaced.failed;
     buffer_free(&spaced);

@@ -9,10 +9,11 @@
 
 /*
  * Appends the source with what editors and web pages did to it undone: odd spaces become plain
- * ones, and `<< <` and `>> >` in a launch are closed up. An operator on a vector type is marked to
- * win over HIP's own. No line moves, and comments and literals stay as they are.
+ * ones, and `<< <` and `>> >` in a launch are closed up. Two things that no header can do are
+ * marked for the prelude: for clang, an operator on a vector type, and for nvcc, a shuffle or vote
+ * without a mask. No line moves, and comments and literals stay as they are.
  */
-void source_repair(const char *source, struct buffer *out);
+void source_repair(const char *source, bool for_nvcc, struct buffer *out);
 
 /* The first line on which a name that starts with `prefix` is used outside comments; or 0. */
 int source_find(const char *source, const char *prefix);

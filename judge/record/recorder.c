@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -10,6 +11,7 @@
 
 #include "common/file.h"
 #include "common/paths.h"
+#include "judge/compile/source.h"
 #include "judge/record/protocol.h"
 #include "judge/record/rejection.h"
 #include "judge/sandbox/filter.h"
@@ -19,6 +21,8 @@
 
 struct recorder {
     struct sandbox *sandbox;
+    const struct problem *problem;
+    const char *source; /* during the trial */
     struct target target;
     int channel, reply, printed;
 };
@@ -112,6 +116,13 @@ static void begin_request(struct record_request *request, const struct target *t
     request->target = *target;
 }
 
+/* The loader knows the name of what is missing, but not where it is used. */
+static uint32_t line_of_quoted_name(const char *source, const char *message) {
+    const char *name = strchr(message, '`');
+    char word[128];
+    return name && sscanf(name + 1, "%127[^`]", word) == 1 ? source_find(source, word) : 0;
+}
+
 static bool exchange(struct recorder *recorder, const struct record_request *request,
                      struct record_reply *reply, struct outcome *outcome) {
     if (!clear_files(recorder))
@@ -128,26 +139,35 @@ static bool exchange(struct recorder *recorder, const struct record_request *req
         !reply->written)
         return reject_silent_end(status, outcome);
     reply->message[sizeof reply->message - 1] = '\0';
+    if (!reply->line && recorder->source)
+        reply->line = line_of_quoted_name(recorder->source, reply->message);
     return reply->verdict == VERDICT_ACCEPTED ||
            rejection_as_told(reply->verdict, reply->line, reply->message, outcome);
 }
 
 struct recorder *recorder_open(const struct buffer *host, const struct code_object *module,
-                               const struct target *target, struct outcome *outcome) {
+                               const struct program_request *request, struct outcome *outcome) {
     struct recorder *recorder = malloc(sizeof *recorder);
     struct error error = {"out of memory"};
     if (recorder)
-        *recorder = (struct recorder){.target = *target, .channel = -1, .reply = -1, .printed = -1};
+        *recorder = (struct recorder){.problem = request->problem,
+                                      .source = request->source,
+                                      .target = request->target,
+                                      .channel = -1,
+                                      .reply = -1,
+                                      .printed = -1};
     struct record_request trial;
-    begin_request(&trial, target);
+    begin_request(&trial, &request->target);
     trial.only_load = true;
     struct record_reply reply;
-    if (!recorder || !start(recorder, host, module, &error))
-        outcome_break(outcome, &error);
-    else if (exchange(recorder, &trial, &reply, outcome))
-        return recorder;
-    recorder_close(recorder);
-    return NULL;
+    bool started =
+        (recorder && start(recorder, host, module, &error)) || outcome_break(outcome, &error);
+    if (!started || !exchange(recorder, &trial, &reply, outcome)) {
+        recorder_close(recorder);
+        return NULL;
+    }
+    recorder->source = NULL;
+    return recorder;
 }
 
 void recorder_close(struct recorder *recorder) {
@@ -174,8 +194,9 @@ static bool read_plan(const struct recorder *recorder, size_t size, struct plan 
     return ok;
 }
 
-bool recorder_record(struct recorder *recorder, const struct problem *problem,
-                     const struct instance *instance, struct plan *out, struct outcome *outcome) {
+bool recorder_record(struct recorder *recorder, const struct instance *instance, struct plan *out,
+                     struct outcome *outcome) {
+    const struct problem *problem = recorder->problem;
     *out = (struct plan){0};
     struct record_request request;
     begin_request(&request, &recorder->target);

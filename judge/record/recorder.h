@@ -2,20 +2,16 @@
 #ifndef JUDGE_RECORD_RECORDER_H
 #define JUDGE_RECORD_RECORDER_H
 
-#include "common/problem/problem.h"
-#include "judge/compile/target.h"
-#include "judge/object/code_object.h"
-#include "judge/outcome.h"
-#include "judge/record/plan_wire.h"
+#include "judge/compile/program.h"
 
 struct recorder;
 
 /* `host` is the submission's host side, a shared library. It is loaded once as a trial. */
 struct recorder *recorder_open(const struct buffer *host, const struct code_object *module,
-                               const struct target *target, struct outcome *outcome);
+                               const struct program_request *request, struct outcome *outcome);
 void recorder_close(struct recorder *recorder);
 
-bool recorder_record(struct recorder *recorder, const struct problem *problem,
-                     const struct instance *instance, struct plan *out, struct outcome *outcome);
+bool recorder_record(struct recorder *recorder, const struct instance *instance, struct plan *out,
+                     struct outcome *outcome);
 
 #endif

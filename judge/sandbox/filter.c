@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <seccomp.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -17,8 +18,6 @@ static const char host_calls[] =
     "gettimeofday time getrandom sched_yield sched_getaffinity sysinfo "
     "restart_syscall";
 
-static const char loader_calls[] = "pread64 prctl";
-
 /* wait4 is for bubblewrap's own first process, which runs under the same filter. */
 static const char compute_calls[] =
     "execve wait4 arch_prctl set_tid_address set_robust_list rseq prlimit64 getrlimit getrusage "
@@ -26,7 +25,7 @@ static const char compute_calls[] =
     "getdents64 getcwd chdir lseek readv pwrite64 ftruncate fallocate fcntl dup dup2 dup3 unlink "
     "unlinkat rename renameat renameat2 chmod fchmod fchmodat umask poll ppoll recvfrom sendto "
     "recvmsg sendmsg shutdown rt_sigaction sigaltstack uname getuid geteuid getgid getegid times "
-    "nanosleep clock_nanosleep";
+    "nanosleep clock_nanosleep pread64 prctl";
 
 static const char fork_server_calls[] = "kill pipe2 close_range setitimer";
 
@@ -91,7 +90,6 @@ static int rules_export(struct rules *rules, struct error *error) {
 static struct rules allow_list(bool forks) {
     struct rules rules = rules_begin(SCMP_ACT_ERRNO(ENOSYS));
     add_list(&rules, SCMP_ACT_ALLOW, host_calls);
-    add_list(&rules, SCMP_ACT_ALLOW, loader_calls);
     add_list(&rules, SCMP_ACT_ALLOW, compute_calls);
     if (forks)
         add_list(&rules, SCMP_ACT_ALLOW, fork_server_calls);
@@ -134,7 +132,8 @@ int filter_for_host_code(enum host_filter stage, struct error *error) {
      * limit. */
     add_list(&rules, SCMP_ACT_ERRNO(0), "nanosleep clock_nanosleep");
     if (stage == HOST_FILTER_LOADING) {
-        add_list(&rules, SCMP_ACT_ALLOW, loader_calls);
+        add_list(&rules, SCMP_ACT_ALLOW, "pread64");
+        add_masked(&rules, SCMP_ACT_ALLOW, "prctl", 0, UINT32_MAX, PR_SET_SECCOMP);
         add_masked(&rules, SCMP_ACT_ALLOW, "openat", 2, O_ACCMODE | O_CREAT, O_RDONLY);
     }
     return rules_export(&rules, error);

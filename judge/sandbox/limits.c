@@ -1,5 +1,6 @@
 #include "judge/sandbox/limits.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -58,7 +59,8 @@ static void find_delegated_group(void) {
     if (strncmp(own, "0::/", 4) == 0) {
         struct path group = path_format("/sys/fs/cgroup%.*s", (int)strcspn(own + 3, "\n"), own + 3);
         struct path leaf = path_format("%s/supervisor", group.text);
-        if (getxattr(group.text, "user.delegate", NULL, 0) > 0 && mkdir(leaf.text, 0755) == 0 &&
+        if (getxattr(group.text, "user.delegate", NULL, 0) > 0 &&
+            (mkdir(leaf.text, 0755) == 0 || errno == EEXIST) &&
             write_control_number(leaf.text, "cgroup.procs", (uint64_t)getpid()) &&
             write_control(group.text, "cgroup.subtree_control", "+memory +pids"))
             delegated = group;
@@ -66,9 +68,12 @@ static void find_delegated_group(void) {
     buffer_free(&text);
 }
 
-static bool group_of(pid_t process, struct path *out) {
+void limits_initialize(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_delegated_group);
+}
+
+static bool group_of(pid_t process, struct path *out) {
     *out = path_format("%s/sandbox-%d", delegated.text, process);
     return delegated.text[0];
 }

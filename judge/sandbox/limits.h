@@ -6,6 +6,9 @@
 
 #include "judge/sandbox/sandbox.h"
 
+/* Claims a delegated cgroup, if there is one. That works only before any child is started. */
+void limits_initialize(void);
+
 struct sandbox_limits limits_with_defaults(struct sandbox_limits limits);
 
 /* Binds `process`, and all that it will start. */

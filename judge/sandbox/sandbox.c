@@ -164,6 +164,7 @@ static bool start_keeper(struct sandbox *sandbox, struct error *error) {
 }
 
 struct sandbox *sandbox_start(const struct sandbox_request *request, struct error *error) {
+    limits_initialize();
     struct sandbox *sandbox = malloc(sizeof *sandbox);
     if (!sandbox) {
         error_set(error, "out of memory");

@@ -16,6 +16,13 @@ void unit_expect_contains(const char *text, const char *part, const char *file, 
     CU_assertImplementation(text && strstr(text, part), line, complaint, file, "", CU_FALSE);
 }
 
+static unsigned skipped;
+
+void unit_skip(const char *reason) {
+    printf("skipped \"%s\": %s\n", CU_get_current_test()->pName, reason);
+    skipped++;
+}
+
 /* An argument runs only the tests whose sentence contains it. */
 int main(int argc, char **argv) {
     if (CU_initialize_registry() != CUE_SUCCESS)
@@ -32,7 +39,8 @@ int main(int argc, char **argv) {
         CU_basic_show_failures(CU_get_failure_list());
         putchar('\n');
     }
-    printf("%s: %u passed, %u failed\n", basename(argv[0]), run - failed, failed);
+    printf("%s: %u passed, %u failed, %u skipped\n", basename(argv[0]), run - failed - skipped,
+           failed, skipped);
     CU_cleanup_registry();
     return failed || !run;
 }

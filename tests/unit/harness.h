@@ -20,4 +20,7 @@ _Noreturn void unit_abandon(const char *condition, const char *file, unsigned li
 #define EXPECT_CONTAINS(text, part) unit_expect_contains(text, part, __FILE__, __LINE__)
 void unit_expect_contains(const char *text, const char *part, const char *file, unsigned line);
 
+/* Counts the running test as skipped, and says why. The test then returns. */
+void unit_skip(const char *reason);
+
 #endif

@@ -12,7 +12,7 @@ command=$1 architecture=$2 nvcc=$3 root=$4
 # The warnings left out are for an unused name, and for HIP's 64-bit lane masks.
 options=(
     -std=c++17 -arch="$architecture" --expt-relaxed-constexpr --extended-lambda
-    -diag-suppress '177,550,69' -Wno-deprecated-gpu-targets -I/judge/nvidia -I/judge/include
+    -diag-suppress '177,550,68,69' -Wno-deprecated-gpu-targets -I/judge/nvidia -I/judge/include
     -I/prepared/include -I. -include prologue.h
     -Xcompiler '-O0,-g1,-w,-fPIC,-ffunction-sections,-fdata-sections,-U_FORTIFY_SOURCE'
 )
@@ -27,7 +27,7 @@ write_hip_headers() {
     write_header hip/hip_fp16.h '#include <cuda_fp16.h>'
     write_header hip/hip_cooperative_groups.h '#include <cooperative_groups.h>'
     write_header hip/hip_math_constants.h '#include <math_constants.h>' \
-        "$(NAMES=/judge/exports.txt CONSTANTS=1 define_names cuda "$root/include/math_constants.h")"
+        "$(define_constants cuda "$root/include/math_constants.h")"
     for name in "$root"/include/{,cccl/}cub/{,*/}*.cuh; do
         name=${name#*/include/*cub/}
         name=${name%.cuh}
@@ -64,6 +64,7 @@ prepare() {
     write_header names.h \
         "$(define_names cuda "$root"/include/{cuda_runtime_api,cuda_runtime,driver_types}.h)"
     write_hip_headers
+    write_library_stubs
     keep_steps >/out/steps.sh
     build_api gcc -I"$root/include"
     "$nvcc" --version | sed -n 's/.*, V/nvcc /p' | tr -d '\n' >/out/version

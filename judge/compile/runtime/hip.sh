@@ -31,8 +31,8 @@ write_cuda_headers() {
         sm_{20,32,35,60}_atomic_functions.h sm_{20,30,32,35,61}_intrinsics.h; do
         write_header "$name"
     done
-    write_header math_constants.h '#include <hip/hip_math_constants.h>' "$(NAMES=/judge/exports.txt \
-        CONSTANTS=1 define_names hip "$root"/include/hip/amd_detail/amd_hip_math_constants.h)"
+    write_header math_constants.h '#include <hip/hip_math_constants.h>' "$(define_constants \
+        hip "$root"/include/hip/amd_detail/amd_hip_math_constants.h)"
     for name in reduce scan memcpy_async; do
         write_header "cooperative_groups/$name.h" '#include <cooperative_groups.h>'
     done
@@ -56,6 +56,7 @@ prepare() {
     shopt -s nullglob
     write_header names.h "$(define_names hip "$root"/include/hip/{hip_runtime_api,driver_types}.h)"
     write_cuda_headers
+    write_library_stubs
     precompile device "${device[@]}" &
     precompile host "${host[@]}"
     build_api "$clang" -D__HIP_PLATFORM_AMD__ -idirafter "$root/include"

@@ -18,10 +18,10 @@
 
 #include <portable.hpp>
 
-#include "arithmetic.hpp"
-#include "atomics.hpp"
-#include "host.hpp"
-#include "warp.hpp"
+#include <arithmetic.hpp>
+#include <atomics.hpp>
+#include <host.hpp>
+#include <warp.hpp>
 
 /* Headers that are read later may now build on the *_sync functions. */
 #undef HIP_DISABLE_WARP_SYNC_BUILTINS

@@ -30,11 +30,11 @@ template <typename Mask> WAVEJUDGE_INLINE lane_mask active_among(Mask mask) {
 
 /* Lanes that hold nothing often pass an unset variable, and its value is then never used. */
 #define WAVEJUDGE_SHUFFLE(name)                                                                    \
-    template <typename Mask, typename T>                                                           \
+    template <typename Mask, typename T, typename Lane>                                            \
     WAVEJUDGE_INLINE wavejudge::shuffled<T> name##_sync(                                           \
-        Mask, __attribute__((maybe_undef)) T value, int lane, int width = warpSize) {              \
+        Mask, __attribute__((maybe_undef)) T value, Lane lane, int width = warpSize) {             \
         return wavejudge::move_words<wavejudge::shuffled<T>>(                                      \
-            value, [=](int word) { return name(word, lane, width); });                             \
+            value, [=](int word) { return name(word, (int)lane, width); });                        \
     }
 WAVEJUDGE_SHUFFLE(__shfl)
 WAVEJUDGE_SHUFFLE(__shfl_up)
@@ -73,10 +73,11 @@ template <typename Mask> WAVEJUDGE_INLINE int __uni_sync(Mask mask, int predicat
 /* Each round settles all the lanes that hold the same value as the first one that is left. */
 template <typename Mask, typename T>
 WAVEJUDGE_INLINE wavejudge::lane_mask __match_any_sync(Mask mask, T value) {
+    std::conditional_t<sizeof(T) <= 4, unsigned, unsigned long long> bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof value);
     wavejudge::lane_mask peers = 0;
     for (unsigned long long left = __ballot(true); left;) {
-        T chosen = __shfl_sync(left, value, __builtin_ctzll(left));
-        bool same = __builtin_memcmp(&chosen, &value, sizeof value) == 0;
+        bool same = __shfl_sync(left, bits, __builtin_ctzll(left)) == bits;
         unsigned long long group = __ballot(same);
         peers = same ? group & mask : peers;
         left &= ~group;

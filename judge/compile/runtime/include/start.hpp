@@ -19,8 +19,9 @@ using wavejudge_signature = void(WAVEJUDGE_PARAMETERS);
 
 /* On a card, printf and assert would let a kernel call into the process that runs it. */
 #undef NDEBUG
+#include <assert.h>
 #if WAVEJUDGE_FOR_CARD && defined(WAVEJUDGE_DEVICE_PASS)
-#define NDEBUG
+#define __assert_fail(...) ((void)0)
 template <typename... Arguments> __host__ __device__ int wavejudge_printf(const Arguments &...) {
     return 0;
 }
@@ -29,4 +30,3 @@ using ::wavejudge_printf;
 }
 #define printf(...) wavejudge_printf(__VA_ARGS__)
 #endif
-#include <assert.h>

@@ -14,8 +14,6 @@
 #include <cuda_fp16.h>
 #endif
 
-#define WAVEJUDGE_PREFERRED
-
 #define HIP_SYMBOL(variable) variable
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
@@ -38,14 +36,15 @@
 #define hipGridDim_y gridDim.y
 #define hipGridDim_z gridDim.z
 
-/* A shuffle waits for the whole warp, as on AMD GPUs. A vote is among the lanes that reach it. */
-#define __shfl(...) __shfl_sync(0xffffffffu, __VA_ARGS__)
-#define __shfl_up(...) __shfl_up_sync(0xffffffffu, __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync(0xffffffffu, __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync(0xffffffffu, __VA_ARGS__)
-#define __ballot(predicate) __ballot_sync(__activemask(), predicate)
-#define __any(predicate) __any_sync(__activemask(), predicate)
-#define __all(predicate) __all_sync(__activemask(), predicate)
+/* A shuffle waits for the whole warp, as on AMD GPUs. A vote is among the lanes that reach it.
+   CUDA's headers use these names for other things, so the judge adds the prefix to the source. */
+#define HIP__shfl(...) __shfl_sync(0xffffffffu, __VA_ARGS__)
+#define HIP__shfl_up(...) __shfl_up_sync(0xffffffffu, __VA_ARGS__)
+#define HIP__shfl_down(...) __shfl_down_sync(0xffffffffu, __VA_ARGS__)
+#define HIP__shfl_xor(...) __shfl_xor_sync(0xffffffffu, __VA_ARGS__)
+#define HIP__ballot(predicate) __ballot_sync(__activemask(), predicate)
+#define HIP__any(predicate) __any_sync(__activemask(), predicate)
+#define HIP__all(predicate) __all_sync(__activemask(), predicate)
 
 #define unsafeAtomicAdd atomicAdd
 #define safeAtomicAdd atomicAdd

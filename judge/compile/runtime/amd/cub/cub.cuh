@@ -1,0 +1,11 @@
+/* CUB is hipCUB. Its users also count on the functors that it brings in. */
+#pragma once
+
+#include <hipcub/hipcub.hpp>
+
+#include <cuda/functional>
+#if __has_include(<thrust/functional.h>)
+#include <thrust/functional.h>
+#endif
+
+namespace cub = hipcub;

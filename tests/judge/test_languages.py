@@ -1,0 +1,166 @@
+"""HIP and CUDA as people write them, and the messages for what cannot work."""
+
+import unittest
+
+from support import ADD, DEVICE, ROOT, JudgeTest, findings, judge, line_of, vector_add
+
+FEATURES = ROOT / "tests/judge/languages"
+ON_AMD = not DEVICE.startswith("cuda")
+HIPCUB_FOLDERS = (ROOT / "build/lib/wavejudge/toolchain/usr", "/opt/rocm", "/usr")
+
+
+def sample(source, *options):
+    return judge("vector-add", source, *options, mode="sample")
+
+
+def framed(body):
+    return (FEATURES / "frame.cuh").read_text() + body
+
+
+def needs_libraries(test):
+    present = not ON_AMD or any((ROOT / root / "include/hipcub").is_dir() for root in HIPCUB_FOLDERS)
+    return unittest.skipUnless(present, "this toolchain has no hipCUB")(test)
+
+
+class Features(JudgeTest):
+    """Each file checks itself on the device. A wrong answer's value is the line that failed."""
+
+    def assert_holds(self, name):
+        self.assert_verdict(sample(framed((FEATURES / name).read_text())), "accepted")
+
+    def test_a_check_that_fails_is_noticed(self):
+        body = "\n__global__ void check() { EXPECT(1 > 2); }\nvoid run() { check<<<1, 1>>>(); }"
+        result = sample(framed(body))
+        self.assert_verdict(result, "wrong_answer")
+        self.assertEqual(result["cases"][0]["got"], 2)
+
+    def test_shuffles_and_votes_take_32_bit_masks(self):
+        self.assert_holds("warp.cu")
+
+    def test_half_bfloat16_constants_and_cached_loads_work(self):
+        self.assert_holds("arithmetic.cu")
+
+    def test_leftovers_missing_headers_and_own_overloads_do_no_harm(self):
+        self.assert_holds("habits.cu")
+
+    def test_the_runtime_api_is_recorded(self):
+        self.assert_holds("runtime.cu")
+
+    def test_cooperative_groups_work(self):
+        self.assert_holds("groups.cu")
+
+    def test_wmma_multiplies_every_shape_type_and_layout(self):
+        self.assert_holds("wmma.cu")
+
+    def test_hip_spellings_work(self):
+        self.assert_holds("spellings.hip")
+
+    @needs_libraries
+    def test_cub_and_thrust_work(self):
+        self.assert_holds("libraries.cu")
+
+
+class Habits(JudgeTest):
+    def test_solve_needs_no_c_linkage_no_const_and_no_particular_integer(self):
+        source = vector_add(ADD).replace(
+            'extern "C" void solve(const float *A, const float *B, float *C, int N)',
+            "#define N n\nint solve(float *__restrict__ A, float *B, float *const C, size_t N)",
+        )
+        self.assert_verdict(sample(source), "accepted")
+
+    def test_arguments_may_be_treated_as_host_memory(self):
+        source = vector_add(
+            ADD,
+            host="""float *copies[3], *result = C;
+            const float *inputs[] = {A, B, C};
+            for (int i = 0; i < 3; i++) {
+                cudaMalloc(&copies[i], N * sizeof(float));
+                cudaMemcpy(copies[i], inputs[i], N * sizeof(float), cudaMemcpyHostToDevice);
+            }
+            A = copies[0], B = copies[1], C = copies[2];""",
+        ).replace("(A, B, C, N);", "(A, B, C, N); cudaMemcpy(result, C, 4 * N, cudaMemcpyDeviceToHost);")
+        self.assert_verdict(sample(source), "accepted")
+
+    def test_files_as_editors_and_web_pages_leave_them_keep_their_lines(self):
+        source = vector_add(ADD + ' // 加法\n    int unset; if (N < 0) C[0] = unset;')
+        pasted = source.replace("    ", "\u00a0\u00a0\u3000 ").replace("void ", "void\u00a0\u200b")
+        files = {
+            "BOM, CRLF and odd spaces": pasted.replace("\n", "\r\n").encode("utf-8-sig"),
+            "UTF-16": source.encode("utf-16"),
+            "GBK": source.encode("gbk"),
+        }
+        for name, saved in files.items():
+            with self.subTest(name):
+                result = sample(saved)
+                self.assert_verdict(result, "accepted")
+                self.assertEqual(findings(result, "compiler")[0]["line"], line_of(source, "unset"))
+
+    def test_memory_that_was_freed_is_used_again(self):
+        loop = "for (int i = 1; i < 9000; i++) { void *p; hipMalloc(&p, i * 200); hipFree(p); }"
+        self.assert_verdict(sample(vector_add(ADD, host=loop)), "accepted")
+
+    def test_no_call_of_solve_sees_an_earlier_one(self):
+        source = vector_add(ADD, host='static int calls; printf("call %d\\n", ++calls);')
+        result = judge("vector-add", source)
+        self.assert_verdict(result, "accepted")
+        self.assertEqual(set(result["printed"].splitlines()), {"call 1"})
+
+    def test_device_printf_prints_on_the_emulator_alone(self):
+        result = sample(vector_add(ADD + ' if (i == 2) std::printf("lane %d", i); assert(N > 0);'))
+        self.assert_verdict(result, "accepted")
+        self.assertEqual("lane 2" in result["printed"], DEVICE == "emu")
+
+
+class Refusals(JudgeTest):
+    def assert_refused(self, source, culprit, verdict, *words, options=()):
+        result = sample(source, *options)
+        line = line_of(source, culprit)
+        self.assert_verdict(result, verdict, f"Line {line}: ", *words)
+        self.assertIn(line, [finding["line"] for finding in result["findings"]])
+
+    def test_a_wrong_signature_shows_the_expected_one(self):
+        expected = 'extern "C" void solve(const float* A, const float* B, float* C, int N)'
+        for parameters in ("float *A, int N", "double *A, float *B, float *C, int N"):
+            with self.subTest(parameters):
+                result = sample(f"void solve({parameters}) {{}}")
+                self.assert_verdict(result, "compile_error", "signature", expected)
+        self.assert_verdict(sample("void slove() {}"), "compile_error", "no function", expected)
+
+    def test_a_missing_brace_is_not_blamed_on_the_signature(self):
+        self.assert_verdict(sample(vector_add(ADD).rstrip("}\n")), "compile_error", "}")
+
+    def test_touching_device_memory_on_the_host_names_the_line_and_the_way_round(self):
+        for host in ("C[0] = 0;", "float x; hipMemcpy(&x, A, 4, hipMemcpyDefault);", "memset(C, 0, N);"):
+            with self.subTest(host):
+                source = vector_add(ADD, host=host)
+                self.assert_refused(source, host, "rule_violation", "keep the value in device")
+
+    def test_a_host_crash_names_its_line(self):
+        for host, words in (("*(volatile int *)0 = 1;", "bad address"), ("N /= N - 4;", "zero")):
+            with self.subTest(host):
+                self.assert_refused(vector_add(ADD, host=host), host, "runtime_error", words)
+
+    @unittest.skipUnless(ON_AMD, "PTX is at home on NVIDIA's cards")
+    def test_inline_ptx_is_explained(self):
+        for ptx in ('asm("ex2.approx.f32 %0, %0;" : "+f"(C[i]));', 'asm volatile("bar.sync 0;");'):
+            with self.subTest(ptx):
+                self.assert_refused(vector_add(ptx), ptx, "compile_error", "Inline PTX", "#ifdef")
+
+    def test_cublas_is_explained(self):
+        source = vector_add(
+            ADD, before="#include <cublas_v2.h>", host="cublasHandle_t h; cublasCreate(&h);"
+        )
+        self.assert_refused(source, "cublasHandle", "compile_error", "cuBLAS", "kernel yourself")
+
+    def test_a_missing_local_header_is_explained(self):
+        source = vector_add(ADD, before='#include "../common/utils.h"')
+        self.assert_refused(source, "utils.h", "compile_error", "utils.h", "one file")
+
+    def test_a_function_that_is_never_defined_is_named(self):
+        source = vector_add(ADD, before="void helper(int);", host="helper(N);")
+        self.assert_refused(source, "helper", "compile_error", "`helper`")
+
+    def test_an_error_inside_a_header_is_blamed_on_the_line_that_used_it(self):
+        host = "std::vector<const int &> references;"
+        source = vector_add(ADD, before="#include <vector>", host=host)
+        self.assert_refused(source, host, "compile_error")
