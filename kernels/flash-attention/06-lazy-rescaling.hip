@@ -208,18 +208,19 @@ __device__ int owned_row(int group) {
 }
 
 // A tile in LDS. TRANSPOSED says that its fragments will be read with load_transposed.
-template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(128) Tile {
-    static constexpr int PIECES = ROWS * COLS / 8 / BLOCK; // that each thread copies
+template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(16) Tile {
+    // Each thread copies this many pieces of eight halves, one under the other.
+    static constexpr int PIECES = ROWS * COLS / 8 / BLOCK;
+    __device__ static int piece_row(int index) {
+        return threadIdx.x / (COLS / 8) * PIECES + index;
+    }
     __device__ static int piece_col() {
         return threadIdx.x % (COLS / 8) * 8;
     }
 
 #ifdef __HIP_PLATFORM_AMD__
-    half at[ROWS][COLS + (TRANSPOSED ? 16 : 8)]; // padded against bank conflicts
-
-    __device__ static int piece_row(int index) {
-        return threadIdx.x / (COLS / 8) * PIECES + index;
-    }
+    half at[ROWS]
+           [COLS + (TRANSPOSED ? 16 : 8)]; // padded so that a fragment's reads miss each other
 
     // A lane's eight elements lie side by side.
     __device__ Operand load(int top, int left) const {
@@ -253,23 +254,10 @@ template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(128) Tile {
         return {{upper.x, upper.y, lower.x, lower.y}};
     }
 #else
-    half at[ROWS][COLS];
+    half at[ROWS][COLS + 8];
 
-    static constexpr int PIECE_STEP = ROWS / PIECES;
-    __device__ static int piece_row(int index) {
-        return threadIdx.x / (COLS / 8) + index * PIECE_STEP;
-    }
-
-    // Padding slows NVIDIA's copies, so the tile is swizzled: each of eight rows keeps its pieces
-    // in another order, and a column of pieces covers all the banks. `top` is a multiple of eight.
-    __device__ unsigned address(int top, int row, int col) const {
-        static_assert(COLS >= 64 && PIECE_STEP % 8 == 0, "the swizzle spans 8 x 8 pieces");
-        unsigned in_first_rows = __cvta_generic_to_shared(&at[row][col ^ row % 8 * 8]);
-        return in_first_rows + top * sizeof at[0];
-    }
-
-    __device__ unsigned piece_address(int index) const {
-        return address(index * PIECE_STEP, piece_row(0), piece_col());
+    __device__ unsigned address(int row, int col) const {
+        return __cvta_generic_to_shared(&at[row][col]);
     }
 
     // ldmatrix reads four 8 x 8 matrices. Each lane names one of their 32 rows.
@@ -277,7 +265,7 @@ template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(128) Tile {
         Operand a;
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                      : "=r"(a.pairs[0]), "=r"(a.pairs[1]), "=r"(a.pairs[2]), "=r"(a.pairs[3])
-                     : "r"(address(top, lane() % 16, left + lane() / 16 * 8)));
+                     : "r"(address(top + lane() % 16, left + lane() / 16 * 8)));
         return a;
     }
 
@@ -286,21 +274,21 @@ template <int ROWS, int COLS, bool TRANSPOSED> struct alignas(128) Tile {
         Operand b;
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %2, %1, %3}, [%4];"
                      : "=r"(b.pairs[0]), "=r"(b.pairs[1]), "=r"(b.pairs[2]), "=r"(b.pairs[3])
-                     : "r"(address(top, lane() / 16 * 8 + lane() % 8, left + lane() / 8 % 2 * 8)));
+                     : "r"(address(top + lane() / 16 * 8 + lane() % 8, left + lane() / 8 % 2 * 8)));
         return b;
     }
 
     __device__ void store(const Piece (&pieces)[PIECES]) {
 #pragma unroll
         for (int index = 0; index < PIECES; index++)
-            *(Piece *)__cvta_shared_to_generic(piece_address(index)) = pieces[index];
+            *(Piece *)&at[piece_row(index)][piece_col()] = pieces[index];
     }
 
     __device__ Operand load_transposed(int top, int left) const {
         Operand b;
         asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %2, %1, %3}, [%4];"
                      : "=r"(b.pairs[0]), "=r"(b.pairs[1]), "=r"(b.pairs[2]), "=r"(b.pairs[3])
-                     : "r"(address(top, lane() % 16, left + lane() / 16 * 8)));
+                     : "r"(address(top + lane() % 16, left + lane() / 16 * 8)));
         return b;
     }
 #endif
@@ -332,10 +320,11 @@ template <int D, typename Tile> struct Copy {
 
     __device__ void start(const half *matrix, int top, int S) {
 #pragma unroll
-        for (int index = 0; index < Tile::PIECES; index++)
-            asm volatile(
-                "cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(tile.piece_address(index)),
-                "l"(piece_of<D, Tile>(matrix, top, index, S)));
+        for (int index = 0; index < Tile::PIECES; index++) {
+            unsigned target = tile.address(tile.piece_row(index), tile.piece_col());
+            asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(target),
+                         "l"(piece_of<D, Tile>(matrix, top, index, S)));
+        }
     }
 
     __device__ void finish() {
@@ -390,7 +379,7 @@ template <int D>
 __global__ void __launch_bounds__(BLOCK)
     attend(const half *Q, const half *K, const half *V, half *O, int S, int causal) {
     constexpr int KEYS = Tiles<D>::KEYS;
-    extern __shared__ __attribute__((aligned(128))) char lds[];
+    extern __shared__ Piece lds[];
     Tiles<D> &tiles = *(Tiles<D> *)lds;
     int head = blockIdx.y, top = blockIdx.x * TILE_QUERIES;
     size_t offset = (size_t)head * S * D;

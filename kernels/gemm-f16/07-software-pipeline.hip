@@ -94,12 +94,13 @@ struct Matrix {
     }
 };
 
-constexpr int WAVES_DOWN = 2;
 constexpr int WAVES_ACROSS = 2;
 constexpr int OWNED = 4; // each wave has OWNED x OWNED fragments of C
 #ifdef __HIP_PLATFORM_AMD__
+constexpr int WAVES_DOWN = 2;
 constexpr int DEPTH = 32;
 #else
+constexpr int WAVES_DOWN = 4; // there is room for it, and a larger tile copies less for each sum
 constexpr int DEPTH = 64;
 #endif
 constexpr int BLOCK = WAVES_DOWN * WAVES_ACROSS * WAVE;
