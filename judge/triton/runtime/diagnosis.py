@@ -78,12 +78,15 @@ def diagnose(error: BaseException, usual_verdict: str) -> Rejection:
     elif isinstance(first, MemoryError):
         verdict, message = "memory_limit", "the host code ran out of memory."
     message = " ".join(message.split())
-    return Rejection(verdict, message.removesuffix(".") + ".", line_of(error))
+    return Rejection(
+        verdict, message if message.endswith((".", "?")) else message + ".", line_of(error)
+    )
 
 
 def report(error: BaseException) -> str:
     """Python's traceback, without the frames of the judge and of Triton."""
     parts = traceback.format_list(own_frames(error))
     for cause in causes(error):
-        parts += traceback.format_exception_only(type(cause), cause)
+        if not isinstance(cause, Rejection):
+            parts += traceback.format_exception_only(type(cause), cause)
     return "".join(parts)

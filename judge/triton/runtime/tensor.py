@@ -6,6 +6,7 @@ Whatever would compute, or read the memory, is refused.
 
 from __future__ import annotations
 
+import difflib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -69,6 +70,8 @@ class Tensor:
         return f"tensor(shape={list(self.shape)}, dtype={self.dtype})"
 
     def __getattr__(self, name: str) -> NoReturn:
+        for known in difflib.get_close_matches(name, dir(Tensor), 1, cutoff=0.85):
+            raise AttributeError(f"a tensor has no attribute {name}. Did you mean {known}?")
         raise computing(f"Tensor.{name}", MissingAttribute)
 
     # What it is.
