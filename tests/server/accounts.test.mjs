@@ -103,6 +103,16 @@ describe("accounts", () => {
     await isSignedOut(owner);
   });
 
+  test("one user's tokens and sessions are bounded", async () => {
+    const user = await stack.user("hoarder");
+    await stack.sql(`INSERT INTO tokens (kind, hash, user_id)
+      SELECT kind, kind || n, ${user.id} FROM generate_series(1, 200) n, unnest('{api,session}'::text[]) kind`);
+    await user.refused("429 too_many_tokens", "POST", "/me/tokens", { name: "one more" });
+    await (await stack.signIn("hoarder")).get("/me");
+    const sessions = `SELECT count(*) FROM tokens WHERE kind = 'session' AND user_id = ${user.id}`;
+    assert.equal(await stack.sql(sessions), "200");
+  });
+
   test("a reset link sets the password once, and is good for nothing else", async () => {
     const user = await stack.user("forgetful");
     const { token, path } = await admin.post("/admin/users/forgetful/reset");

@@ -143,6 +143,27 @@ describe("HTTP", () => {
     await (await stack.scriptedWorker()).judge();
   });
 
+  test("readers that never finish cannot fill the memory with large answers", async () => {
+    writeFileSync(
+      join(stack.folder, "share/wavejudge/web/assets/large.js"),
+      Buffer.alloc(30 << 20),
+    );
+    const sockets = [];
+    const statuses = [];
+    for (let i = 0; i < 4; i++) {
+      const socket = connect(server.port, "127.0.0.1");
+      socket.write("GET /assets/large.js HTTP/1.1\r\nHost: x\r\n\r\n");
+      await once(socket, "readable");
+      statuses.push(String(socket.read(12)).slice(9));
+      sockets.push(socket);
+    }
+    assert.deepEqual(statuses, ["200", "200", "200", "429"]);
+    for (const socket of sockets) socket.destroy();
+    await eventually(
+      async () => (await rawRequest(server.url, "HEAD", "/assets/large.js")).status === 200,
+    );
+  });
+
   test("forwarded addresses count only from a trusted proxy", async () => {
     const logged = async (target, address) => {
       const { headers } = await anonymous

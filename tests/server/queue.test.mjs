@@ -65,6 +65,20 @@ describe("the queue", () => {
     assert.equal((await alice.get(`/submissions/${id}`)).time_ns, 5000);
   });
 
+  test("a heartbeat extends the lease, for an hour at most", async () => {
+    await alice.submit(EMU);
+    const job = await worker.claim();
+    await stack.sql("UPDATE jobs SET lease_until = now() + interval '10 minutes'");
+    await worker.heartbeat(job);
+    assert.equal(
+      await stack.sql("SELECT lease_until > now() + interval '20 minutes' FROM jobs"),
+      "t",
+    );
+    await stack.sql("UPDATE jobs SET started_at = now() - interval '61 minutes'");
+    await worker.refused("409 lease_lost", "POST", `/worker/jobs/${job.id}/heartbeat`, job);
+    await worker.finish(job);
+  });
+
   test("a job is given up after three judge errors", async () => {
     const id = await alice.submit(EMU);
     assert.deepEqual(idsOf(await worker.judgeAll({ verdict: "judge_error" })), [id, id, id]);
@@ -171,8 +185,8 @@ describe("the queue", () => {
   });
 
   test("a lost lease returns the job, at most three times, and a late result is refused", async () => {
-    const hasty = worker.on(await stack.startServer(["--lease-seconds", "1"]));
-    const id = await alice.submit(EMU);
+    const hasty = card.on(await stack.startServer(["--lease-seconds", "1"]));
+    const id = await alice.submit({ device: "hip" });
     const lost = await hasty.claim();
     const second = await hasty.claim(60);
     assert.deepEqual([second.id, second.attempt === lost.attempt], [lost.id, false]);
@@ -181,5 +195,6 @@ describe("the queue", () => {
     assert.equal((await hasty.claim(60)).id, lost.id);
     assert.equal((await alice.judged(id)).verdict, "judge_error");
     assert.equal((await alice.get(`/submissions/${id}/judgings`)).length, 1);
+    assert.equal(await stack.sql(`SELECT gpu_hangs FROM users WHERE id = ${alice.id}`), "1");
   });
 });
