@@ -132,6 +132,10 @@ class AsPeopleWriteIt(TritonTest):
         source = "\ufeff" + vector_add(body, leftovers + ADD).replace("\n", "\r\n")
         self.assert_verdict(run(source), "accepted")
 
+    def test_a_file_in_gbk_that_says_so_works(self):
+        source = "# -*- coding: gbk -*-\n# 向量的加法。\n" + vector_add()
+        self.assert_verdict(run(source.encode("gbk")), "accepted")
+
     def test_either_vendors_options_and_library_work(self):
         kernels = "from triton.language.extra.cuda import libdevice\n" + ADD.replace(
             "offsets, total,", "offsets, total + libdevice.tanh(total * 0),"

@@ -69,6 +69,11 @@ def empty_like(input: Tensor, **options: Any) -> Tensor:
     return input.new_empty(input.shape, **options)
 
 
+def empty_strided(size: Any, stride: Any, **options: Any) -> Tensor:
+    last = sum((count - 1) * step for count, step in zip(size, stride, strict=True))
+    return empty(last + 1 if all(size) else 0, **options).as_strided(size, stride)
+
+
 def flatten_numbers(data: Any) -> tuple[tuple[int, ...], list[float]]:
     if isinstance(data, int | float):
         return (), [data]
@@ -170,6 +175,7 @@ def install() -> None:
         ones=lambda *shape, **options: empty(*shape, **options).fill_(1),
         full=full,
         empty_like=empty_like,
+        empty_strided=empty_strided,
         zeros_like=lambda input, **options: empty_like(input, **options).zero_(),
         ones_like=lambda input, **options: empty_like(input, **options).fill_(1),
         full_like=lambda input, fill_value, **more: empty_like(input, **more).fill_(fill_value),

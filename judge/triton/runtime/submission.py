@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import io
 import json
+import linecache
 import os
 import resource
 import signal
@@ -104,6 +105,9 @@ def expected_signature() -> str:
 def load(source: str) -> Any:
     solution = sys.modules["solution"] = ModuleType("solution")
     solution.__file__ = SOURCE_PATH
+    # Triton reads kernels from here. The file is UTF-8 by now, whatever its `coding:` line says.
+    lines = [line + "\n" for line in source.split("\n")]
+    linecache.cache[SOURCE_PATH] = (len(source), None, lines, SOURCE_PATH)
     exec(compile(source, SOURCE_PATH, "exec", dont_inherit=True), vars(solution))
     solve = vars(solution).get("solve")
     if not callable(solve) or hasattr(solve, "arg_names"):

@@ -111,7 +111,7 @@ class Tensor:
     def element_size(self) -> int:
         return self.itemsize
 
-    def is_contiguous(self) -> bool:
+    def is_contiguous(self, memory_format: Any = None) -> bool:
         return self._layout.is_contiguous()
 
     def is_floating_point(self) -> bool:
@@ -223,7 +223,7 @@ class Tensor:
 
     # Calls that are allowed when they have nothing to do.
 
-    def contiguous(self) -> Tensor:
+    def contiguous(self, memory_format: Any = None) -> Tensor:
         if not self.is_contiguous():
             raise computing("contiguous() of a strided view")
         return self
@@ -266,7 +266,7 @@ class Tensor:
     def __setitem__(self, key: Any, value: Any) -> None:
         self[key].copy_(value)
 
-    def clone(self) -> Tensor:
+    def clone(self, memory_format: Any = None) -> Tensor:
         return self.new_empty(self.shape).copy_(self)
 
     def new_empty(
