@@ -10,10 +10,11 @@
 #include "judge/compile/toolchain.h"
 #include "judge/record/recorder.h"
 
-/* A file that uses any of these is not told that its compiler is NVIDIA's: it, or a library that it
-   includes, knows about AMD's. */
-static const char *const signs_of_hip[] = {"__HIP",  "__gfx", "__GFX",  "__AMDGCN", "hip/",
-                                           "hipcub", "cub/",  "thrust", "rocprim",  "rocwmma"};
+/* A file that uses any of these keeps HIP's vector types and compiler macros: it, or a library that
+   it includes, knows about AMD's. */
+static const char *const signs_of_hip[] = {"hip",    "HIP",     "__hip",    "__HIP",
+                                           "__gfx",  "__GFX",   "__AMDGCN", "cub/",
+                                           "thrust", "rocprim", "rocwmma"};
 
 static bool native_toolchain(const struct target *target, struct buffer *version,
                              struct error *error) {

@@ -159,7 +159,7 @@ struct recorder *recorder_open(const struct buffer *host, const struct code_obje
     struct record_request trial;
     begin_request(&trial, &request->target);
     trial.only_load = true;
-    struct record_reply reply;
+    struct record_reply reply = {0};
     bool started =
         (recorder && start(recorder, host, module, &error)) || outcome_break(outcome, &error);
     if (!started || !exchange(recorder, &trial, &reply, outcome)) {
@@ -211,7 +211,7 @@ bool recorder_record(struct recorder *recorder, const struct instance *instance,
         else
             argument->scalar = instance->arguments[i].scalar;
     }
-    struct record_reply reply;
+    struct record_reply reply = {0};
     return exchange(recorder, &request, &reply, outcome) &&
            read_plan(recorder, reply.plan_size, out, outcome);
 }

@@ -18,8 +18,8 @@ def framed(body):
 
 
 def needs_libraries(test):
-    present = not ON_AMD or any((ROOT / root / "include/hipcub").is_dir() for root in HIPCUB_FOLDERS)
-    return unittest.skipUnless(present, "this toolchain has no hipCUB")(test)
+    present = any((ROOT / root / "include/hipcub").is_dir() for root in HIPCUB_FOLDERS)
+    return unittest.skipUnless(present or not ON_AMD, "this toolchain has no hipCUB")(test)
 
 
 class Features(JudgeTest):
@@ -78,11 +78,13 @@ class Habits(JudgeTest):
                 cudaMemcpy(copies[i], inputs[i], N * sizeof(float), cudaMemcpyHostToDevice);
             }
             A = copies[0], B = copies[1], C = copies[2];""",
-        ).replace("(A, B, C, N);", "(A, B, C, N); cudaMemcpy(result, C, 4 * N, cudaMemcpyDeviceToHost);")
+        ).replace(
+            "(A, B, C, N);", "(A, B, C, N); cudaMemcpy(result, C, 4 * N, cudaMemcpyDeviceToHost);"
+        )
         self.assert_verdict(sample(source), "accepted")
 
     def test_files_as_editors_and_web_pages_leave_them_keep_their_lines(self):
-        source = vector_add(ADD + ' // 加法\n    int unset; if (N < 0) C[0] = unset;')
+        source = vector_add(ADD + " // 加法\n    int unset; if (N < 0) C[0] = unset;")
         pasted = source.replace("    ", "\u00a0\u00a0\u3000 ").replace("void ", "void\u00a0\u200b")
         files = {
             "BOM, CRLF and odd spaces": pasted.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -130,7 +132,11 @@ class Refusals(JudgeTest):
         self.assert_verdict(sample(vector_add(ADD).rstrip("}\n")), "compile_error", "}")
 
     def test_touching_device_memory_on_the_host_names_the_line_and_the_way_round(self):
-        for host in ("C[0] = 0;", "float x; hipMemcpy(&x, A, 4, hipMemcpyDefault);", "memset(C, 0, N);"):
+        for host in (
+            "C[0] = 0;",
+            "float x; hipMemcpy(&x, A, 4, hipMemcpyDefault);",
+            "memset(C, 0, N);",
+        ):
             with self.subTest(host):
                 source = vector_add(ADD, host=host)
                 self.assert_refused(source, host, "rule_violation", "keep the value in device")

@@ -87,8 +87,8 @@ assembling=$!
 if [[ $command == both ]]; then
     # The host side would embed the device code here, but only the judge loads that.
     echo 'static const char __fatDeviceText = 0;' >unit.fatbin.c
-    wait "$splitting" && { compile_host && link_host ld -Ttext-segment=0x10000000; } >>host.log 2>&1 ||
-        finish host.log $?
+    wait "$splitting" || finish host.log $?
+    { compile_host && link_host ld -Ttext-segment=0x10000000; } >host.log 2>&1 || finish host.log $?
 fi
 wait "$assembling"
 finish device.log $?

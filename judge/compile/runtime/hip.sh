@@ -33,6 +33,8 @@ write_cuda_headers() {
     done
     write_header math_constants.h '#include <hip/hip_math_constants.h>' "$(define_constants \
         hip "$root"/include/hip/amd_detail/amd_hip_math_constants.h)"
+    write_header vector_names.h "$(printf '%s\n' __half22float2 __bfloat1622float2 \
+        {,make_}{{,u}{char,short,int},float,double}{2,3,4} | sed 's/.*/#define & cuda_&/')"
     for name in reduce scan memcpy_async; do
         write_header "cooperative_groups/$name.h" '#include <cooperative_groups.h>'
     done

@@ -27,6 +27,10 @@ __global__ void the_rest(float one, size_t three) {
     EXPECT(__ldg(&table).z == 3.0f && __ldcs(&table.y) == 2.0f);
     EXPECT(min(one, 0.5) == 0.5 && max(three << 32, 7) == three << 32);
     EXPECT(__dp4a(0x01ff0203, 0x02020202, (int)three) == 13);
+    EXPECT(__vsubus4(0x10ff0005, 0x200f0100 + three) == 0x00f00002);
+    EXPECT(__vmaxs2(0xffff0002, three) == 3 && __vimax3_s32(-1, three, 2) == 3);
+    EXPECT(__fadd_ru(one, 1e-30f) == 1 + FLT_EPSILON && __fadd_rz(-one, -1e-30f) == -1);
+    EXPECT(__fdiv_rd(one, 3) == nextafterf(__fdiv_ru(one, 3), 0) && __fmul_ru(one, 3) == 3);
 
     __shared__ float4 copy;
     __pipeline_memcpy_async(&copy, &table, sizeof copy);

@@ -1,5 +1,6 @@
 // What people's files have in them, besides kernels.
 #include "solve.h"
+#include <cuda_fp16.h>
 #include <device_launch_parameters.h>
 #include <iostream>
 using namespace std;
@@ -41,6 +42,9 @@ __global__ void check(uint32_t three, int64_t big, float half) {
     register float4 sum = {1, 2, 3, 4};
     sum += sum;
     EXPECT(sum.y == 4 && sum.w == 7);
+    float4 zeros = {0}, named = {.x = 1, .y = 2};
+    auto [x, y] = __half22float2(__float22half2_rn(make_float2(named.y, zeros.w)));
+    EXPECT(x == 2 && y == 0);
     EXPECT(min(blockDim.y, gridDim.x) == 1);
 }
 

@@ -26,12 +26,37 @@ WAVEJUDGE_DEFAULT __host__ __device__ unsigned umax(unsigned a, unsigned b) {
     return max(a, b);
 }
 
+WAVEJUDGE_DEFAULT __host__ __device__ long long llmin(long long a, long long b) {
+    return min(a, b);
+}
+
+WAVEJUDGE_DEFAULT __host__ __device__ long long llmax(long long a, long long b) {
+    return max(a, b);
+}
+
+/* HIP has a signed and an unsigned version of each, and other types could be either. */
+template <typename T> WAVEJUDGE_INLINE int __ffs(T bits) {
+    return __ffs((unsigned)bits);
+}
+
+template <typename T> WAVEJUDGE_INLINE int __ffsll(T bits) {
+    return __ffsll((unsigned long long)bits);
+}
+
+WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE void sincos(float x, float *sine, float *cosine) {
+    sincosf(x, sine, cosine);
+}
+
 WAVEJUDGE_DEFAULT __host__ float rsqrtf(float x) {
     return 1.0f / sqrtf(x);
 }
 
 template <typename T> __host__ auto rsqrt(T x) -> decltype(std::sqrt(x)) {
     return 1 / std::sqrt(x);
+}
+
+WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE double fdivide(double a, double b) {
+    return a / b;
 }
 
 WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE float __tanhf(float x) {
@@ -51,32 +76,6 @@ WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE void __trap() {
 
 WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE void __nanosleep(unsigned) {
     __builtin_amdgcn_s_sleep(1);
-}
-
-WAVEJUDGE_DEFAULT __host__ __device__ __half __double2half(double x) {
-    return __half(x);
-}
-
-WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half __hadd_rn(__half a, __half b) {
-    return __hadd(a, b);
-}
-
-WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half __hmul_rn(__half a, __half b) {
-    return __hmul(a, b);
-}
-
-WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half htanh(__half x) {
-    return __float2half(tanhf(__half2float(x)));
-}
-
-WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half2 __hmax2(__half2 a, __half2 b) {
-    return __halves2half2(__hmax(__low2half(a), __low2half(b)),
-                          __hmax(__high2half(a), __high2half(b)));
-}
-
-WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half2 __hmin2(__half2 a, __half2 b) {
-    return __halves2half2(__hmin(__low2half(a), __low2half(b)),
-                          __hmin(__high2half(a), __high2half(b)));
 }
 
 /* Cache hints change no result. The two that see other blocks' writes keep that meaning. */

@@ -36,17 +36,6 @@ WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half2 atomicAdd(__half2 *address, __half2 v
     return wavejudge::add_by_exchange(address, value);
 }
 
-WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE float2 atomicAdd(float2 *address, float2 value) {
-    float *parts = (float *)address;
-    return {atomicAdd(parts, value.x), atomicAdd(parts + 1, value.y)};
-}
-
-WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE float4 atomicAdd(float4 *address, float4 value) {
-    float *parts = (float *)address;
-    return {atomicAdd(parts, value.x), atomicAdd(parts + 1, value.y), atomicAdd(parts + 2, value.z),
-            atomicAdd(parts + 3, value.w)};
-}
-
 WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE unsigned short
 atomicCAS(unsigned short *address, unsigned short expected, unsigned short value) {
     __hip_atomic_compare_exchange_strong(address, &expected, value, __ATOMIC_RELAXED,

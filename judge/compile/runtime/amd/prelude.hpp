@@ -20,14 +20,20 @@
 
 #include <arithmetic.hpp>
 #include <atomics.hpp>
+#include <half.hpp>
 #include <host.hpp>
+#include <packed.hpp>
+#include <rounding.hpp>
 #include <warp.hpp>
 
 /* Headers that are read later may now build on the *_sync functions. */
 #undef HIP_DISABLE_WARP_SYNC_BUILTINS
 #define HIP_ENABLE_WARP_SYNC_BUILTINS
+#include <hip/hip_bf16.h>
 
-/* HIP's vector types have operators and CUDA's do not, so CUDA code brings its own. */
+#include <vectors.hpp>
+
+/* Where a CUDA file must keep HIP's vector types, as with CUB, its own operators win. */
 #define WAVEJUDGE_PREFERRED __attribute__((enable_if(true, "")))
 
 #define __grid_constant__

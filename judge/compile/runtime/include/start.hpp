@@ -2,6 +2,9 @@
 #ifdef __NVCC__
 #include <prelude.hpp>
 #elif WAVEJUDGE_ONLY_CUDA
+#undef WAVEJUDGE_PREFERRED
+#define WAVEJUDGE_PREFERRED
+#include <vector_names.h>
 /* Turing is the newest whose fast paths need no inline PTX. */
 #define __CUDACC__ 1
 #ifdef __HIP_DEVICE_COMPILE__

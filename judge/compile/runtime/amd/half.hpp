@@ -1,0 +1,40 @@
+/* What cuda_fp16.h has and hip_fp16.h lacks. */
+#pragma once
+
+#define __hadd_rn __hadd
+#define __hsub_rn __hsub
+#define __hmul_rn __hmul
+#define __hadd2_rn __hadd2
+#define __hsub2_rn __hsub2
+#define __hmul2_rn __hmul2
+
+WAVEJUDGE_DEFAULT __host__ __device__ __half __double2half(double x) {
+    return __half(x);
+}
+
+WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half htanh(__half x) {
+    return __float2half(tanhf(__half2float(x)));
+}
+
+WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half2 __hmax2(__half2 a, __half2 b) {
+    return __halves2half2(__hmax(__low2half(a), __low2half(b)),
+                          __hmax(__high2half(a), __high2half(b)));
+}
+
+WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half2 __hmin2(__half2 a, __half2 b) {
+    return __halves2half2(__hmin(__low2half(a), __low2half(b)),
+                          __hmin(__high2half(a), __high2half(b)));
+}
+
+WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half2 h2tanh(__half2 x) {
+    return __halves2half2(htanh(__low2half(x)), htanh(__high2half(x)));
+}
+
+WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half __hfma_relu(__half a, __half b, __half c) {
+    return __hmax_nan(__hfma(a, b, c), __half(0.0f));
+}
+
+WAVEJUDGE_DEFAULT WAVEJUDGE_INLINE __half2 __hfma2_relu(__half2 a, __half2 b, __half2 c) {
+    return __halves2half2(__hfma_relu(__low2half(a), __low2half(b), __low2half(c)),
+                          __hfma_relu(__high2half(a), __high2half(b), __high2half(c)));
+}
