@@ -16,7 +16,8 @@ FROM workers w
 CROSS JOIN jsonb_to_recordset(w.devices) AS offer (model text, sick text)
 JOIN devices d ON d.model = offer.model;
 
--- What an admin's rejudge of a problem covers. Contest entries are for their organisers to rejudge.
+-- What an admin's rejudge of a problem covers. Until a contest is concluded, its entries are for
+-- its organisers to rejudge.
 CREATE VIEW rejudgeable AS
 SELECT s.id, s.user_id, s.problem_id,
        (j.problem_version, j.harness_version) <> (p.version, d.harness_version) AS outdated
@@ -24,5 +25,5 @@ FROM submissions s
 JOIN judgings j ON j.id = s.judging_id
 JOIN problems p ON p.id = s.problem_id
 JOIN devices d ON d.model = s.device_model
-WHERE s.user_id IS NOT NULL AND s.contest_id IS NULL AND s.mode <> 'sample'
+WHERE s.user_id IS NOT NULL AND s.published AND s.mode <> 'sample'
   AND NOT EXISTS (SELECT FROM jobs WHERE submission_id = s.id);

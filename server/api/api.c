@@ -1,8 +1,11 @@
 #include "server/api/api.h"
 
+#include <sodium.h>
+#include <string.h>
 #include <strings.h>
 
 #include "server/store/audit.h"
+#include "server/store/contests/contests.h"
 #include "server/store/devices.h"
 #include "server/store/problems.h"
 #include "server/store/users.h"
@@ -36,6 +39,34 @@ json_t *require_problem(struct request *request, const char *slug) {
     return problem;
 }
 
+json_t *require_practice_problem(struct request *request, const char *slug) {
+    json_t *problem = require_problem(request, slug);
+    const char *contest =
+        problem ? contests_holding_problem(request->db, request->caller.user_id, id_of(problem))
+                : NULL;
+    if (contest)
+        reply_error(request, 403, "contest_only",
+                    "For now this problem is open to you only through the contest \"%s\".",
+                    contest);
+    return contest ? NULL : problem;
+}
+
+bool require_file(struct request *request, const char *member, const char **bytes, size_t *length) {
+    const char *encoded = body_text(request, arena_printf(&request->arena, "%s_base64", member));
+    *bytes = body_text(request, member);
+    if (!*bytes == !encoded)
+        return refuse(request, 422, "invalid_request",
+                      "Exactly one of \"%s\" and \"%s_base64\" must be given.", member, member);
+    *length = strlen(encoded ? encoded : *bytes);
+    if (!encoded)
+        return true;
+    unsigned char *decoded = arena_allocate(&request->arena, *length + 1);
+    *bytes = (const char *)decoded;
+    return sodium_base642bin(decoded, *length, encoded, *length, " \r\n", length, NULL,
+                             sodium_base64_VARIANT_ORIGINAL) == 0 ||
+           refuse(request, 422, "invalid_request", "\"%s_base64\" is not base64.", member);
+}
+
 json_t *require_device_for(struct request *request, const char *wanted, const char *language) {
     bool is_any = !wanted || strcasecmp(wanted, "auto") == 0;
     json_t *device = devices_find(request->db, is_any ? NULL : wanted, language);
@@ -62,8 +93,8 @@ bool require_other_admin(struct request *request, int64_t user_id) {
            refuse(request, 409, "last_admin", "This is the only admin. Make another one first.");
 }
 
-bool device_offers(const json_t *device, const char *language) {
-    const json_t *languages = json_object_get(device, "languages");
+bool offers_language(const json_t *row, const char *language) {
+    const json_t *languages = json_object_get(row, "languages");
     for (size_t i = 0; i < json_array_size(languages); i++)
         if (strcasecmp(json_string_value(json_array_get(languages, i)), language) == 0)
             return true;

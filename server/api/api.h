@@ -31,6 +31,9 @@ void audit(struct request *request, const char *action, const char *subject, con
  */
 json_t *require_problem(struct request *request, const char *slug);
 
+/* The same, unless a contest keeps its practice, hints and worked kernels from the caller. */
+json_t *require_practice_problem(struct request *request, const char *slug);
+
 /* A row of the type Device, for a model, a kind, "auto" or NULL. */
 json_t *require_device(struct request *request, const char *wanted);
 
@@ -39,9 +42,13 @@ json_t *require_device_for(struct request *request, const char *wanted, const ch
 
 json_t *require_user(struct request *request, const char *username);
 
+/* The bytes of a file that the body gives as MEMBER, or in any encoding as MEMBER_base64. */
+bool require_file(struct request *request, const char *member, const char **bytes, size_t *length);
+
 /* Answers 409 when the site would have no admin without this user. */
 bool require_other_admin(struct request *request, int64_t user_id);
 
-bool device_offers(const json_t *device, const char *language);
+/* Whether the language is among the `languages` of a device, or of a contest. */
+bool offers_language(const json_t *row, const char *language);
 
 #endif

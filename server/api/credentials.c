@@ -15,6 +15,7 @@
 /* OWASP's first choice for Argon2id. Each hash records its own costs, so these may rise. */
 #define PASSWORD_PASSES 2
 #define PASSWORD_MEMORY (19 * MIB)
+#define GENERATED_PASSWORD_MEMORY (1 * MIB)
 
 /* Scripts whose letters cannot be taken for Latin ones, so that nobody can pose as another. */
 static const struct {
@@ -52,13 +53,21 @@ bool username_check(const char *username, struct error *error) {
            fail(error, "Usernames that start with \"deleted-\" are kept for deleted accounts.");
 }
 
-const char *password_hash(struct arena *arena, const char *password) {
+static const char *hash_with(struct arena *arena, const char *password, size_t memory) {
     char *hash = arena_allocate(arena, crypto_pwhash_STRBYTES);
-    if (crypto_pwhash_str_alg(hash, password, strlen(password), PASSWORD_PASSES, PASSWORD_MEMORY,
+    if (crypto_pwhash_str_alg(hash, password, strlen(password), PASSWORD_PASSES, memory,
                               crypto_pwhash_ALG_ARGON2ID13) == 0)
         return hash;
     log_event(LOG_LEVEL_ERROR, "out_of_memory", NULL);
     return NULL; /* no column takes it, so the request fails */
+}
+
+const char *password_hash(struct arena *arena, const char *password) {
+    return hash_with(arena, password, PASSWORD_MEMORY);
+}
+
+const char *password_hash_generated(struct arena *arena, const char *password) {
+    return hash_with(arena, password, GENERATED_PASSWORD_MEMORY);
 }
 
 bool password_matches(const char *hash, const char *password) {

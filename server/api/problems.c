@@ -78,7 +78,7 @@ static void show_problem(struct request *request) {
 }
 
 static void open_hint(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_practice_problem(request, request_text(request, "slug"));
     if (!problem)
         return;
     problems_open_hint(request->db, id_of(problem), request->caller.user_id,
@@ -87,7 +87,7 @@ static void open_hint(struct request *request) {
 }
 
 static void give_up(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_practice_problem(request, request_text(request, "slug"));
     if (!problem)
         return;
     problems_give_up(request->db, id_of(problem), request->caller.user_id);
@@ -95,7 +95,7 @@ static void give_up(struct request *request) {
 }
 
 static void list_kernels(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_practice_problem(request, request_text(request, "slug"));
     if (!problem)
         return;
     if (kernels_are_open(problem, detail_of(request, problem)))

@@ -11,7 +11,7 @@ static json_t *languages_among(struct request *request, const json_t *devices) {
     for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
         bool offered = false;
         for (size_t i = 0; i < json_array_size(devices); i++)
-            offered |= device_offers(json_array_get(devices, i), language_name(language));
+            offered |= offers_language(json_array_get(devices, i), language_name(language));
         if (offered)
             json_array_append_new(languages, json_string(language_name(language)));
     }

@@ -17,13 +17,8 @@
 #define FAR_BACK_MS 3000
 
 static void create_submission(struct request *request) {
-    const json_t *problem = require_problem(request, body_text(request, "problem"));
-    if (!problem)
-        return;
-    /* Practice on a contest's hidden problem would be free tries, outside its rules. */
-    if (json_get_flag(problem, "hidden") && !json_get_flag(problem, "can_manage"))
-        reply_error(request, 403, "contest_only", "Submit this problem through its contest.");
-    else
+    const json_t *problem = require_practice_problem(request, body_text(request, "problem"));
+    if (problem)
         submit(request, &(struct submit_terms){.problem = problem});
 }
 

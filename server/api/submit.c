@@ -1,7 +1,6 @@
 #include "server/api/submit.h"
 
 #include <inttypes.h>
-#include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,27 +14,10 @@
 
 #define KEY_LIMIT 200
 
-/* The bytes of the file that the user saved. */
-static bool read_saved_source(struct request *request, const char **bytes, size_t *length) {
-    const char *encoded = body_text(request, "source_base64");
-    *bytes = body_text(request, "source");
-    if (!*bytes == !encoded)
-        return refuse(request, 422, "invalid_request",
-                      "Exactly one of \"source\" and \"source_base64\" must be given.");
-    *length = strlen(encoded ? encoded : *bytes);
-    if (!encoded)
-        return true;
-    unsigned char *decoded = arena_allocate(&request->arena, *length + 1);
-    *bytes = (const char *)decoded;
-    return sodium_base642bin(decoded, *length, encoded, *length, " \r\n", length, NULL,
-                             sodium_base64_VARIANT_ORIGINAL) == 0 ||
-           refuse(request, 422, "invalid_request", "\"source_base64\" is not base64.");
-}
-
 static bool read_source(struct request *request, struct submission *submission) {
     const char *bytes;
     size_t length;
-    if (!read_saved_source(request, &bytes, &length))
+    if (!require_file(request, "source", &bytes, &length))
         return false;
     struct buffer text = {0};
     struct error error;
@@ -94,7 +76,7 @@ static bool choose_device(struct request *request, const struct submit_terms *te
     if (!device)
         return false;
     submission->device_model = json_get_text(device, "model", "");
-    return device_offers(device, submission->language) ||
+    return offers_language(device, submission->language) ||
            refuse(request, 422, "unknown_language", "No worker offers %s on %s.",
                   submission->language, submission->device_model);
 }
@@ -109,7 +91,7 @@ static const char *fingerprint_of(struct request *request, const struct submissi
 }
 
 static bool require_room(struct request *request, const json_t *user,
-                         const struct submission *submission) {
+                         const struct submission *submission, enum priority priority) {
     const char *who = limit_key_of_user(request, submission->user_id);
     bool uses_card = strcmp(submission->device_model, "emu") != 0;
     if (uses_card && json_get_flag(user, "gpu_suspended"))
@@ -125,20 +107,18 @@ static bool require_room(struct request *request, const json_t *user,
         return false;
     }
     return limit_require(request, LIMIT_SUBMISSIONS, who) &&
-           (!uses_card || submission->contest_id ||
+           (!uses_card || priority == PRIORITY_CONTEST ||
             limit_require(request, LIMIT_GPU_MILLISECONDS, who));
 }
 
-static int64_t store_and_queue(struct request *request, const struct submission *submission) {
+static int64_t store_and_queue(struct request *request, const struct submission *submission,
+                               enum priority priority) {
     int64_t id = submissions_add(request->db, submission);
     const char *fair_key =
         submission->team_id ? arena_printf(&request->arena, "team:%" PRId64, submission->team_id)
                             : arena_printf(&request->arena, "user:%" PRId64, submission->user_id);
     queue_add(request->db,
-              &(struct job_order){.submission_id = id,
-                                  .priority =
-                                      submission->contest_id ? PRIORITY_CONTEST : PRIORITY_PRACTICE,
-                                  .fair_key = fair_key});
+              &(struct job_order){.submission_id = id, .priority = priority, .fair_key = fair_key});
     limit_spend(request, LIMIT_SUBMISSIONS, limit_key_of_user(request, submission->user_id), 1);
     if (submission->contest_id)
         db_publish(request->db, "contest:%" PRId64, submission->contest_id);
@@ -190,11 +170,13 @@ int64_t submit(struct request *request, const struct submit_terms *terms) {
         return 0;
     submission.fingerprint = fingerprint_of(request, &submission);
     int64_t repeat = submissions_find_repeat(request->db, &submission);
-    if (!repeat && (!require_room(request, user, &submission) ||
+    enum priority priority =
+        terms->contest_id && !terms->is_virtual ? PRIORITY_CONTEST : PRIORITY_PRACTICE;
+    if (!repeat && (!require_room(request, user, &submission, priority) ||
                     (terms->admit &&
                      !terms->admit(request, submission.mode, submission.language, terms->context))))
         return 0;
-    int64_t id = repeat ? repeat : store_and_queue(request, &submission);
+    int64_t id = repeat ? repeat : store_and_queue(request, &submission, priority);
     if (key)
         submissions_add_key(request->db, submission.user_id, key, request_hash(request), id);
     reply_receipt(request, id, repeat);

@@ -8,6 +8,7 @@ struct submit_terms {
     const json_t *problem;       /* from require_problem */
     const char *device_model;    /* NULL lets the body choose */
     int64_t contest_id, team_id; /* 0 for practice. A contest's entry starts unpublished. */
+    bool is_virtual; /* a run after the contest, which waits and is limited as practice is */
     bool forbids_libraries;
     /*
      * Called last, for a submission that is neither a repeat nor refused, with the user locked.

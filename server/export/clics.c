@@ -68,8 +68,8 @@ static json_t *state_of(const struct clics_contest *contest) {
                      instant(over ? last_ms + 1 : 0));
 }
 
-static json_t *scoreboard_cell(const struct history *history, size_t problem,
-                               const struct board_cell *cell) {
+static json_t *describe_cell(const struct history *history, size_t problem,
+                             const struct scoreboard_cell *cell) {
     bool speed = history->scoring == SCORING_SPEED;
     json_t *data = json_pack("{s:s, s:i, s:i, s:o}", "problem_id", history->problems[problem].label,
                              "num_judged", cell->tries, "num_pending", cell->pending,
@@ -80,7 +80,7 @@ static json_t *scoreboard_cell(const struct history *history, size_t problem,
     return data;
 }
 
-static json_t *scoreboard_row(const struct history *history, const struct board_row *row) {
+static json_t *describe_row(const struct history *history, const struct scoreboard_row *row) {
     json_t *score = history->scoring == SCORING_SPEED
                         ? json_pack("{s:o}", "score", results_points(row->score))
                         : json_pack("{s:i, s:I}", "num_solved", row->solved, "total_time",
@@ -89,7 +89,7 @@ static json_t *scoreboard_row(const struct history *history, const struct board_
         json_object_set_new(score, "time", json_integer(row->last_minute));
     json_t *cells = json_array();
     for (size_t i = 0; i < history->problem_count; i++)
-        json_array_append_new(cells, scoreboard_cell(history, i, &row->cells[i]));
+        json_array_append_new(cells, describe_cell(history, i, &row->cells[i]));
     return json_pack("{s:i, s:o, s:o, s:o}", "rank", row->rank, "team_id",
                      identifier(history->teams[row->team].id), "score", score, "problems", cells);
 }
@@ -98,7 +98,7 @@ json_t *clics_scoreboard(const struct clics_contest *contest) {
     json_t *rows = json_array();
     for (size_t i = 0; i < contest->board->row_count; i++)
         if (contest->board->rows[i].rank)
-            json_array_append_new(rows, scoreboard_row(contest->history, &contest->board->rows[i]));
+            json_array_append_new(rows, describe_row(contest->history, &contest->board->rows[i]));
     return json_pack("{s:o, s:o, s:o, s:o}", "time", instant(contest->now_ms), "contest_time",
                      span(contest->now_ms - contest->start_ms), "state", state_of(contest), "rows",
                      rows);
@@ -134,7 +134,7 @@ static void emit_vocabulary(struct buffer *out) {
         emit(out, "judgement-types",
              json_pack("{s:s, s:s, s:b, s:b}", "id", judgement_types[verdict].id, "name",
                        judgement_types[verdict].name, "penalty",
-                       !solved && !board_verdict_is_free(verdict), "solved", solved),
+                       !solved && !scoreboard_verdict_is_free(verdict), "solved", solved),
              false);
     }
     for (enum language language = 0; language < LANGUAGE_COUNT; language++)
@@ -177,7 +177,7 @@ static void emit_judgement(const struct clics_contest *contest, const struct his
         span(entry->at_ms), "end_time", instant(contest->start_ms + entry->judged_at_ms),
         "end_contest_time", span(entry->judged_at_ms));
     if (history->scoring == SCORING_SPEED)
-        json_object_set_new(data, "score", results_points(board_final_score(history, entry)));
+        json_object_set_new(data, "score", results_points(scoreboard_final_score(history, entry)));
     emit(out, "judgements", data, false);
 }
 

@@ -3,14 +3,14 @@
 #define SERVER_EXPORT_CLICS_H
 
 #include "common/json.h"
-#include "server/scoring/board.h"
+#include "server/scoring/scoreboard.h"
 
 /* Instants are milliseconds since 1970, and 0 for what has not happened. */
 struct clics_contest {
     const char *slug, *title;
     int64_t now_ms, start_ms, thawed_ms, finalised_ms;
     const struct history *history;
-    const struct board *board;
+    const struct scoreboard *board;
 };
 
 json_t *clics_scoreboard(const struct clics_contest *contest);

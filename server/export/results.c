@@ -23,7 +23,7 @@ json_t *results_problems(const struct history *history) {
     return problems;
 }
 
-static json_t *cell_json(const struct board_cell *cell) {
+static json_t *cell_json(const struct scoreboard_cell *cell) {
     if (!cell->tries && !cell->pending)
         return json_null();
     return json_pack(
@@ -33,7 +33,7 @@ static json_t *cell_json(const struct board_cell *cell) {
         integer_if(cell->time_ns, cell->time_ns), "score", results_points(cell->score));
 }
 
-json_t *results_row(const struct history *history, const struct board_row *row) {
+json_t *results_row(const struct history *history, const struct scoreboard_row *row) {
     const struct history_team *team = &history->teams[row->team];
     json_t *cells = json_array();
     for (size_t i = 0; i < history->problem_count; i++)
@@ -44,7 +44,7 @@ json_t *results_row(const struct history *history, const struct board_row *row) 
                      (json_int_t)row->penalty, "score", results_points(row->score), "cells", cells);
 }
 
-json_t *results_rows(const struct history *history, const struct board *board) {
+json_t *results_rows(const struct history *history, const struct scoreboard *board) {
     json_t *rows = json_array();
     for (size_t i = 0; i < board->row_count; i++)
         json_array_append_new(rows, results_row(history, &board->rows[i]));
@@ -58,11 +58,11 @@ enum award {
 };
 
 /* `which` is the rank, or the problem's index. */
-static json_t *winners(const struct history *history, const struct board *board, enum award award,
-                       size_t which) {
+static json_t *winners(const struct history *history, const struct scoreboard *board,
+                       enum award award, size_t which) {
     json_t *ids = json_array();
     for (size_t i = 0; i < board->row_count; i++) {
-        const struct board_row *row = &board->rows[i];
+        const struct scoreboard_row *row = &board->rows[i];
         bool won = award == AWARD_RANK    ? row->solved && (size_t)row->rank == which
                    : award == AWARD_FIRST ? row->cells[which].first
                                           : row->cells[which].fastest;
@@ -80,7 +80,7 @@ static void add_award(json_t *awards, json_t *id, json_t *citation, json_t *team
     json_decref(award);
 }
 
-json_t *results_awards(const struct history *history, const struct board *board) {
+json_t *results_awards(const struct history *history, const struct scoreboard *board) {
     static const char *const places[][2] = {
         {"winner", "Contest winner"}, {"rank-2", "Second place"}, {"rank-3", "Third place"}};
     json_t *awards = json_array();
@@ -148,7 +148,7 @@ static void append_header(const struct history *history, bool modelled, struct b
     buffer_puts(out, "\r\n");
 }
 
-static void append_row(const struct history *history, const struct board_row *row,
+static void append_row(const struct history *history, const struct scoreboard_row *row,
                        struct buffer *out) {
     const struct history_team *team = &history->teams[row->team];
     if (row->rank)
@@ -162,7 +162,7 @@ static void append_row(const struct history *history, const struct board_row *ro
     else
         append_integer(out, true, row->penalty);
     for (size_t i = 0; i < history->problem_count; i++) {
-        const struct board_cell *cell = &row->cells[i];
+        const struct scoreboard_cell *cell = &row->cells[i];
         append_integer(out, true, cell->tries);
         append_integer(out, cell->solved, cell->minute);
         if (history->scoring == SCORING_SPEED) {
@@ -173,7 +173,7 @@ static void append_row(const struct history *history, const struct board_row *ro
     buffer_puts(out, "\r\n");
 }
 
-void results_csv(const struct history *history, const struct board *board, bool modelled,
+void results_csv(const struct history *history, const struct scoreboard *board, bool modelled,
                  struct buffer *out) {
     append_header(history, modelled, out);
     for (size_t i = 0; i < board->row_count; i++)

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/scoring/board.h"
+#include "server/scoring/scoreboard.h"
 #include "tests/unit/harness.h"
 
 #define SEEDS 300
@@ -21,7 +21,7 @@ struct contest {
     struct history_team teams[TEAMS];
     struct history_entry entries[ENTRIES];
     bool uncover[TEAMS * PROBLEMS];
-    struct board_view view;
+    struct scoreboard_view view;
     unsigned seed, random;
 };
 
@@ -65,8 +65,8 @@ static void generate(struct contest *contest, unsigned seed) {
                                    .at_ms = (int64_t)pick(contest, 14) * 30000 - pick(contest, 2)};
     for (int i = 0; i < TEAMS * PROBLEMS; i++)
         contest->uncover[i] = pick(contest, 4) == 0;
-    contest->view = (struct board_view){
-        (enum board_cover)pick(contest, 3),
+    contest->view = (struct scoreboard_view){
+        (enum scoreboard_cover)pick(contest, 3),
         pick(contest, 4) ? HISTORY_NEVER : (int64_t)pick(contest, 14) * 30000, contest->uncover};
 }
 
@@ -79,7 +79,7 @@ typedef const struct history_entry *entry_t;
          (name) < (contest)->entries + (contest)->history.entry_count; (name)++)
 
 static bool under_cover(const struct contest *contest, size_t team, size_t problem) {
-    return contest->view.cover != BOARD_OPEN && !contest->uncover[team * PROBLEMS + problem];
+    return contest->view.cover != COVER_OPEN && !contest->uncover[team * PROBLEMS + problem];
 }
 
 static bool masked(const struct contest *contest, entry_t entry) {
@@ -90,7 +90,7 @@ static bool masked(const struct contest *contest, entry_t entry) {
 static bool exists(const struct contest *contest, entry_t entry, size_t team, size_t problem) {
     return entry->team == team && entry->problem == problem && entry->at_ms >= 0 &&
            entry->at_ms < contest->history.duration_ms && entry->at_ms <= contest->view.until_ms &&
-           !(contest->view.cover == BOARD_FROZEN && masked(contest, entry));
+           !(contest->view.cover == COVER_FROZEN && masked(contest, entry));
 }
 
 static bool waiting(const struct contest *contest, entry_t entry) {
@@ -138,7 +138,7 @@ static int64_t counted_time(const struct contest *contest, entry_t of) {
         }
     }
     bool frozen =
-        contest->view.cover == BOARD_FROZEN && under_cover(contest, of->team, of->problem);
+        contest->view.cover == COVER_FROZEN && under_cover(contest, of->team, of->problem);
     if (!any_retimed || any_masked || frozen ||
         contest->view.until_ms < contest->history.duration_ms)
         return of->time_ns;
@@ -152,7 +152,8 @@ static int64_t hundredths(const struct contest *contest, entry_t entry) {
     return 100 * problem->points + (int64_t)(100 * problem->speed_points * sqrt(share) + 0.5);
 }
 
-static void plain_speed(const struct contest *contest, entry_t accept, struct board_cell *cell) {
+static void plain_speed(const struct contest *contest, entry_t accept,
+                        struct scoreboard_cell *cell) {
     entry_t best = accept;
     EACH_ENTRY(contest, entry) {
         if (!exists(contest, entry, accept->team, accept->problem) || !right(contest, entry))
@@ -168,10 +169,11 @@ static void plain_speed(const struct contest *contest, entry_t accept, struct bo
     cell->minute = best->at_ms / 60000;
 }
 
-static struct board_cell plain_cell(const struct contest *contest, size_t team, size_t problem) {
+static struct scoreboard_cell plain_cell(const struct contest *contest, size_t team,
+                                         size_t problem) {
     entry_t accept = first_accept(contest, team, problem);
     bool icpc = contest->history.scoring == SCORING_ICPC;
-    struct board_cell cell = {.solved = accept, .minute = accept ? accept->at_ms / 60000 : 0};
+    struct scoreboard_cell cell = {.solved = accept, .minute = accept ? accept->at_ms / 60000 : 0};
     EACH_ENTRY(contest, entry) {
         if (!exists(contest, entry, team, problem) || (icpc && accept && before(accept, entry)))
             continue;
@@ -187,20 +189,21 @@ static struct board_cell plain_cell(const struct contest *contest, size_t team, 
 }
 
 struct plain_board {
-    struct board_cell cells[TEAMS][PROBLEMS];
-    struct board_row rows[TEAMS];
+    struct scoreboard_cell cells[TEAMS][PROBLEMS];
+    struct scoreboard_row rows[TEAMS];
 };
 
 /* The whole order of precedence as one number. */
-static int64_t merit(const struct contest *contest, const struct board_row *row) {
+static int64_t merit(const struct contest *contest, const struct scoreboard_row *row) {
     int64_t earned = contest->history.scoring == SCORING_ICPC ? row->solved : row->score;
     return earned * 1000000 - row->penalty * 100 - row->last_minute;
 }
 
 static void plain_totals(const struct contest *contest, size_t team, struct plain_board *plain) {
-    struct board_row *row = &plain->rows[team];
+    struct scoreboard_row *row = &plain->rows[team];
     for (size_t problem = 0; problem < PROBLEMS; problem++) {
-        struct board_cell cell = plain->cells[team][problem] = plain_cell(contest, team, problem);
+        struct scoreboard_cell cell = plain->cells[team][problem] =
+            plain_cell(contest, team, problem);
         row->solved += cell.solved;
         row->score += cell.score;
         row->last_minute = cell.minute > row->last_minute ? cell.minute : row->last_minute;
@@ -210,7 +213,7 @@ static void plain_totals(const struct contest *contest, size_t team, struct plai
 }
 
 static void plain_honours(const struct contest *contest, size_t team, struct plain_board *plain) {
-    struct board_cell *cells = plain->cells[team];
+    struct scoreboard_cell *cells = plain->cells[team];
     plain->rows[team].rank = 1;
     for (size_t problem = 0; problem < PROBLEMS; problem++)
         cells[problem].fastest = cells[problem].time_ns > 0;
@@ -229,9 +232,11 @@ static void plain_honours(const struct contest *contest, size_t team, struct pla
 
 /* The comparison. */
 
-static bool same_row(const struct board_row *a, const struct board_row *b) {
+static struct arena arena;
+
+static bool same_row(const struct scoreboard_row *a, const struct scoreboard_row *b) {
     for (size_t i = 0; i < PROBLEMS; i++) {
-        const struct board_cell *x = &a->cells[i], *y = &b->cells[i];
+        const struct scoreboard_cell *x = &a->cells[i], *y = &b->cells[i];
         if (x->tries != y->tries || x->pending != y->pending || x->solved != y->solved ||
             x->first != y->first || x->fastest != y->fastest || x->covered != y->covered ||
             x->minute != y->minute || x->time_ns != y->time_ns || x->score != y->score)
@@ -245,20 +250,20 @@ static void expect_plain_board(const struct contest *contest) {
     struct plain_board plain = {0};
     size_t listed = 0;
     for (size_t team = 0; team < TEAMS; team++) {
-        plain.rows[team] = (struct board_row){.team = team, .cells = plain.cells[team]};
+        plain.rows[team] = (struct scoreboard_row){.team = team, .cells = plain.cells[team]};
         plain_totals(contest, team, &plain);
         listed += !contest->teams[team].disqualified;
     }
     for (size_t team = 0; team < TEAMS; team++)
         if (competes(contest, team))
             plain_honours(contest, team, &plain);
-    struct board board;
-    bool same = board_compute(&contest->history, &contest->view, &board);
-    same &= board.row_count == listed;
+    struct scoreboard board;
+    scoreboard_compute(&contest->history, &contest->view, &arena, &board);
+    bool same = board.row_count == listed;
     for (size_t i = 0; same && i < board.row_count; i++)
         same = same_row(&board.rows[i], &plain.rows[board.rows[i].team]) &&
                (!i || merit(contest, &board.rows[i - 1]) >= merit(contest, &board.rows[i]));
-    board_free(&board);
+    arena_clear(&arena);
     if (!same)
         fprintf(stderr, "the boards differ for seed %u\n", contest->seed);
     REQUIRE(same);
@@ -281,22 +286,21 @@ static void judge_all(struct contest *contest) {
         judge_at_random(contest, &contest->entries[i]);
 }
 
-static void expect_same_and_free(struct board *a, struct board *b) {
+static void expect_same_and_free(struct scoreboard *a, struct scoreboard *b) {
     REQUIRE(a->row_count == b->row_count);
     for (size_t i = 0; i < a->row_count; i++)
         CU_ASSERT(same_row(&a->rows[i], &b->rows[i]));
-    board_free(a);
-    board_free(b);
+    arena_clear(&arena);
 }
 
 static void frozen_board_ignores_what_follows(void) {
-    const struct board_view view = {BOARD_FROZEN, HISTORY_NEVER, NULL};
+    const struct scoreboard_view view = {COVER_FROZEN, HISTORY_NEVER, NULL};
     for (unsigned seed = 1; seed <= SEEDS; seed++) {
         struct contest contest;
         generate(&contest, seed);
         judge_all(&contest);
-        struct board whole, cut;
-        REQUIRE(board_compute(&contest.history, &view, &whole));
+        struct scoreboard whole, cut;
+        scoreboard_compute(&contest.history, &view, &arena, &whole);
         size_t kept = 0;
         for (size_t i = 0; i < contest.history.entry_count; i++) {
             contest.entries[i].retimed = false;
@@ -304,7 +308,7 @@ static void frozen_board_ignores_what_follows(void) {
                 contest.entries[kept++] = contest.entries[i];
         }
         contest.history.entry_count = kept;
-        REQUIRE(board_compute(&contest.history, &view, &cut));
+        scoreboard_compute(&contest.history, &view, &arena, &cut);
         expect_same_and_free(&whole, &cut);
     }
 }
@@ -315,18 +319,17 @@ static void reveal_ends_on_the_open_board(void) {
         generate(&contest, seed);
         judge_all(&contest);
         memset(contest.uncover, 0, sizeof contest.uncover);
-        struct board_view view = {BOARD_REVEALING, HISTORY_NEVER, contest.uncover};
-        struct board revealed, open;
+        struct scoreboard_view view = {COVER_REVEALING, HISTORY_NEVER, contest.uncover};
+        struct scoreboard revealed, open;
         size_t team, problem;
-        REQUIRE(board_compute(&contest.history, &view, &revealed));
-        while (board_next_reveal(&contest.history, &revealed, &team, &problem)) {
+        scoreboard_compute(&contest.history, &view, &arena, &revealed);
+        while (scoreboard_next_reveal(&contest.history, &revealed, &team, &problem)) {
             REQUIRE(!contest.uncover[team * PROBLEMS + problem]);
             contest.uncover[team * PROBLEMS + problem] = true;
-            board_free(&revealed);
-            REQUIRE(board_compute(&contest.history, &view, &revealed));
+            scoreboard_compute(&contest.history, &view, &arena, &revealed);
         }
-        view.cover = BOARD_OPEN;
-        REQUIRE(board_compute(&contest.history, &view, &open));
+        view.cover = COVER_OPEN;
+        scoreboard_compute(&contest.history, &view, &arena, &open);
         expect_same_and_free(&revealed, &open);
     }
 }

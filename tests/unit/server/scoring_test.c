@@ -1,5 +1,5 @@
 /* The contest rules on small histories whose boards can be worked out by eye. */
-#include "server/scoring/board.h"
+#include "server/scoring/scoreboard.h"
 #include "tests/unit/harness.h"
 
 enum {
@@ -20,7 +20,8 @@ struct contest {
     struct history_problem problems[PROBLEM_COUNT];
     struct history_team teams[TEAM_COUNT];
     struct history_entry entries[16];
-    struct board board;
+    struct arena arena;
+    struct scoreboard board;
 };
 
 /* Five hours, frozen for the last. */
@@ -53,16 +54,15 @@ static struct history_entry *submit(struct contest *contest, size_t team, size_t
     return entry;
 }
 
-static void compute_view(struct contest *contest, struct board_view view) {
-    board_free(&contest->board);
-    REQUIRE(board_compute(&contest->history, &view, &contest->board));
+static void compute_view(struct contest *contest, struct scoreboard_view view) {
+    scoreboard_compute(&contest->history, &view, &contest->arena, &contest->board);
 }
 
-static void compute(struct contest *contest, enum board_cover cover) {
-    compute_view(contest, (struct board_view){cover, HISTORY_NEVER, NULL});
+static void compute(struct contest *contest, enum scoreboard_cover cover) {
+    compute_view(contest, (struct scoreboard_view){cover, HISTORY_NEVER, NULL});
 }
 
-static const struct board_row *row_of(const struct contest *contest, size_t team) {
+static const struct scoreboard_row *row_of(const struct contest *contest, size_t team) {
     size_t i = 0;
     while (i < contest->board.row_count && contest->board.rows[i].team != team)
         i++;
@@ -81,11 +81,11 @@ static void penalty_counts_whole_minutes_and_rejections(void) {
     submit(&contest, ADA, A, 18, VERDICT_WRONG_ANSWER);
     submit(&contest, ADA, B, 19, VERDICT_WRONG_ANSWER);
     submit(&contest, ADA, B, 300, VERDICT_ACCEPTED);
-    compute(&contest, BOARD_OPEN);
+    compute(&contest, COVER_OPEN);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->solved, 1);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->penalty, 17 + 2 * 20);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->cells[A].tries, 3);
-    board_free(&contest.board);
+    arena_clear(&contest.arena);
 }
 
 static void last_solve_breaks_ties_and_the_rest_share(void) {
@@ -97,11 +97,11 @@ static void last_solve_breaks_ties_and_the_rest_share(void) {
     submit(&contest, BABBAGE, B, 40.1, VERDICT_ACCEPTED);
     submit(&contest, CURIE, B, 20, VERDICT_ACCEPTED);
     submit(&contest, CURIE, A, 40.9, VERDICT_ACCEPTED);
-    compute(&contest, BOARD_OPEN);
+    compute(&contest, COVER_OPEN);
     CU_ASSERT_EQUAL(row_of(&contest, BABBAGE)->rank, 1);
     CU_ASSERT_EQUAL(row_of(&contest, CURIE)->rank, 1);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->rank, 3);
-    board_free(&contest.board);
+    arena_clear(&contest.arena);
 }
 
 static void unranked_and_disqualified_teams_take_nothing(void) {
@@ -111,13 +111,13 @@ static void unranked_and_disqualified_teams_take_nothing(void) {
     contest.teams[BABBAGE].disqualified = true;
     for (size_t team = 0; team < TEAM_COUNT; team++)
         submit(&contest, team, A, (double)team, VERDICT_ACCEPTED);
-    compute(&contest, BOARD_OPEN);
+    compute(&contest, COVER_OPEN);
     CU_ASSERT_EQUAL(contest.board.row_count, 2);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->rank, 0);
     CU_ASSERT(!row_of(&contest, ADA)->cells[A].first);
     CU_ASSERT_EQUAL(row_of(&contest, CURIE)->rank, 1);
     CU_ASSERT(row_of(&contest, CURIE)->cells[A].first);
-    board_free(&contest.board);
+    arena_clear(&contest.arena);
 }
 
 static void first_solver_waits_for_earlier_entries(void) {
@@ -126,13 +126,13 @@ static void first_solver_waits_for_earlier_entries(void) {
     struct history_entry *slow = submit(&contest, ADA, A, 5, VERDICT_ACCEPTED);
     submit(&contest, BABBAGE, A, 6, VERDICT_ACCEPTED);
     slow->judged = false;
-    compute(&contest, BOARD_OPEN);
+    compute(&contest, COVER_OPEN);
     CU_ASSERT(!row_of(&contest, BABBAGE)->cells[A].first);
     slow->judged = true;
-    compute(&contest, BOARD_OPEN);
+    compute(&contest, COVER_OPEN);
     CU_ASSERT(row_of(&contest, ADA)->cells[A].first);
     CU_ASSERT(!row_of(&contest, BABBAGE)->cells[A].first);
-    board_free(&contest.board);
+    arena_clear(&contest.arena);
 }
 
 static void speed_is_the_root_of_the_roofline_share(void) {
@@ -143,13 +143,13 @@ static void speed_is_the_root_of_the_roofline_share(void) {
     submit(&contest, ADA, A, 12, VERDICT_ACCEPTED)->time_ns = 9000;
     submit(&contest, BABBAGE, A, 30, VERDICT_ACCEPTED)->time_ns = 900;
     submit(&contest, CURIE, A, 1, VERDICT_ACCEPTED);
-    compute(&contest, BOARD_OPEN);
+    compute(&contest, COVER_OPEN);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->score, 7000);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->last_minute, 9);
     CU_ASSERT_EQUAL(row_of(&contest, BABBAGE)->score, 10000);
     CU_ASSERT(row_of(&contest, BABBAGE)->cells[A].fastest);
     CU_ASSERT_EQUAL(row_of(&contest, CURIE)->score, 4000);
-    board_free(&contest.board);
+    arena_clear(&contest.arena);
 }
 
 static void retiming_replaces_lucky_times(void) {
@@ -160,11 +160,11 @@ static void retiming_replaces_lucky_times(void) {
     lucky->retimed = true;
     lucky->retimed_ns = 4000;
     submit(&contest, ADA, A, 6, VERDICT_ACCEPTED)->time_ns = 2000;
-    compute(&contest, BOARD_OPEN);
+    compute(&contest, COVER_OPEN);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->cells[A].time_ns, 4000);
-    compute(&contest, BOARD_FROZEN);
+    compute(&contest, COVER_FROZEN);
     CU_ASSERT_EQUAL(row_of(&contest, ADA)->cells[A].time_ns, 1000);
-    board_free(&contest.board);
+    arena_clear(&contest.arena);
 }
 
 static void reveal_climbs_from_the_bottom(void) {
@@ -177,18 +177,18 @@ static void reveal_climbs_from_the_bottom(void) {
     submit(&contest, CURIE, B, 270, VERDICT_ACCEPTED);
     const size_t steps[][2] = {{CURIE, A}, {BABBAGE, B}, {CURIE, B}};
     bool uncover[TEAM_COUNT * PROBLEM_COUNT] = {false};
-    struct board_view view = {BOARD_REVEALING, HISTORY_NEVER, uncover};
+    struct scoreboard_view view = {COVER_REVEALING, HISTORY_NEVER, uncover};
     size_t team, problem;
     for (size_t step = 0; step < 3; step++) {
         compute_view(&contest, view);
-        REQUIRE(board_next_reveal(&contest.history, &contest.board, &team, &problem));
+        REQUIRE(scoreboard_next_reveal(&contest.history, &contest.board, &team, &problem));
         CU_ASSERT(team == steps[step][0] && problem == steps[step][1]);
         uncover[team * PROBLEM_COUNT + problem] = true;
     }
     compute_view(&contest, view);
-    CU_ASSERT(!board_next_reveal(&contest.history, &contest.board, &team, &problem));
+    CU_ASSERT(!scoreboard_next_reveal(&contest.history, &contest.board, &team, &problem));
     CU_ASSERT_EQUAL(row_of(&contest, CURIE)->rank, 1);
-    board_free(&contest.board);
+    arena_clear(&contest.arena);
 }
 
 const struct unit_test unit_tests[] = {

@@ -1,4 +1,4 @@
-#include "server/scoring/board.h"
+#include "server/scoring/scoreboard.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ struct contender {
     bool accepted;
 };
 
-bool board_verdict_is_free(enum verdict verdict) {
+bool scoreboard_verdict_is_free(enum verdict verdict) {
     return verdict == VERDICT_COMPILE_ERROR || verdict == VERDICT_JUDGE_ERROR;
 }
 
@@ -53,24 +53,25 @@ static bool is_accepted(const struct history_entry *entry) {
 }
 
 /* Applies the view. This is the only place that knows about the freeze. */
-static struct attempts cover_attempts(const struct history *history, const struct board_view *view,
+static struct attempts cover_attempts(const struct history *history,
+                                      const struct scoreboard_view *view,
                                       const struct history_entry *const *entries, size_t count) {
     struct attempts attempts = {entries, count, count, view->until_ms >= history->duration_ms};
     bool uncovered = view->uncover && view->uncover[cell_index(history, entries[0])];
-    if (view->cover == BOARD_OPEN || uncovered)
+    if (view->cover == COVER_OPEN || uncovered)
         return attempts;
     while (attempts.known && entries[attempts.known - 1]->at_ms >= history->freeze_ms)
         attempts.known--;
     /* Only a team's best entries are re-timed, so a new time would tell of later ones. */
-    if (view->cover == BOARD_FROZEN || attempts.known < count)
+    if (view->cover == COVER_FROZEN || attempts.known < count)
         attempts.use_retimed = false;
-    if (view->cover == BOARD_FROZEN)
+    if (view->cover == COVER_FROZEN)
         attempts.count = attempts.known;
     return attempts;
 }
 
 static void count_tries(const struct history *history, const struct attempts *attempts,
-                        struct board_cell *cell) {
+                        struct scoreboard_cell *cell) {
     for (size_t i = 0; i < attempts->count; i++) {
         if (cell->solved && history->scoring == SCORING_ICPC)
             return;
@@ -80,7 +81,7 @@ static void count_tries(const struct history *history, const struct attempts *at
             cell->covered = i >= attempts->known;
             continue;
         }
-        cell->tries += !board_verdict_is_free(entry->verdict);
+        cell->tries += !scoreboard_verdict_is_free(entry->verdict);
         if (is_accepted(entry) && !cell->solved) {
             cell->solved = true;
             cell->minute = entry->at_ms / MS_PER_MINUTE;
@@ -93,7 +94,7 @@ static int64_t counted_time(const struct history_entry *entry, bool cell_is_reti
     return !cell_is_retimed ? entry->time_ns : entry->retimed ? entry->retimed_ns : 0;
 }
 
-int64_t board_final_score(const struct history *history, const struct history_entry *entry) {
+int64_t scoreboard_final_score(const struct history *history, const struct history_entry *entry) {
     if (!is_accepted(entry))
         return 0;
     bool retimed = false;
@@ -106,7 +107,7 @@ int64_t board_final_score(const struct history *history, const struct history_en
 }
 
 static void score_speed(const struct history_problem *problem, const struct attempts *attempts,
-                        struct board_cell *cell) {
+                        struct scoreboard_cell *cell) {
     bool retimed = false;
     for (size_t i = 0; i < attempts->known && attempts->use_retimed; i++)
         retimed |= is_accepted(attempts->entries[i]) && attempts->entries[i]->retimed;
@@ -137,7 +138,7 @@ static void contend(const struct attempts *attempts, struct contender *contender
     }
 }
 
-static size_t gather_entries(const struct history *history, const struct board_view *view,
+static size_t gather_entries(const struct history *history, const struct scoreboard_view *view,
                              const struct history_entry **entries) {
     size_t count = 0;
     for (size_t i = 0; i < history->entry_count; i++) {
@@ -150,9 +151,12 @@ static size_t gather_entries(const struct history *history, const struct board_v
     return count;
 }
 
-static void fill_cells(const struct history *history, const struct board_view *view,
-                       const struct history_entry **entries, struct contender *contenders,
-                       struct board_cell *cells) {
+static void fill_cells(const struct history *history, const struct scoreboard_view *view,
+                       struct arena *arena, struct scoreboard_cell *cells) {
+    const struct history_entry **entries =
+        arena_allocate(arena, history->entry_count * sizeof(const struct history_entry *));
+    struct contender *contenders =
+        arena_allocate(arena, history->problem_count * sizeof *contenders);
     size_t count = gather_entries(history, view, entries);
     for (size_t start = 0, end = 0; start < count; start = end) {
         const struct history_entry *oldest = entries[start];
@@ -171,7 +175,7 @@ static void fill_cells(const struct history *history, const struct board_view *v
             cells[cell_index(history, contenders[problem].entry)].first = true;
 }
 
-static void mark_fastest(const struct history *history, struct board *board, size_t problem) {
+static void mark_fastest(const struct history *history, struct scoreboard *board, size_t problem) {
     int64_t best_ns = INT64_MAX;
     for (size_t i = 0; i < board->row_count; i++) {
         int64_t time_ns = board->rows[i].cells[problem].time_ns;
@@ -179,14 +183,14 @@ static void mark_fastest(const struct history *history, struct board *board, siz
             best_ns = time_ns;
     }
     for (size_t i = 0; i < board->row_count; i++) {
-        struct board_cell *cell = &board->rows[i].cells[problem];
+        struct scoreboard_cell *cell = &board->rows[i].cells[problem];
         cell->fastest = history->teams[board->rows[i].team].ranked && cell->time_ns == best_ns;
     }
 }
 
-static void total_row(const struct history *history, struct board_row *row) {
+static void total_row(const struct history *history, struct scoreboard_row *row) {
     for (size_t problem = 0; problem < history->problem_count; problem++) {
-        const struct board_cell *cell = &row->cells[problem];
+        const struct scoreboard_cell *cell = &row->cells[problem];
         if (!cell->solved)
             continue;
         row->solved++;
@@ -199,8 +203,8 @@ static void total_row(const struct history *history, struct board_row *row) {
 }
 
 /* Negative when `a` stands higher; 0 for a tie. */
-static int compare_standing(const struct history *history, const struct board_row *a,
-                            const struct board_row *b) {
+static int compare_standing(const struct history *history, const struct scoreboard_row *a,
+                            const struct scoreboard_row *b) {
     int order = history->scoring == SCORING_ICPC ? compare(b->solved, a->solved)
                                                  : compare(b->score, a->score);
     if (!order)
@@ -209,17 +213,17 @@ static int compare_standing(const struct history *history, const struct board_ro
 }
 
 static int compare_rows(const void *left, const void *right, void *history) {
-    const struct board_row *a = left, *b = right;
+    const struct scoreboard_row *a = left, *b = right;
     int order = compare_standing(history, a, b);
     return order ? order : compare(a->team, b->team);
 }
 
-static void rank_rows(const struct history *history, struct board *board) {
+static void rank_rows(const struct history *history, struct scoreboard *board) {
     qsort_r(board->rows, board->row_count, sizeof *board->rows, compare_rows, (void *)history);
-    const struct board_row *above = NULL;
+    const struct scoreboard_row *above = NULL;
     int place = 0;
     for (size_t i = 0; i < board->row_count; i++) {
-        struct board_row *row = &board->rows[i];
+        struct scoreboard_row *row = &board->rows[i];
         if (!history->teams[row->team].ranked)
             continue;
         place++;
@@ -228,13 +232,13 @@ static void rank_rows(const struct history *history, struct board *board) {
     }
 }
 
-static void fill_rows(const struct history *history, struct board *board) {
+static void fill_rows(const struct history *history, struct scoreboard *board) {
     for (size_t team = 0; team < history->team_count; team++) {
         if (history->teams[team].disqualified)
             continue;
-        struct board_row *row = &board->rows[board->row_count++];
-        *row =
-            (struct board_row){.team = team, .cells = board->cells + team * history->problem_count};
+        struct scoreboard_row *row = &board->rows[board->row_count++];
+        *row = (struct scoreboard_row){.team = team,
+                                       .cells = board->cells + team * history->problem_count};
         total_row(history, row);
     }
     rank_rows(history, board);
@@ -242,33 +246,19 @@ static void fill_rows(const struct history *history, struct board *board) {
         mark_fastest(history, board, problem);
 }
 
-bool board_compute(const struct history *history, const struct board_view *view,
-                   struct board *board) {
-    *board = (struct board){
-        .rows = calloc(history->team_count + 1, sizeof *board->rows),
-        .cells = calloc(history->team_count * history->problem_count + 1, sizeof *board->cells),
+void scoreboard_compute(const struct history *history, const struct scoreboard_view *view,
+                        struct arena *arena, struct scoreboard *board) {
+    size_t cell_count = history->team_count * history->problem_count;
+    *board = (struct scoreboard){
+        .rows = arena_allocate(arena, history->team_count * sizeof *board->rows),
+        .cells = arena_allocate(arena, cell_count * sizeof *board->cells),
     };
-    const struct history_entry **entries =
-        calloc(history->entry_count + 1, sizeof(const struct history_entry *));
-    struct contender *contenders = calloc(history->problem_count + 1, sizeof *contenders);
-    bool ok = board->rows && board->cells && entries && contenders;
-    if (ok) {
-        fill_cells(history, view, entries, contenders, board->cells);
-        fill_rows(history, board);
-    }
-    free(entries);
-    free(contenders);
-    return ok;
+    fill_cells(history, view, arena, board->cells);
+    fill_rows(history, board);
 }
 
-void board_free(struct board *board) {
-    free(board->rows);
-    free(board->cells);
-    *board = (struct board){0};
-}
-
-bool board_next_reveal(const struct history *history, const struct board *board, size_t *team,
-                       size_t *problem) {
+bool scoreboard_next_reveal(const struct history *history, const struct scoreboard *board,
+                            size_t *team, size_t *problem) {
     for (size_t i = board->row_count; i-- > 0;) {
         for (size_t column = 0; column < history->problem_count; column++) {
             if (board->rows[i].cells[column].covered) {

@@ -2,27 +2,28 @@
  * A contest's standings: a pure function of its history and of what the reader may know.
  * Nothing is carried from one board to the next, so a rejudge can leave nothing stale behind.
  */
-#ifndef SERVER_SCORING_BOARD_H
-#define SERVER_SCORING_BOARD_H
+#ifndef SERVER_SCORING_SCOREBOARD_H
+#define SERVER_SCORING_SCOREBOARD_H
 
+#include "server/arena.h"
 #include "server/scoring/history.h"
 
 /* Scores are whole hundredths of a point, so that equal scores compare equal. */
 #define SCORE_UNITS_PER_POINT 100
 
-enum board_cover {
-    BOARD_OPEN,      /* everything counts */
-    BOARD_FROZEN,    /* entries since the freeze, and re-timings, leave no trace at all */
-    BOARD_REVEALING, /* those entries show as pending, whatever their verdicts */
+enum scoreboard_cover {
+    COVER_OPEN,      /* everything counts */
+    COVER_FROZEN,    /* entries since the freeze, and re-timings, leave no trace at all */
+    COVER_REVEALING, /* those entries show as pending, whatever their verdicts */
 };
 
-struct board_view {
-    enum board_cover cover;
+struct scoreboard_view {
+    enum scoreboard_cover cover;
     int64_t until_ms;    /* later entries have not happened yet; or HISTORY_NEVER */
     const bool *uncover; /* NULL, or for each team and problem: whether the cell is open anyway */
 };
 
-struct board_cell {
+struct scoreboard_cell {
     int tries;   /* judged entries that count: under ICPC rules, up to the first accept */
     int pending; /* entries that may still count */
     bool solved;
@@ -33,33 +34,32 @@ struct board_cell {
     int64_t time_ns, score;
 };
 
-struct board_row {
+struct scoreboard_row {
     size_t team;
     int rank; /* 0 for an unranked team */
     int solved;
     int64_t penalty, score, last_minute;
-    struct board_cell *cells; /* one for each problem */
+    struct scoreboard_cell *cells; /* one for each problem */
 };
 
-struct board {
-    struct board_row *rows; /* best first; disqualified teams have none */
+struct scoreboard {
+    struct scoreboard_row *rows; /* best first; disqualified teams have none */
     size_t row_count;
-    struct board_cell *cells;
+    struct scoreboard_cell *cells;
 };
 
-/* False when memory runs out. Free the board either way. */
-bool board_compute(const struct history *history, const struct board_view *view,
-                   struct board *board);
-void board_free(struct board *board);
+/* The board lives in `arena`. */
+void scoreboard_compute(const struct history *history, const struct scoreboard_view *view,
+                        struct arena *arena, struct scoreboard *board);
 
 /* The reveal's next step: the first covered cell of the lowest row that has one. */
-bool board_next_reveal(const struct history *history, const struct board *board, size_t *team,
-                       size_t *problem);
+bool scoreboard_next_reveal(const struct history *history, const struct scoreboard *board,
+                            size_t *team, size_t *problem);
 
 /* What one entry earns on the open board, under speed scoring. A cell takes its entries' best. */
-int64_t board_final_score(const struct history *history, const struct history_entry *entry);
+int64_t scoreboard_final_score(const struct history *history, const struct history_entry *entry);
 
 /* Compile errors and the judge's own errors are not tries. */
-bool board_verdict_is_free(enum verdict verdict);
+bool scoreboard_verdict_is_free(enum verdict verdict);
 
 #endif

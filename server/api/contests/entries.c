@@ -1,0 +1,132 @@
+/* Submitting in a contest, for real or in a virtual run. */
+#include "server/store/contests/entries.h"
+
+#include <string.h>
+
+#include "server/api/contests/contest.h"
+#include "server/api/submit.h"
+#include "server/store/contests/contests.h"
+#include "server/store/contests/teams.h"
+
+struct admission {
+    const struct contest *contest;
+    int64_t team_id, problem_id;
+    bool is_open;
+};
+
+/* The end is checked here, after repeats: a retry that comes too late still gets its receipt. */
+static bool admit(struct request *request, const char *mode, const char *language, void *context) {
+    const struct admission *admission = context;
+    const struct contest *contest = admission->contest;
+    if (!admission->is_open)
+        return refuse(request, 409, "contest_not_running", "The contest has ended.");
+    if (!offers_language(contest->row, language))
+        return refuse(request, 422, "invalid_request", "This contest does not allow %s.", language);
+    json_t *usage = teams_lock_usage(request->db, admission->team_id, admission->problem_id);
+    if (json_get_flag(usage, "disqualified"))
+        return refuse(request, 403, "disqualified", "Your team is disqualified.");
+    json_int_t limit = json_get_integer(contest->row, "submission_limit", INT64_MAX);
+    if (strcmp(mode, "sample") != 0 && json_get_integer(usage, "entries", 0) >= limit)
+        return refuse(request, 409, "submission_limit",
+                      "Your team has used its %lld submissions for this problem.", limit);
+    limit = json_get_integer(contest->row, "pending_limit", 0);
+    if (json_get_integer(usage, "pending", 0) < limit)
+        return true;
+    reply_error(request, 429, "rate_limited",
+                "Your team has %lld submissions waiting. Try again when one is judged.", limit);
+    reply_header(request, "Retry-After", "5");
+    return false;
+}
+
+static bool require_playing(struct request *request, const struct contest *contest) {
+    if (!contest->team_id && !contest->virtual_team_id)
+        return refuse(request, 403, "no_team", "You are in no team of this contest.");
+    return contest->state != CONTEST_UPCOMING ||
+           refuse(request, 409, "contest_not_running", "The contest has not started.");
+}
+
+static void submit_entry(struct request *request) {
+    struct contest contest;
+    contests_lock(request->db, request_text(request, "slug"), CONTEST_SUBMITTING);
+    if (!require_contest(request, &contest) || !require_playing(request, &contest))
+        return;
+    json_t *listed = require_contest_problem(request, &contest, body_text(request, "problem"));
+    json_t *problem = listed ? require_problem(request, json_get_text(listed, "slug", "")) : NULL;
+    if (!problem)
+        return;
+    if (strcmp(json_get_text(request->body, "mode", "rank"), "test") == 0) {
+        reply_error(request, 422, "invalid_request", "A contest has the modes sample and rank.");
+        return;
+    }
+    bool is_virtual = contest.virtual_team_id;
+    struct admission admission = {
+        .contest = &contest,
+        .team_id = is_virtual ? contest.virtual_team_id : contest.team_id,
+        .problem_id = id_of(problem),
+        .is_open = is_virtual ? json_get_flag(json_object_get(contest.row, "virtual"), "running")
+                              : contest.state == CONTEST_RUNNING,
+    };
+    int64_t id =
+        submit(request, &(struct submit_terms){
+                            .problem = problem,
+                            .device_model = json_get_text(contest.row, "device_model", ""),
+                            .contest_id = contest.id,
+                            .team_id = admission.team_id,
+                            .is_virtual = is_virtual,
+                            .forbids_libraries = json_get_flag(contest.row, "forbids_libraries"),
+                            .admit = admit,
+                            .context = &admission,
+                        });
+    if (id && is_virtual && !contest_is(&contest, "visibility", "private"))
+        entries_publish(request->db, id);
+}
+
+static void list_entries(struct request *request) {
+    struct contest contest;
+    if (!require_contest(request, &contest))
+        return;
+    struct entry_filter filter = {.contest_id = contest.id,
+                                  .team_id = request_integer(request, "team", 0),
+                                  .label = request_text(request, "problem")};
+    reply_json(request, 200,
+               entries_list(request->db, &filter, request->caller.user_id, page_before(request),
+                            page_limit(request)));
+}
+
+static void start_virtual(struct request *request) {
+    struct contest contest;
+    if (!require_contest_to_change(request, &contest))
+        return;
+    if (!json_get_flag(contest.row, "concluded")) {
+        reply_error(request, 409, "conflict", "Virtual runs open once the results are final.");
+    } else if (contest.virtual_team_id) {
+        reply_error(request, 409, "conflict", "You have had your virtual run of this contest.");
+    } else {
+        teams_start_virtual(request->db, contest.id, request->caller.user_id);
+        contest_changed(request, &contest);
+        reply_json(request, 201, contest_describe(request, contest.slug));
+    }
+}
+
+static const struct named_type types[] = {
+    {"ContestEntry",
+     "{id: int, team_id: int, team: string, virtual: bool, username: string | null, label: string,"
+     " language: Language, status: Status, verdict: Verdict | null,"
+     " time_ns: int | null, ranked: bool, created_at: time}"},
+    {NULL, NULL},
+};
+
+static const struct route routes[] = {
+    {"POST", "/contests/{slug}/submissions", ACCESS_USER, submit_entry,
+     "Submit for your team; mode `sample` tries the example, and does not count",
+     .body = "{problem: string `its label or slug`, ...Code}", .returns = "200,201 Receipt",
+     .body_limit = BODY_LIMIT_SOURCE},
+    {"GET", "/contests/{slug}/submissions", ACCESS_USER, list_entries,
+     "List your team's submissions, or as an organiser all",
+     .query = "{team?: int, problem?: string `a label`, ...Page}", .returns = "200 ContestEntry[]"},
+    {"POST", "/contests/{slug}/virtual", ACCESS_USER, start_virtual,
+     "Start your one virtual run against the recorded board", .returns = "201 Contest"},
+    {0},
+};
+
+const struct module contest_entries_module = {"Contest submissions", types, routes};

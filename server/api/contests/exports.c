@@ -1,0 +1,174 @@
+/* A contest's results and sources as files. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/problem/problem.h"
+#include "server/api/contests/standings.h"
+#include "server/export/clics.h"
+#include "server/export/results.h"
+#include "server/export/zip.h"
+#include "server/store/contests/entries.h"
+#include "server/store/contests/messages.h"
+#include "server/store/problems.h"
+
+#define SOURCES_AT_ONCE 100
+
+static struct standings *require_standings(struct request *request, struct contest *contest) {
+    enum audience audience;
+    db_begin_snapshot(request->db);
+    return require_audience(request, contest, &audience)
+               ? standings_load(request, contest, audience, 0)
+               : NULL;
+}
+
+/* Frees `bytes`. */
+static void reply_file(struct request *request, const struct contest *contest, const char *name,
+                       const char *content_type, struct buffer *bytes) {
+    if (bytes->failed) {
+        reply_error(request, 500, "internal", "The server could not build the file.");
+    } else {
+        reply_bytes(request, 200, content_type, buffer_text(bytes), bytes->length);
+        reply_attachment(request, arena_printf(&request->arena, "%s-%s", contest->slug, name));
+    }
+    buffer_free(bytes);
+}
+
+/* Takes over `value`. */
+static void reply_json_file(struct request *request, const struct contest *contest,
+                            const char *name, json_t *value) {
+    struct buffer text = {0};
+    json_append(&text, arena_keep(&request->arena, value));
+    reply_file(request, contest, name, "application/json", &text);
+}
+
+static void export_csv(struct request *request) {
+    struct contest contest;
+    const struct standings *standings = require_standings(request, &contest);
+    if (!standings)
+        return;
+    struct buffer text = {0};
+    results_csv(&standings->record.history, &standings->board, standings->record.modelled, &text);
+    reply_file(request, &contest, "results.csv", "text/csv; charset=utf-8", &text);
+}
+
+static void export_json(struct request *request) {
+    struct contest contest;
+    const struct standings *standings = require_standings(request, &contest);
+    if (standings)
+        reply_json_file(request, &contest, "results.json", standings_describe(standings));
+}
+
+static struct clics_contest clics_of(const struct contest *contest,
+                                     const struct standings *standings) {
+    const struct contest_record *record = &standings->record;
+    return (struct clics_contest){.slug = contest->slug,
+                                  .title = json_get_text(contest->row, "title", ""),
+                                  .now_ms = record->now_ms,
+                                  .start_ms = record->start_ms,
+                                  .thawed_ms = record->thawed_ms,
+                                  .finalised_ms = record->finalised_ms,
+                                  .history = &record->history,
+                                  .board = &standings->board};
+}
+
+static void export_clics_scoreboard(struct request *request) {
+    struct contest contest;
+    const struct standings *standings = require_standings(request, &contest);
+    if (!standings)
+        return;
+    struct clics_contest clics = clics_of(&contest, standings);
+    reply_json_file(request, &contest, "scoreboard.json", clics_scoreboard(&clics));
+}
+
+/* Only the feed tells how many cases a problem has, so only the feed opens the packages. */
+static void count_cases(struct request *request, struct history *history) {
+    for (size_t i = 0; i < history->problem_count; i++) {
+        const json_t *row =
+            problems_find(request->db, request->caller.user_id, history->problems[i].slug);
+        const char *text = problems_package(request->db, json_get_text(row, "hash", ""));
+        json_t *package = text ? arena_keep(&request->arena, json_loads(text, 0, NULL)) : NULL;
+        struct error error;
+        struct problem *problem = problem_load_package(package, &error);
+        history->problems[i].case_count = problem ? (int)problem->case_count : 0;
+        problem_free(problem);
+    }
+}
+
+static void export_event_feed(struct request *request) {
+    struct contest contest;
+    db_begin_snapshot(request->db);
+    if (!require_organiser(request, &contest))
+        return;
+    struct standings *standings = standings_load(request, &contest, AUDIENCE_JURY, 0);
+    count_cases(request, &standings->record.history);
+    struct clics_contest clics = clics_of(&contest, standings);
+    struct buffer text = {0};
+    clics_event_feed(&clics, messages_for_export(request->db, contest.id), &text);
+    reply_file(request, &contest, "event-feed.ndjson", "application/x-ndjson", &text);
+}
+
+/* As 12-Team_name/A/345-accepted.hip, or with no folders. */
+static void add_source(struct zip *zip, const json_t *entry, bool in_folders) {
+    struct buffer path = {0};
+    if (in_folders) {
+        buffer_printf(&path, "%lld-", json_get_integer(entry, "team_id", 0));
+        zip_append_safe_name(&path, json_get_text(entry, "team", ""));
+        buffer_printf(&path, "/%s/", json_get_text(entry, "label", ""));
+    }
+    enum language language = LANGUAGE_HIP;
+    language_parse(json_get_text(entry, "language", NULL), &language);
+    buffer_printf(&path, "%" PRId64 "-%s.%s", id_of(entry),
+                  json_get_text(entry, "verdict", "pending"), clics_file_extension(language));
+    const char *source = json_get_text(entry, "source", "");
+    zip_add(zip, buffer_text(&path), source, strlen(source), json_get_integer(entry, "at_ms", 0));
+    buffer_free(&path);
+}
+
+static void export_sources(struct request *request) {
+    struct contest contest;
+    if (!require_organiser(request, &contest))
+        return;
+    struct entry_filter filter = {contest.id, request_integer(request, "id", 0),
+                                  request_integer(request, "team", 0),
+                                  request_text(request, "problem")};
+    struct zip zip = {0};
+    for (int64_t last = 0, found = 1; found && !zip.failed;) {
+        json_t *entries = entries_sources(request->db, &filter, last, SOURCES_AT_ONCE);
+        for (found = 0; (size_t)found < json_array_size(entries); found++) {
+            add_source(&zip, json_array_get(entries, (size_t)found), !filter.submission_id);
+            last = id_of(json_array_get(entries, (size_t)found));
+        }
+        json_array_clear(entries); /* the arena would keep every source to the end */
+    }
+    bool wants_one = request_integer(request, "id", -1) >= 0;
+    if (!zip_finish(&zip))
+        reply_error(request, 422, "too_large",
+                    "The archive would pass %zu MiB or %d files. Export by problem or team.",
+                    ZIP_SIZE_LIMIT / MIB, ZIP_FILE_LIMIT);
+    else if (require_found(request, !wants_one || (filter.submission_id && zip.file_count),
+                           "submission"))
+        reply_file(request, &contest, "sources.zip", "application/zip", &zip.bytes);
+    buffer_free(&zip.bytes);
+}
+
+static const struct route routes[] = {
+    {"GET", "/contests/{slug}/results.csv", ACCESS_PUBLIC, export_csv,
+     "Export the scoreboard as a spreadsheet", .query = STANDINGS_QUERY, .returns = "200 text/csv"},
+    {"GET", "/contests/{slug}/results.json", ACCESS_PUBLIC, export_json,
+     "Export the scoreboard as JSON", .query = STANDINGS_QUERY, .returns = "200 Scoreboard"},
+    {"GET", "/contests/{slug}/clics/scoreboard", ACCESS_PUBLIC, export_clics_scoreboard,
+     "Export the scoreboard in the form of CLICS 2023-06", .query = "{view?: 'public' | 'jury'}",
+     .returns = "200 {time: time, contest_time: string, state: object, rows: object[]}"},
+    {"GET", "/contests/{slug}/clics/event-feed", ACCESS_USER, export_event_feed,
+     "Export the CLICS 2023-06 event feed so far, which is never frozen (organisers)",
+     .returns = "200 application/x-ndjson"},
+    {"GET", "/contests/{slug}/sources.zip", ACCESS_USER, export_sources,
+     "Export the sources (organisers)", .query = "{team?: int, problem?: string `a label`}",
+     .returns = "200 application/zip"},
+    {"GET", "/contests/{slug}/submissions/{id}/files", ACCESS_USER, export_sources,
+     "Export one source, as the event feed links to it (organisers)",
+     .returns = "200 application/zip"},
+    {0},
+};
+
+const struct module contest_exports_module = {"Contest exports", NULL, routes};

@@ -1,0 +1,353 @@
+/* Making a contest, and changing its settings, problems and organisers. */
+#include <ctype.h>
+#include <string.h>
+
+#include "server/api/contests/contest.h"
+#include "server/api/contests/roles.h"
+#include "server/api/problem_upload.h"
+#include "server/store/audit.h"
+#include "server/store/contests/contests.h"
+#include "server/store/contests/messages.h"
+#include "server/store/contests/teams.h"
+
+static void reply_contest(struct request *request, int status, const char *slug) {
+    reply_json(request, status, contest_describe(request, slug));
+}
+
+static void list_contests(struct request *request) {
+    reply_json(request, 200,
+               contests_list(request->db, request->caller.user_id, page_before(request),
+                             page_limit(request)));
+}
+
+static void show_contest(struct request *request) {
+    json_t *described = contest_describe(request, request_text(request, "slug"));
+    if (require_found(request, described, "contest"))
+        reply_json(request, 200, described);
+}
+
+static void follow_contest(struct request *request) {
+    db_begin_snapshot(request->db); /* one clock for the state and for when it next changes */
+    json_t *described = contest_describe(request, request_text(request, "slug"));
+    if (!require_found(request, described, "contest"))
+        return;
+    int64_t id = id_of(described), viewer = request->caller.user_id;
+    request_watch(request, TOPIC_CONTEST_NEWS, id);
+    stream_send(request, "contest", described);
+    stream_send(request, "messages", messages_list(request->db, id, viewer));
+    stream_again_in(request, contests_ms_until_change(request->db, id, viewer));
+}
+
+/* The body's settings, or NULL after an error. */
+static json_t *read_changes(struct request *request) {
+    if (!require_tidy_line(request, "title"))
+        return NULL;
+    if (body_text(request, "device_model")) {
+        json_t *device = require_device(request, body_text(request, "device_model"));
+        if (!device)
+            return NULL;
+        json_object_set(request->body, "device_model", json_object_get(device, "model"));
+    }
+    json_t *changes = request_pack(request, "{}");
+    copy_members(changes, request->body,
+                 MEMBERS("title", "description", "visibility", "scoring", "penalty_minutes",
+                         "device_model", "languages", "forbids_libraries", "team_size",
+                         "submission_limit", "pending_limit", "starts_at", "freezes_at",
+                         "ends_at"));
+    return changes;
+}
+
+static bool require_sound_times(struct request *request, const json_t *review) {
+    const char *fault = NULL;
+    if (!json_get_flag(review, "in_order"))
+        fault = "The contest must start before it ends.";
+    else if (!json_get_flag(review, "freeze_inside"))
+        fault = "The freeze must come between the start and the end.";
+    else if (!json_get_flag(review, "sane"))
+        fault = "A contest lasts at most 366 days, in the years 2000 to 2099.";
+    return !fault || refuse(request, 422, "invalid_request", "%s", fault);
+}
+
+static bool require_slug(struct request *request, const char *slug) {
+    return (!slug[strspn(slug, "abcdefghijklmnopqrstuvwxyz0123456789-")] && *slug != '-') ||
+           refuse(request, 422, "invalid_request",
+                  "A contest's slug has lower-case letters, digits and, after the first, hyphens.");
+}
+
+static void create_contest(struct request *request) {
+    struct contest contest = {.slug = body_text(request, "slug")};
+    if (!body_text(request, "device_model"))
+        json_object_set_new(request->body, "device_model", json_string("auto"));
+    json_t *wanted = require_slug(request, contest.slug) ? read_changes(request) : NULL;
+    if (!wanted)
+        return;
+    json_object_update_missing(
+        wanted, request_pack(request, "{s:s, s:s, s:s, s:s, s:i, s:[sss], s:b, s:i, s:i}", "slug",
+                             contest.slug, "description", "", "visibility", "public", "scoring",
+                             "icpc", "penalty_minutes", 20, "languages", "hip", "cuda", "triton",
+                             "forbids_libraries", false, "team_size", 3, "pending_limit", 5));
+    if (!require_sound_times(request, contests_review(request->db, 0, wanted)))
+        return;
+    contest.id = contests_create(request->db, wanted);
+    if (!contest.id) {
+        reply_error(request, 409, "slug_taken", "Another contest has the slug %s.", contest.slug);
+        return;
+    }
+    contests_add_organiser(request->db, contest.id, request->caller.user_id);
+    contest_audit(request, &contest, "contest.create", contest.slug, wanted);
+    reply_contest(request, 201, contest.slug);
+}
+
+static bool differs(const struct contest *contest, const json_t *wanted, const char *name) {
+    return !json_equal(json_object_get(contest->row, name), json_object_get(wanted, name));
+}
+
+/* What the contest's past rules out, or NULL. */
+static const char *conflict_with_past(const struct contest *contest, const json_t *wanted,
+                                      const json_t *review) {
+    bool moves_start = json_get_flag(review, "moves_start");
+    bool rescores = differs(contest, wanted, "scoring") || differs(contest, wanted, "device_model");
+    if (contest->state == CONTEST_FINAL &&
+        (rescores || differs(contest, wanted, "penalty_minutes") ||
+         differs(contest, wanted, "visibility")))
+        return "The contest is finalised, so its rules and visibility cannot change.";
+    if ((contest->state == CONTEST_FINAL || contest_has(contest, "reveal_began_at")) &&
+        (moves_start || json_get_flag(review, "moves_end")))
+        return "The contest's times cannot change once it is finalised or its reveal has begun.";
+    if (json_get_flag(review, "has_entries") && (moves_start || rescores))
+        return "Teams have submitted, so the start, the scoring and the device cannot change.";
+    if (json_get_flag(review, "cuts_entries"))
+        return "The contest cannot end before its last submission.";
+    return NULL;
+}
+
+static void update_contest(struct request *request) {
+    struct contest contest;
+    json_t *changes = require_organiser_to_change(request, &contest) ? read_changes(request) : NULL;
+    if (!changes)
+        return;
+    json_t *wanted = arena_keep(&request->arena, json_copy(contest.row));
+    json_object_update(wanted, changes);
+    json_t *review = contests_review(request->db, contest.id, wanted);
+    if (!require_sound_times(request, review))
+        return;
+    const char *conflict = conflict_with_past(&contest, wanted, review);
+    if (teams_largest(request->db, contest.id) > json_get_integer(wanted, "team_size", 0))
+        conflict = "A team already has more members than that.";
+    if (conflict) {
+        reply_error(request, 409, "conflict", "%s", conflict);
+        return;
+    }
+    contests_update(request->db, contest.id, wanted);
+    contest_audit(request, &contest, "contest.update", contest.slug, changes);
+    reply_contest(request, 200, contest.slug);
+}
+
+static void delete_contest(struct request *request) {
+    struct contest contest;
+    if (!require_organiser_to_change(request, &contest))
+        return;
+    if (contests_has_submissions(request->db, contest.id)) {
+        reply_error(request, 409, "conflict", "A contest with submissions cannot be deleted.");
+        return;
+    }
+    contest_audit(request, &contest, "contest.delete", contest.slug, NULL);
+    contests_delete(request->db, contest.id);
+    reply_empty(request);
+}
+
+static void extend_contest(struct request *request) {
+    struct contest contest;
+    if (!require_organiser_to_change(request, &contest))
+        return;
+    if (contest.state != CONTEST_RUNNING) {
+        reply_error(request, 409, "contest_not_running", "Only a running contest can be extended.");
+        return;
+    }
+    json_int_t minutes = json_get_integer(request->body, "minutes", 0);
+    contests_extend(request->db, contest.id, minutes);
+    contest_audit(request, &contest, "contest.extend", contest.slug,
+                  request_pack(request, "{s:I}", "minutes", minutes));
+    reply_contest(request, 200, contest.slug);
+}
+
+static void renew_invitation(struct request *request) {
+    struct contest contest;
+    if (!require_organiser_to_change(request, &contest))
+        return;
+    contests_renew_invitation(request->db, contest.id);
+    contest_audit(request, &contest, "contest.invitation", contest.slug, NULL);
+    reply_contest(request, 200, contest.slug);
+}
+
+/* In capitals; NULL unless it is letters and digits. */
+static const char *tidy_label(struct request *request, const char *given, size_t position) {
+    if (!given)
+        return arena_printf(&request->arena, "%c", (char)('A' + position));
+    char *label = arena_copy(&request->arena, given, strlen(given));
+    for (char *at = label; *at; at++) {
+        if (!isalnum((unsigned char)*at))
+            return NULL;
+        *at = (char)toupper(*at);
+    }
+    return label;
+}
+
+static bool add_problem(struct request *request, const json_t *given, json_t *problems) {
+    json_t *problem = require_problem(request, json_get_text(given, "problem", ""));
+    if (!problem)
+        return false;
+    const char *slug = json_get_text(problem, "slug", "");
+    const char *label =
+        tidy_label(request, json_get_text(given, "label", NULL), json_array_size(problems));
+    if (!label)
+        return refuse(request, 422, "invalid_request", "A label has only letters and digits.");
+    if (json_get_flag(problem, "hidden") && !json_get_flag(problem, "can_manage"))
+        return refuse(request, 403, "forbidden", "%s is another contest's private problem.", slug);
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *earlier = json_array_get(problems, i);
+        if (id_of(earlier) == id_of(problem) ||
+            strcmp(json_get_text(earlier, "label", ""), label) == 0)
+            return refuse(request, 422, "invalid_request",
+                          "The problem %s or its label %s is listed twice.", slug, label);
+    }
+    json_array_append_new(
+        problems, json_pack("{s:I, s:s, s:s, s:I, s:I}", "id", (json_int_t)id_of(problem), "slug",
+                            slug, "label", label, "points", json_get_integer(given, "points", 40),
+                            "speed_points", json_get_integer(given, "speed_points", 60)));
+    return true;
+}
+
+static void set_problems(struct request *request) {
+    struct contest contest;
+    if (!require_organiser_to_change(request, &contest) || !require_not_final(request, &contest))
+        return;
+    json_t *problems = request_pack(request, "[]"), *given = body_member(request, "problems");
+    for (size_t i = 0; i < json_array_size(given); i++)
+        if (!add_problem(request, json_array_get(given, i), problems))
+            return;
+    const char *dropped = contests_dropped_problem(request->db, contest.id, problems);
+    if (dropped) {
+        reply_error(request, 409, "conflict", "Teams have submitted to %s, so it stays.", dropped);
+        return;
+    }
+    contests_set_problems(request->db, contest.id, problems);
+    contest_audit(request, &contest, "contest.problems", contest.slug,
+                  request_pack(request, "{s:O}", "problems", problems));
+    reply_contest(request, 200, contest.slug);
+}
+
+static void upload_problem(struct request *request) {
+    struct contest contest;
+    if (require_organiser_to_change(request, &contest) && require_not_final(request, &contest) &&
+        problem_upload(request, contest.id))
+        contest_changed(request, &contest);
+}
+
+static json_t *require_named_user(struct request *request, struct contest *contest) {
+    return require_organiser_to_change(request, contest)
+               ? require_user(request, request_text(request, "username"))
+               : NULL;
+}
+
+static void add_organiser(struct request *request) {
+    struct contest contest;
+    json_t *user = require_named_user(request, &contest);
+    if (!user)
+        return;
+    const char *conflict = contest_appoint(request, &contest, user);
+    if (conflict) {
+        reply_error(request, 409, "conflict", "%s", conflict);
+        return;
+    }
+    contest_audit(request, &contest, "organiser.add", json_get_text(user, "username", ""), NULL);
+    reply_empty(request);
+}
+
+static void remove_organiser(struct request *request) {
+    struct contest contest;
+    json_t *user = require_named_user(request, &contest);
+    if (!user ||
+        !require_found(request, contests_remove_organiser(request->db, contest.id, id_of(user)),
+                       "organiser"))
+        return;
+    contest_audit(request, &contest, "organiser.remove", json_get_text(user, "username", ""), NULL);
+    reply_empty(request);
+}
+
+static void list_audit(struct request *request) {
+    struct contest contest;
+    if (require_organiser(request, &contest))
+        reply_json(request, 200,
+                   audit_list(request->db, contest.id, page_before(request), page_limit(request)));
+}
+
+static const struct named_type types[] = {
+    {"ContestSummary",
+     "{id: int, slug: string, title: string, visibility: 'public' | 'invitation' | 'private',"
+     " scoring: 'icpc' | 'speed', device_model: string, device_name: string,"
+     " timing: Timing, starts_at: time, freezes_at: time | null, ends_at: time,"
+     " state: 'upcoming' | 'running' | 'ended' | 'final', frozen: bool, team_count: int,"
+     " is_organiser: bool, team_id: int | null `the caller's team`}"},
+    {"ContestProblem",
+     "{id: int, label: string, slug: string, title: string, points: int, speed_points: int,"
+     " has_public_solutions: bool `it is bundled or open for practice, so teams can look it up`}"},
+    {"Contest",
+     "{...ContestSummary, description: string `Markdown`, description_html: string,"
+     " penalty_minutes: int, languages: Language[],"
+     " forbids_libraries: bool, team_size: int, submission_limit: int | null, pending_limit: int,"
+     " reveal_began_at: time | null, thawed_at: time | null, finalised_at: time | null,"
+     " concluded: bool `finalised and not frozen: open for practice and virtual runs`,"
+     " invitation: string | null `for organisers only`, organisers: string[], team: Team | null,"
+     " virtual: {team_id: int, starts_at: time, ends_at: time, running: bool} | null,"
+     " problems: ContestProblem[] `empty before the start, except for organisers`}"},
+    {"ContestOptions",
+     "{description?: string(..20000), visibility?: 'public' | 'invitation' | 'private',"
+     " scoring?: 'icpc' | 'speed', penalty_minutes?: int(0..1440), device_model?: string(1..100),"
+     " languages?: Language[](1..3), forbids_libraries?: bool,"
+     " team_size?: int(1..100), submission_limit?: int(1..10000) | null `for a team and problem`,"
+     " pending_limit?: int(1..1000) `a team's submissions that may wait at once`,"
+     " freezes_at?: time | null}"},
+    {NULL, NULL},
+};
+
+static const struct route routes[] = {
+    {"GET", "/contests", ACCESS_PUBLIC, list_contests, "List contests", .query = "Page",
+     .returns = "200 ContestSummary[]"},
+    {"POST", "/contests", ACCESS_ADMIN, create_contest, "Make a contest",
+     .body = "{slug: string(1..36), title: string(1..120), starts_at: time, ends_at: time,"
+             " ...ContestOptions}",
+     .returns = "201 Contest"},
+    {"GET", "/contests/{slug}", ACCESS_PUBLIC, show_contest, "Read a contest",
+     .returns = "200 Contest"},
+    {"GET", "/contests/{slug}/events", ACCESS_PUBLIC, follow_contest,
+     "Follow a contest: the events `contest` (a Contest) and `messages` (a list of Message)",
+     .returns = "200 text/event-stream"},
+    {"PATCH", "/contests/{slug}", ACCESS_USER, update_contest, "Change settings (organisers)",
+     .body = "{title?: string(1..120), starts_at?: time, ends_at?: time, ...ContestOptions}",
+     .returns = "200 Contest"},
+    {"DELETE", "/contests/{slug}", ACCESS_USER, delete_contest,
+     "Delete a contest that has no submissions (organisers)", .returns = "204"},
+    {"POST", "/contests/{slug}/extension", ACCESS_USER, extend_contest,
+     "Extend a running contest (organisers)", .body = "{minutes: int(1..10080)}",
+     .returns = "200 Contest"},
+    {"POST", "/contests/{slug}/invitation", ACCESS_USER, renew_invitation,
+     "Replace the contest's invitation (organisers)", .returns = "200 Contest"},
+    {"PUT", "/contests/{slug}/problems", ACCESS_USER, set_problems,
+     "Set the problems, in order (organisers)",
+     .body = "{problems: {problem: string, label?: string(1..4), points?: int(0..100000),"
+             " speed_points?: int(0..100000)}[](..26)}",
+     .returns = "200 Contest"},
+    {"POST", "/contests/{slug}/packages", ACCESS_USER, upload_problem,
+     "Bring a private problem, or a new version of one (organisers)", .body = "{package: Package}",
+     .returns = "200,201 Uploaded", .body_limit = BODY_LIMIT_LARGE},
+    {"PUT", "/contests/{slug}/organisers/{username}", ACCESS_USER, add_organiser,
+     "Appoint an organiser (organisers)", .returns = "204"},
+    {"DELETE", "/contests/{slug}/organisers/{username}", ACCESS_USER, remove_organiser,
+     "Dismiss an organiser (organisers)", .returns = "204"},
+    {"GET", "/contests/{slug}/audit", ACCESS_USER, list_audit,
+     "Read the contest's audit log (organisers)", .query = "Page", .returns = "200 AuditEntry[]"},
+    {0},
+};
+
+const struct module contest_setup_module = {"Contests", types, routes};

@@ -1,0 +1,229 @@
+/* Teams. Their members run them until the start; after it only organisers can change a roster. */
+#include "server/store/contests/teams.h"
+
+#include "server/api/contests/roles.h"
+#include "server/store/contests/contests.h"
+#include "server/store/users.h"
+
+static json_t *find_team(struct request *request, const struct contest *contest, int64_t id) {
+    return teams_find(request->db, contest->id, request->caller.user_id, id);
+}
+
+static bool require_no_conflict(struct request *request, const char *conflict) {
+    return !conflict || refuse(request, 409, "conflict", "%s", conflict);
+}
+
+static bool require_open_roster(struct request *request, const struct contest *contest) {
+    if (contest->is_organiser)
+        return require_not_final(request, contest);
+    return contest->state == CONTEST_UPCOMING ||
+           refuse(request, 409, "roster_locked",
+                  "Rosters were locked at the start. Only an organiser can change them now.");
+}
+
+/* The path's team, if the caller may change it now. */
+static json_t *require_own_team(struct request *request, struct contest *contest) {
+    if (!require_contest_to_change(request, contest))
+        return NULL;
+    json_t *team = find_team(request, contest, request_integer(request, "team_id", 0));
+    bool allowed = require_found(request, team, "team") &&
+                   (contest->is_organiser || id_of(team) == contest->team_id ||
+                    refuse(request, 403, "forbidden", "This is another team.")) &&
+                   require_open_roster(request, contest);
+    return allowed ? team : NULL;
+}
+
+static void audit_team(struct request *request, const struct contest *contest, const char *action,
+                       const json_t *team, const json_t *details) {
+    contest_audit(request, contest, action, json_get_text(team, "name", ""), details);
+}
+
+static void audit_member(struct request *request, const struct contest *contest, const char *action,
+                         const json_t *team, const json_t *user) {
+    audit_team(request, contest, action, team,
+               request_pack(request, "{s:I}", "user_id", (json_int_t)id_of(user)));
+}
+
+static void list_teams(struct request *request) {
+    struct contest contest;
+    if (require_contest(request, &contest))
+        reply_json(request, 200, teams_list(request->db, contest.id, request->caller.user_id));
+}
+
+/* The body's changes that the caller may make, or NULL after an error. */
+static json_t *read_changes(struct request *request, const struct contest *contest) {
+    if (!require_tidy_line(request, "name") || !require_tidy_line(request, "affiliation"))
+        return NULL;
+    if (!contest->is_organiser &&
+        (body_member(request, "ranked") || body_member(request, "disqualified"))) {
+        reply_error(request, 403, "forbidden", "Only organisers rank or disqualify a team.");
+        return NULL;
+    }
+    json_t *changes = request_pack(request, "{}");
+    copy_members(changes, request->body, MEMBERS("name", "affiliation", "ranked", "disqualified"));
+    return changes;
+}
+
+static bool require_entry(struct request *request, const struct contest *contest) {
+    return contest->is_organiser || contest_is(contest, "visibility", "public") ||
+           (contest_is(contest, "visibility", "invitation") &&
+            contests_invitation_matches(request->db, contest->id,
+                                        body_text(request, "invitation"))) ||
+           refuse(request, 403, "invitation_needed",
+                  "Making a team in this contest takes the organisers' present invitation link.");
+}
+
+static void create_team(struct request *request) {
+    struct contest contest;
+    bool allowed = require_contest_to_change(request, &contest) &&
+                   require_open_roster(request, &contest) && require_entry(request, &contest);
+    json_t *changes = allowed ? read_changes(request, &contest) : NULL;
+    int64_t id;
+    if (!changes ||
+        !require_no_conflict(
+            request, contest_found_team(request, &contest, body_text(request, "name"), &id)))
+        return;
+    teams_update(request->db, id, changes);
+    json_t *founder = users_by_id(request->db, request->caller.user_id);
+    if (!contest.is_organiser &&
+        !require_no_conflict(request, contest_enrol(request, &contest, id, founder)))
+        return;
+    json_t *team = find_team(request, &contest, id);
+    audit_team(request, &contest, "team.create", team, changes);
+    reply_json(request, 201, team);
+}
+
+static const char *conflict_of_changes(struct request *request, const struct contest *contest,
+                                       int64_t id, const json_t *changes) {
+    int64_t namesake =
+        teams_by_name(request->db, contest->id, json_get_text(changes, "name", NULL));
+    if (namesake && namesake != id)
+        return "Another team has that name.";
+    if (json_get_flag(changes, "ranked") &&
+        json_get_flag(teams_seats(request->db, id), "has_organiser"))
+        return "A team with an organiser in it cannot be ranked.";
+    return NULL;
+}
+
+static void update_team(struct request *request) {
+    struct contest contest;
+    json_t *team = require_own_team(request, &contest);
+    json_t *changes = team ? read_changes(request, &contest) : NULL;
+    if (!changes ||
+        !require_no_conflict(request, conflict_of_changes(request, &contest, id_of(team), changes)))
+        return;
+    teams_update(request->db, id_of(team), changes);
+    json_object_set(changes, "reason", body_member(request, "reason"));
+    audit_team(request, &contest,
+               json_get_flag(changes, "disqualified") ? "team.disqualify" : "team.update", team,
+               changes);
+    reply_json(request, 200, find_team(request, &contest, id_of(team)));
+}
+
+static void delete_team(struct request *request) {
+    struct contest contest;
+    json_t *team =
+        require_organiser(request, &contest) ? require_own_team(request, &contest) : NULL;
+    if (!team)
+        return;
+    if (!teams_delete(request->db, id_of(team))) {
+        require_no_conflict(request, "A team that has submitted stays. Disqualify it instead.");
+        return;
+    }
+    audit_team(request, &contest, "team.delete", team, NULL);
+    reply_empty(request);
+}
+
+static void renew_invitation(struct request *request) {
+    struct contest contest;
+    json_t *team = require_own_team(request, &contest);
+    if (!team)
+        return;
+    teams_renew_invitation(request->db, id_of(team));
+    audit_team(request, &contest, "team.invitation", team, NULL);
+    reply_json(request, 200, find_team(request, &contest, id_of(team)));
+}
+
+/* The link is all that it takes, also in a private contest: holding it shows the contest. */
+static void join_team(struct request *request) {
+    int64_t contest_id =
+        contests_lock(request->db, request_text(request, "slug"), CONTEST_CHANGING);
+    int64_t id = teams_by_invitation(request->db, contest_id, body_text(request, "invitation"));
+    if (!require_found(request, id, "invitation"))
+        return;
+    struct contest contest = contest_of_row(contests_admission(request->db, contest_id));
+    json_t *user = users_by_id(request->db, request->caller.user_id);
+    if (!require_open_roster(request, &contest) ||
+        !require_no_conflict(request, contest_enrol(request, &contest, id, user)))
+        return;
+    json_t *team = find_team(request, &contest, id);
+    audit_member(request, &contest, "team.join", team, user);
+    reply_json(request, 200, team);
+}
+
+static void add_member(struct request *request) {
+    struct contest contest;
+    json_t *team =
+        require_organiser(request, &contest) ? require_own_team(request, &contest) : NULL;
+    json_t *user = team ? require_user(request, request_text(request, "username")) : NULL;
+    if (!user || !require_no_conflict(request, contest_enrol(request, &contest, id_of(team), user)))
+        return;
+    audit_member(request, &contest, "team.join", team, user);
+    reply_json(request, 200, find_team(request, &contest, id_of(team)));
+}
+
+static void remove_member(struct request *request) {
+    struct contest contest;
+    json_t *team = require_own_team(request, &contest);
+    json_t *user = team ? require_user(request, request_text(request, "username")) : NULL;
+    if (!user)
+        return;
+    if (!contest.is_organiser && id_of(user) != request->caller.user_id) {
+        reply_error(request, 403, "forbidden", "Only an organiser can remove someone else.");
+        return;
+    }
+    if (!require_found(request, teams_remove_member(request->db, id_of(team), id_of(user)),
+                       "member"))
+        return;
+    if (!contest.is_organiser && json_array_size(json_object_get(team, "members")) == 1)
+        teams_delete(request->db, id_of(team));
+    audit_member(request, &contest, "team.leave", team, user);
+    reply_empty(request);
+}
+
+static const struct named_type types[] = {
+    {"Team", "{id: int, name: string, affiliation: string | null, external_id: string | null,"
+             " ranked: bool, disqualified: bool,"
+             " invitation: string | null `for its members and the organisers only`,"
+             " members: {username: string, display_name: string}[]}"},
+    {NULL, NULL},
+};
+
+static const struct route routes[] = {
+    {"GET", "/contests/{slug}/teams", ACCESS_PUBLIC, list_teams, "List the teams",
+     .returns = "200 Team[]"},
+    {"POST", "/contests/{slug}/teams", ACCESS_USER, create_team,
+     "Make a team and be its first member; an organiser makes an empty one",
+     .body = "{name: string(1..100), affiliation?: string(1..100) | null,"
+             " invitation?: string `the contest's`, ranked?: bool}",
+     .returns = "201 Team"},
+    {"PATCH", "/contests/{slug}/teams/{team_id}", ACCESS_USER, update_team,
+     "Rename a team, or as an organiser unrank or disqualify it",
+     .body = "{name?: string(1..100), affiliation?: string(1..100) | null, ranked?: bool,"
+             " disqualified?: bool, reason?: string(..1000) `for the audit log`}",
+     .returns = "200 Team"},
+    {"DELETE", "/contests/{slug}/teams/{team_id}", ACCESS_USER, delete_team,
+     "Delete a team that has not submitted (organisers)", .returns = "204"},
+    {"POST", "/contests/{slug}/teams/{team_id}/invitation", ACCESS_USER, renew_invitation,
+     "Replace the team's invitation", .returns = "200 Team"},
+    {"POST", "/contests/{slug}/members", ACCESS_USER, join_team, "Join a team by its invitation",
+     .body = "{invitation: string}", .returns = "200 Team"},
+    {"PUT", "/contests/{slug}/teams/{team_id}/members/{username}", ACCESS_USER, add_member,
+     "Put someone in a team (organisers)", .returns = "200 Team"},
+    {"DELETE", "/contests/{slug}/teams/{team_id}/members/{username}", ACCESS_USER, remove_member,
+     "Leave a team, which ends with its last member, or as an organiser remove someone",
+     .returns = "204"},
+    {0},
+};
+
+const struct module contest_teams_module = {"Contest teams", types, routes};

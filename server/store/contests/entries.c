@@ -1,0 +1,68 @@
+#include "server/store/contests/entries.h"
+
+/* $1 to $4 are the filter. */
+#define FILTERED_ENTRIES                                                                           \
+    " FROM submissions s JOIN teams t ON t.id = s.team_id"                                         \
+    " JOIN contest_problems cp ON (cp.contest_id, cp.problem_id) = (s.contest_id, s.problem_id)"   \
+    " LEFT JOIN final_entries f ON f.submission_id = s.id"                                         \
+    " LEFT JOIN judgings j ON j.id = coalesce(f.judging_id, s.judging_id)"                         \
+    " WHERE s.contest_id = $1 AND s.mode <> 'sample' AND ($2::bigint = 0 OR s.id = $2)"            \
+    " AND ($3::bigint = 0 OR s.team_id = $3) AND ($4::text IS NULL OR cp.label = upper($4))"
+
+#define FILTER(filter)                                                                             \
+    (filter)->contest_id, (filter)->submission_id, (filter)->team_id, (filter)->label
+
+json_t *entries_list(struct db *db, const struct entry_filter *filter, int64_t viewer,
+                     int64_t before, int64_t limit) {
+    return db_rows(
+        db,
+        "SELECT s.id, s.team_id, t.name AS team, t.virtual_start IS NOT NULL AS virtual,"
+        " (SELECT username FROM users WHERE id = s.user_id AND NOT deleted), cp.label, s.language,"
+        " CASE WHEN j.id IS NOT NULL THEN 'done'"
+        "      WHEN EXISTS (SELECT FROM jobs WHERE submission_id = s.id AND attempt IS NOT NULL)"
+        "      THEN 'running' ELSE 'queued' END AS status,"
+        " j.verdict, j.time_ns, coalesce(j.ranked, false) AS ranked, s.created_at" FILTERED_ENTRIES
+        " AND (s.team_id IN (SELECT team_id FROM team_members WHERE user_id = $5)"
+        "      OR (t.virtual_start IS NULL AND (SELECT is_organiser($5, $1))))"
+        " AND s.id < $6 ORDER BY s.id DESC LIMIT $7",
+        FILTER(filter), viewer, before, limit);
+}
+
+json_t *entries_ids(struct db *db, const struct entry_filter *filter) {
+    return db_column(db,
+                     "SELECT s.id" FILTERED_ENTRIES " AND t.virtual_start IS NULL ORDER BY s.id",
+                     FILTER(filter));
+}
+
+json_t *entries_sources(struct db *db, const struct entry_filter *filter, int64_t after,
+                        int64_t limit) {
+    return db_rows(db,
+                   "SELECT s.id, s.team_id, t.name AS team, cp.label, s.language, j.verdict,"
+                   " s.source, (1000 * extract(epoch FROM s.created_at))::bigint AS at_ms" //
+                   FILTERED_ENTRIES
+                   " AND t.virtual_start IS NULL AND s.id > $5 ORDER BY s.id LIMIT $6",
+                   FILTER(filter), after, limit);
+}
+
+json_t *entries_to_compare(struct db *db, int64_t contest_id, int64_t problem_id, int64_t each) {
+    return db_rows(db,
+                   "SELECT s.id, t.id AS team_id, t.name AS team, s.language,"
+                   " left(s.source, 65536) AS source FROM teams t, LATERAL ("
+                   "   SELECT s.* FROM submissions s JOIN judgings j ON j.id = s.judging_id"
+                   "   WHERE s.team_id = t.id AND s.problem_id = $2 AND s.mode <> 'sample'"
+                   "   AND j.verdict = 'accepted' ORDER BY s.id DESC LIMIT $3) s"
+                   " WHERE t.contest_id = $1 AND t.virtual_start IS NULL ORDER BY s.id",
+                   contest_id, problem_id, each);
+}
+
+json_t *entries_given_sources(struct db *db, int64_t problem_id) {
+    return db_row(db,
+                  "SELECT v.kernels, v.description->'starters' AS starters FROM problems p"
+                  " JOIN problem_versions v ON v.problem_id = p.id AND v.version = p.version"
+                  " WHERE p.id = $1",
+                  problem_id);
+}
+
+void entries_publish(struct db *db, int64_t submission_id) {
+    db_run(db, "UPDATE submissions SET published = true WHERE id = $1", submission_id);
+}
