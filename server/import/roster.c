@@ -6,6 +6,10 @@
 #include "common/text.h"
 #include "server/import/formats.h"
 
+size_t roster_row(const json_t *item) {
+    return (size_t)json_get_integer(item, "row", 0);
+}
+
 void roster_error(struct roster *roster, size_t row, const char *format, ...) {
     if (json_array_size(roster->errors) >= ROSTER_ERROR_LIMIT)
         return;
@@ -14,7 +18,10 @@ void roster_error(struct roster *roster, size_t row, const char *format, ...) {
     va_start(arguments, format);
     buffer_vprintf(&message, format, arguments);
     va_end(arguments);
-    json_array_append_new(roster->errors, json_pack("{s:I, s:o}", "row", (json_int_t)row, "message",
+    size_t place = json_array_size(roster->errors);
+    while (place && roster_row(json_array_get(roster->errors, place - 1)) > row)
+        place--;
+    json_array_insert_new(roster->errors, place, json_pack("{s:I, s:o}", "row", (json_int_t)row, "message",
                                                     json_text(buffer_text(&message))));
     buffer_free(&message);
 }
@@ -41,10 +48,6 @@ static json_t *find(const json_t *list, const char *key, const char *value) {
     return NULL;
 }
 
-static size_t row_of(const json_t *item) {
-    return (size_t)json_get_integer(item, "row", 0);
-}
-
 /* Fills the gaps of a team's first row from a later one. */
 static void merge_team(struct roster *roster, json_t *first, const json_t *later) {
     static const char *const keys[][2] = {
@@ -54,10 +57,10 @@ static void merge_team(struct roster *roster, json_t *first, const json_t *later
         if (json_is_null(old))
             json_object_set(first, keys[i][0], new);
         else if (!json_is_null(new) && !json_equal(old, new))
-            roster_error(roster, row_of(later),
+            roster_error(roster, roster_row(later),
                          "Team \"%s\" has another %s value in row %zu. If these are two teams, "
                          "give them different names.",
-                         json_get_text(first, "name", ""), keys[i][1], row_of(first));
+                         json_get_text(first, "name", ""), keys[i][1], roster_row(first));
     }
 }
 
@@ -76,9 +79,9 @@ void roster_add_team(struct roster *roster, size_t row, const struct roster_team
     json_t *holder = find(roster->teams, "external_id", team->external_id);
     if (holder && holder != namesake)
         roster_error(roster, row, "The ID \"%s\" is also that of team \"%s\" in row %zu.",
-                     team->external_id, json_get_text(holder, "name", ""), row_of(holder));
+                     team->external_id, json_get_text(holder, "name", ""), roster_row(holder));
     else if (namesake && !may_repeat)
-        roster_error(roster, row, "Team \"%s\" is also in row %zu.", team->name, row_of(namesake));
+        roster_error(roster, row, "Team \"%s\" is also in row %zu.", team->name, roster_row(namesake));
     else if (namesake)
         merge_team(roster, namesake, added);
     else
@@ -97,7 +100,7 @@ void roster_add_account(struct roster *roster, size_t row, const struct roster_a
     const json_t *namesake = find(roster->accounts, "username", account->username);
     if (namesake) {
         roster_error(roster, row, "\"%s\" is also in row %zu. A person can be in one team only.",
-                     account->username, row_of(namesake));
+                     account->username, roster_row(namesake));
         return;
     }
     if (json_array_size(roster->accounts) == ROSTER_ROW_LIMIT) {

@@ -25,6 +25,9 @@ struct roster {
 
 void roster_read(const char *bytes, size_t length, struct roster *roster);
 void roster_free(struct roster *roster);
+size_t roster_row(const json_t *item);
+
+/* Errors are kept in the order of their rows. */
 void roster_error(struct roster *roster, size_t row, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

@@ -20,10 +20,6 @@ struct import {
     json_t *created;          /* [{user_id, report, password}] */
 };
 
-static size_t row_of(const json_t *item) {
-    return (size_t)json_get_integer(item, "row", 0);
-}
-
 /* A team that is already there keeps its name and its ranking, and has its gaps filled. */
 static void import_team(struct import *import, json_t *team) {
     struct db *db = import->request->db;
@@ -41,7 +37,7 @@ static void import_team(struct import *import, json_t *team) {
     else if (!old)
         fault = contest_found_team(import->request, contest, name, &id);
     if (fault) {
-        roster_error(&import->roster, row_of(team), "%s", fault);
+        roster_error(&import->roster, roster_row(team), "%s", fault);
         return;
     }
     if (old)
@@ -104,7 +100,7 @@ static const char *import_role(struct import *import, const json_t *account, jso
 static void import_account(struct import *import, const json_t *account) {
     json_t *report =
         request_pack(import->request, "{s:I, s:O, s:O, s:n, s:O, s:n}", "row",
-                     (json_int_t)row_of(account), "username", json_object_get(account, "username"),
+                     (json_int_t)roster_row(account), "username", json_object_get(account, "username"),
                      "display_name", json_object_get(account, "display_name"), "team", "organiser",
                      json_object_get(account, "organiser"), "password");
     json_t *user = NULL;
@@ -112,7 +108,7 @@ static void import_account(struct import *import, const json_t *account) {
     if (!fault)
         fault = import_role(import, account, report, user);
     if (fault)
-        roster_error(&import->roster, row_of(account), "%s", fault);
+        roster_error(&import->roster, roster_row(account), "%s", fault);
     json_array_append(import->accounts, report);
 }
 
@@ -137,7 +133,7 @@ static void answer(struct import *import) {
     if (json_array_size(roster->errors)) {
         const json_t *first = json_array_get(roster->errors, 0);
         const char *place =
-            row_of(first) ? arena_printf(&request->arena, "Row %zu: ", row_of(first)) : "";
+            roster_row(first) ? arena_printf(&request->arena, "Row %zu: ", roster_row(first)) : "";
         reply_error_with(request, 422, "invalid_roster",
                          request_pack(request, "{s:O}", "errors", roster->errors),
                          arena_printf(&request->arena, "Nothing was imported. %s%s", place,
