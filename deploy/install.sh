@@ -5,6 +5,7 @@
 #
 # The programs find their files from where they are, so the tree may be moved whole.
 set -euo pipefail
+shopt -s extglob
 umask 022
 
 prefix=$(realpath -ms -- "${1:?usage: deploy/install.sh PREFIX [DESTDIR]}")
@@ -17,13 +18,14 @@ replace_folder() {
     shift
     rm -rf -- "$destination"
     mkdir -p -- "$destination"
-    cp -RL -- "$@" "$destination"
+    cp -RH -- "$@" "$destination"
     chmod -R u=rwX,go=rX -- "$destination"
 }
 
 install -D -t "$target/bin" build/bin/wavejudge build/bin/wavejudge-server
 install deploy/backup.sh "$target/bin/wavejudge-backup"
-replace_folder "$target/lib/wavejudge" build/lib/wavejudge/*
+# Triton's Python knows the path that it was set up in, so it cannot be copied.
+replace_folder "$target/lib/wavejudge" build/lib/wavejudge/!(triton)
 replace_folder "$target/share/wavejudge" build/share/wavejudge/*
 install -m 644 deploy/apparmor/wavejudge "$target/share/wavejudge/apparmor-profile"
 replace_folder "$target/share/doc/wavejudge" docs/*

@@ -1,4 +1,4 @@
-/* The server's settings and fixed limits. docs/settings.md explains them. */
+/* The server's settings and fixed limits. docs/settings.md and docs/limits.md explain them. */
 #ifndef SERVER_SETTINGS_H
 #define SERVER_SETTINGS_H
 

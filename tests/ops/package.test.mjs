@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { ROOT } from "../support/stack.mjs";
-import { readSource, run, sourceFor } from "./support.mjs";
+import { run, sourceFor } from "./support.mjs";
 
 const has = async (command) => (await run("sh", ["-c", `command -v ${command}`])).code === 0;
 
@@ -23,7 +23,8 @@ describe("the package", () => {
   test("names what it needs, and has no link out of itself", async () => {
     const { stdout } = await run("dpkg-deb", ["--field", file, "Depends"]);
     for (const name of ["libpq5", "libseccomp2", "bubblewrap"]) assert.ok(stdout.includes(name));
-    assert.equal((await run("find", [tree, "-type", "l"])).stdout, "");
+    const outward = [tree, "-lname", "/*", "-o", "-path", "*/share/wavejudge/*", "-type", "l"];
+    assert.equal((await run("find", outward)).stdout, "");
     assert.ok(existsSync(join(tree, "usr/share/wavejudge/web/index.html")));
   });
 
@@ -54,18 +55,5 @@ describe("the package", () => {
     const flags = ["--skip-kernel-load", "--skip-cache", profile];
     const { code, stderr } = await run("/usr/sbin/apparmor_parser", flags);
     assert.equal(code, 0, stderr);
-  });
-
-  test("has a page with each setting of the server and the worker, and its default", async () => {
-    const page = readSource("docs/settings.md") + readSource("docs/limits.md");
-    for (const [program, ...args] of [["wavejudge-server"], ["wavejudge", "worker"]]) {
-      const { stdout } = await run(join(tree, "usr/bin", program), [...args, "--help"]);
-      const settings = [...stdout.matchAll(/^ {2}(--[a-z-]+), \w+(?: \(default (.*)\))?$/gm)];
-      assert.ok(settings.length > 5);
-      for (const [, flag, fallback] of settings) {
-        const row = `| \`${flag}\` | ${fallback ? `\`${fallback}\` ` : ""}|`;
-        assert.ok(page.includes(row), `no row starts ${row}`);
-      }
-    }
   });
 });

@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
 import { eventually, ROOT, startStack } from "../support/stack.mjs";
-import { replaceServer, run, sourceFor, WAVEJUDGE } from "./support.mjs";
+import { readSource, replaceServer, run, sourceFor, WAVEJUDGE } from "./support.mjs";
 
 describe("a worker", () => {
   let stack;
@@ -157,5 +157,14 @@ describe("a worker", () => {
       assert.match(done.stderr, words);
       assert.equal(done.code, code);
     }
+  });
+
+  test("has each setting in the docs, with its default", async () => {
+    const { stdout } = await runWorker(["--help"]);
+    const page = readSource("docs/settings.md").split("## The worker")[1];
+    const pairs = (text, pattern) => [...text.matchAll(pattern)].map((match) => match.slice(1));
+    const offered = pairs(stdout, /^ {2}(--[\w-]+), \w+(?: \(default (.+)\))?$/gm);
+    assert.ok(offered.length > 5);
+    assert.deepEqual(pairs(page, /^\| `(--[\w-]+)` \| (?:`(.+?)` )?\|/gm), offered);
   });
 });

@@ -30,10 +30,11 @@ describe("the life of a server", () => {
     assert.match(failure(["--database-url", `host=${stack.folder}`]), /^1 .*cannot use the data/);
   });
 
-  test("docs/settings.md has each setting, with its default", () => {
+  test("the docs have each setting, with its default", () => {
     const help = spawnSync(SERVER, ["--help"], { encoding: "utf8" }).stdout;
     const offered = [...help.matchAll(/^ {2}(--[\w-]+), \w+(?: \(default (.+)\))?$/gm)];
-    const page = readFileSync(join(ROOT, "docs/settings.md"), "utf8");
+    const read = (name) => readFileSync(join(ROOT, "docs", name), "utf8");
+    const page = read("settings.md").split("## The worker")[0] + read("limits.md");
     const described = [...page.matchAll(/^\| `(--[\w-]+)` \| (?:`(.+?)` )?\|/gm)];
     const pairs = (matches) => matches.map(([, flag, fallback]) => `${flag} ${fallback}`).sort();
     assert.ok(offered.length > 20);
