@@ -144,7 +144,7 @@ static const struct named_type types[] = {
 
 static const struct route routes[] = {
     {"POST", "/users", ACCESS_OPEN, register_user, "Register",
-     .body = "{username: string(1..40), password: Password, display_name?: string(..80), "
+     .body = "{username: string(1..40), password: Password, display_name?: line(..80), "
              "invitation?: string(..200)}",
      .returns = "201 User", .lane = LANE_PASSWORD},
     {"POST", "/sessions", ACCESS_OPEN, sign_in, "Sign in",
@@ -158,7 +158,7 @@ static const struct route routes[] = {
     {"DELETE", "/session", ACCESS_USER, sign_out, "Sign out", .returns = "204"},
     {"GET", "/me", ACCESS_USER, show_me, "Your account", .returns = "200 User"},
     {"PATCH", "/me", ACCESS_USER, change_me, "Change your display name",
-     .body = "{display_name: string(..80)}", .returns = "200 User"},
+     .body = "{display_name: line(..80)}", .returns = "200 User"},
     {"DELETE", "/me", ACCESS_USER, delete_me, "Delete your account and your submissions",
      .body = "{password: string(..256)}", .returns = "204", .lane = LANE_PASSWORD},
     {"PUT", "/me/password", ACCESS_USER, change_password,

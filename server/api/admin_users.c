@@ -3,6 +3,8 @@
 
 #include "server/api/api.h"
 #include "server/store/audit.h"
+#include "server/store/judgings.h"
+#include "server/store/queue.h"
 #include "server/store/site.h"
 #include "server/store/tokens.h"
 #include "server/store/users.h"
@@ -15,6 +17,13 @@ static void list_users(struct request *request) {
                           page_limit(request)));
 }
 
+static void cancel_jobs(struct request *request, int64_t user_id) {
+    const json_t *jobs = queue_lock_of_user(request->db, user_id);
+    for (size_t i = 0; i < json_array_size(jobs); i++)
+        judgings_abandon(request->db, json_array_get(jobs, i), "Its author was banned.");
+    db_publish(request->db, TOPIC_QUEUE);
+}
+
 static void change_user(struct request *request) {
     const json_t *user = require_user(request, request_text(request, "username"));
     if (!user)
@@ -25,6 +34,8 @@ static void change_user(struct request *request) {
     bool loses_power = json_get_flag(changes, "banned") || json_says(changes, "role", "user");
     if (loses_power && !require_other_admin(request, id_of(user)))
         return;
+    if (json_get_flag(changes, "banned"))
+        cancel_jobs(request, id_of(user));
     audit(request, "user.update", json_get_text(user, "username", ""), changes);
     reply_json(request, 200, users_update(request->db, id_of(user), changes));
 }
@@ -63,7 +74,7 @@ static const struct route routes[] = {
      .query = "{q?: string `Part of a name`, ...Page}", .returns = "200 User[]"},
     {"PATCH", "/admin/users/{username}", ACCESS_ADMIN, change_user,
      "Change a role, ban a user, or open the GPUs to them again",
-     .body = "{display_name?: string(..80), role?: Role, banned?: bool, gpu_suspended?: bool}",
+     .body = "{display_name?: line(..80), role?: Role, banned?: bool, gpu_suspended?: bool}",
      .returns = "200 User"},
     {"POST", "/admin/users/{username}/reset", ACCESS_ADMIN, create_reset_link,
      "Make a link that sets the user's password once, within two days", .returns = "201 NewLink"},

@@ -143,7 +143,7 @@ static void leave(struct request *request) {
 
 static const struct named_type types[] = {
     {"Package", "{format: int, files: map<string>}"},
-    {"WorkerDevice", "{kind: DeviceKind, model: string(1..64), name: string(1..128), "
+    {"WorkerDevice", "{kind: DeviceKind, model: string(1..64), name: line(1..128), "
                      "driver?: string(..128), "
                      "sick?: string(..1000) | null `Why it must get no job`, ...}"},
     {"Job", "{id: int, attempt: string, lease_seconds: int, submission_id: int, "
@@ -156,14 +156,14 @@ static const struct named_type types[] = {
 
 static const struct route routes[] = {
     {"POST", "/worker/claim", ACCESS_WORKER, claim, "Describe yourself, and lease the next job",
-     .body = "{name: string(1..128), version?: string(..64), harness_version: int(1..1000000), "
+     .body = "{name: line(1..128), version?: line(..64), harness_version: int(1..1000000), "
              "languages: Language[](1..8), devices: WorkerDevice[](1..16), "
              "wait_seconds?: int(0..60) `How long to wait for a job`}",
      .returns = "200 {job: Job | null, draining: bool}"},
     {"GET", "/worker/packages/{hash}", ACCESS_WORKER, send_package, "A problem's package",
      .returns = "200 Package"},
     {"POST", "/worker/jobs/{id}/heartbeat", ACCESS_WORKER, heartbeat, "Renew a lease",
-     .body = "{attempt: string, stage?: string(1..32)}", .returns = "200 {lease_seconds: int}"},
+     .body = "{attempt: string, stage?: line(1..32)}", .returns = "200 {lease_seconds: int}"},
     {"POST", "/worker/jobs/{id}/result", ACCESS_WORKER, take_result,
      "Deliver a result. A repeated or late one changes nothing",
      .body = "{attempt: string, result: {verdict: Verdict, time_ns?: int(0..) | null, "

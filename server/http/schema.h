@@ -3,6 +3,7 @@
  *
  *     string  int  number  bool  null  any  object  time     time is RFC 3339 with an offset
  *     string(1..40)  int(0..)  number(..1)                   characters, or the value's range
+ *     line  line(1..80)                                      a string with no control characters
  *     'open' | 'closed' | null                               alternatives
  *     Entry[]  string[](1..8)  (int | null)[]  map<number>   arrays, and objects with any keys
  *     {name: string, age?: int `in years`, ...Other}         ? may be absent; `` describes

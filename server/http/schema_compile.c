@@ -15,16 +15,17 @@ struct word {
 };
 
 static const struct primitive {
-    const char *word, *type, *format, *least, *most;
+    const char *word, *type, *least, *most, *format, *pattern;
 } primitives[] = {
-    {"string", "string", NULL, "minLength", "maxLength"},
-    {"int", "integer", NULL, "minimum", "maximum"},
-    {"number", "number", NULL, "minimum", "maximum"},
-    {"time", "string", "date-time", NULL, NULL},
-    {"bool", "boolean", NULL, NULL, NULL},
-    {"null", "null", NULL, NULL, NULL},
-    {"object", "object", NULL, NULL, NULL},
-    {"any", NULL, NULL, NULL, NULL},
+    {"string", "string", .least = "minLength", .most = "maxLength"},
+    {"line", "string", "minLength", "maxLength", .pattern = "^[^\\x00-\\x1f\\x7f-\\x9f]*$"},
+    {"int", "integer", .least = "minimum", .most = "maximum"},
+    {"number", "number", .least = "minimum", .most = "maximum"},
+    {"time", "string", .format = "date-time"},
+    {"bool", .type = "boolean"},
+    {"null", .type = "null"},
+    {"object", .type = "object"},
+    {"any", .type = NULL},
 };
 
 static json_t *parse_type(struct parser *parser);
@@ -123,8 +124,8 @@ static json_t *parse_word(struct parser *parser) {
         const struct primitive *primitive = &primitives[i];
         if (strcmp(word.text, primitive->word) != 0)
             continue;
-        json_t *schema =
-            json_pack("{s:s*, s:s*}", "type", primitive->type, "format", primitive->format);
+        json_t *schema = json_pack("{s:s*, s:s*, s:s*}", "type", primitive->type, "format",
+                                   primitive->format, "pattern", primitive->pattern);
         if (primitive->least)
             parse_range(parser, schema, primitive->least, primitive->most);
         return schema;

@@ -77,6 +77,14 @@ static bool is_instant(const char *text) {
     return rest && !*rest && parts.tm_mday == day && parts.tm_year >= 0;
 }
 
+/* The one pattern that the notation has. It keeps escape sequences out of people's terminals. */
+static bool is_line(const unsigned char *text) {
+    for (; *text; text++)
+        if (*text < ' ' || *text == 0x7f || (*text == 0xc2 && text[1] < 0xa0))
+            return false;
+    return true;
+}
+
 static bool check_string(struct checker *checker, const json_t *schema, json_t *value) {
     const char *text = json_string_value(value);
     if (!text)
@@ -85,6 +93,8 @@ static bool check_string(struct checker *checker, const json_t *schema, json_t *
         return check_word(checker, json_object_get(schema, "enum"), value);
     if (json_object_get(schema, "format") && !is_instant(text))
         return must(checker, "be an instant with its offset, such as 2030-01-31T09:00:00+08:00");
+    if (json_object_get(schema, "pattern") && !is_line((const unsigned char *)text))
+        return must(checker, "be one line, with no control characters");
     size_t characters = 0;
     for (; *text; text++)
         characters += (*text & 0xc0) != 0x80;

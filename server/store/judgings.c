@@ -93,8 +93,11 @@ void judgings_finish(struct db *db, const json_t *job, const char *attempt, cons
 }
 
 void judgings_abandon(struct db *db, const json_t *job, const char *message) {
-    json_t *result = json_pack("{s:s, s:s, s:[], s:[], s:n}", "verdict", "judge_error", "message",
-                               message, "cases", "findings", "profile");
+    json_t *result =
+        json_pack("{s:s, s:s, s:i, s:i, s:n, s:[], s:[], s:n, s:s, s:s, s:{}, s:{}, s:s}",
+                  "verdict", "judge_error", "message", message, "spread", 0, "runs", 0,
+                  "unranked_reason", "cases", "findings", "profile", "compiler_log", "", "printed",
+                  "", "environment", "stages", "card", "ok");
     judgings_finish(db, job, NULL, arena_keep(db_arena(db), result));
 }
 

@@ -141,6 +141,11 @@ json_t *queue_lock_of_worker(struct db *db, int64_t worker_id) {
                    worker_id);
 }
 
+json_t *queue_lock_of_user(struct db *db, int64_t user_id) {
+    return db_rows(db, SELECT_JOBS "WHERE q.user_id = $1 AND q.priority = $2 FOR UPDATE OF q",
+                   user_id, PRIORITY_PRACTICE);
+}
+
 bool queue_put_back(struct db *db, const json_t *job, bool counts_as_attempt) {
     int64_t attempts = json_get_integer(job, "attempts", 0) - !counts_as_attempt;
     if (attempts >= JOB_ATTEMPT_LIMIT || json_get_integer(job, "claims", 0) >= JOB_CLAIM_LIMIT)

@@ -48,9 +48,10 @@ bool queue_renew(struct db *db, int64_t job_id, const char *attempt, const char 
  */
 json_t *queue_lock(struct db *db, int64_t job_id, const char *attempt);
 
-/* Lock jobs as queue_lock does: some whose lease has run out, and all that a worker holds. */
+/* Lock jobs as queue_lock does: expired leases, a worker's jobs, and a user's practice jobs. */
 json_t *queue_lock_expired(struct db *db);
 json_t *queue_lock_of_worker(struct db *db, int64_t worker_id);
+json_t *queue_lock_of_user(struct db *db, int64_t user_id);
 
 /* Lets a locked job wait again, in its old place. False when it has been tried too often. */
 bool queue_put_back(struct db *db, const json_t *job, bool counts_as_attempt);

@@ -43,6 +43,7 @@ describe("accounts", () => {
     for (const username of ["\u0410lice", "a b", "<b>", "=1+1", "..", "a/b", "deleted-3"])
       await refusedUser("422 invalid_username", { username });
     await refusedUser("422 invalid_request", { password: "short" });
+    await refusedUser("422 invalid_request", { display_name: "\x1b[2J" });
   });
 
   test("a wrong password and an unknown name get the same answer", async () => {
@@ -131,7 +132,9 @@ describe("accounts", () => {
     await (await stack.scriptedWorker()).judge();
     const total = async () => (await anonymous.get("/problems/vector-add/leaderboard")).total;
     assert.equal(await total(), 1);
+    await user.submit();
     await admin.patch("/admin/users/cheat", { banned: true });
+    assert.deepEqual(await admin.get("/admin/queue"), []);
     await user.refused("403 banned", "GET", "/me");
     await anonymous.refused("403 banned", "POST", "/sessions", {
       username: "cheat",

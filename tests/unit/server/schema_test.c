@@ -37,6 +37,12 @@ static void lengths_count_characters(void) {
     expect_check("string(..2)", "\"abc\"", "at most 2 characters");
 }
 
+static void lines_hold_no_control_characters(void) {
+    expect_check("line", "\"\\u00a9 向量\"", "ok");
+    expect_check("line", "\"\\u001b[2J\"", "one line");
+    expect_check("line", "\"\\u009b2J\"", "one line");
+}
+
 static void values_are_tidied(void) {
     expect_check("{a: 'on' | 'off'}", "{\"a\": \"OFF\"}", "ok {\"a\":\"off\"}");
     expect_check("{a?: int, b?: int | null}", "{\"a\": null, \"b\": null}", "ok {\"b\":null}");
@@ -59,6 +65,7 @@ static void wrong_notation_is_refused(void) {
 const struct unit_test unit_tests[] = {
     {"an error names the place and the rule", errors_name_the_place},
     {"lengths count characters, not bytes", lengths_count_characters},
+    {"a line holds no control characters", lines_hold_no_control_characters},
     {"listed words and optional nulls are tidied", values_are_tidied},
     {"an instant needs an offset and a real day", instants_need_an_offset_and_a_real_day},
     {"a wrong notation is refused", wrong_notation_is_refused},
