@@ -20,9 +20,9 @@ function describe(details: Entry["details"]): string {
     .join(", ");
 }
 
-export function Audit() {
+export function Audit({ source = "/admin/audit" }: { source?: string }) {
   const [{ before }] = useQuery();
-  const entries = useResource<Entry[]>(withQuery("/admin/audit", { before }));
+  const entries = useResource<Entry[]>(withQuery(source, { before }));
   return (
     <List
       label={text.audit}

@@ -1,0 +1,96 @@
+/** Announcements and clarifications. */
+
+import { useState } from "preact/hooks";
+import { api } from "../api/client";
+import { text } from "../catalogue/contests";
+import { DialogButton } from "../ui/actions";
+import { Checkbox, TextArea } from "../ui/fields";
+import { Badge } from "../ui/notices";
+import { Empty } from "../ui/states";
+import { Ago } from "../ui/time";
+import { ProblemSelect } from "./labels";
+import { addressOf } from "./live";
+import type { InContest, Message } from "./types";
+
+const TEXT_LIMIT = 4000;
+
+function Text(field: { value: string; onChange: (value: string) => void; help?: string }) {
+  return <TextArea label={text.message} required maxLength={TEXT_LIMIT} {...field} />;
+}
+
+function Compose({ contest }: InContest) {
+  const [written, write] = useState("");
+  const [problem, setProblem] = useState("");
+  const announces = contest.is_organiser;
+  async function send() {
+    const address = addressOf(contest, announces ? "/announcements" : "/questions");
+    await api.post(address, { text: written, problem: problem || undefined });
+    write("");
+  }
+  return (
+    <div class="row">
+      <DialogButton label={announces ? text.announce : text.ask} look="primary" onSubmit={send}>
+        <ProblemSelect
+          contest={contest}
+          none={text.general}
+          value={problem}
+          onChange={setProblem}
+        />
+        <Text value={written} onChange={write} help={announces ? undefined : text.askHelp} />
+      </DialogButton>
+    </div>
+  );
+}
+
+function Answer({ contest, message }: InContest & { message: Message }) {
+  const [written, write] = useState(message.answer ?? "");
+  const [forAll, setForAll] = useState(message.public);
+  const address = addressOf(contest, `/messages/${message.id}/answer`);
+  return (
+    <DialogButton
+      label={message.answer ? text.correct : text.answer}
+      look="small"
+      onSubmit={() => api.put(address, { text: written, public: forAll })}
+    >
+      {message.question && <p class="user-text muted">{message.question}</p>}
+      <Text value={written} onChange={write} />
+      {message.question && <Checkbox label={text.forAll} value={forAll} onChange={setForAll} />}
+    </DialogButton>
+  );
+}
+
+function MessageCard({ contest, message }: InContest & { message: Message }) {
+  const { question, answer } = message;
+  return (
+    <article class="card stack tight">
+      <div class="row">
+        <Badge tone={question ? "neutral" : "accent"}>
+          {question ? text.question : text.announcement}
+        </Badge>
+        {message.problem && <strong>{message.problem}</strong>}
+        {message.team && <bdi>{message.team}</bdi>}
+        {!answer && <Badge tone="warn">{text.unanswered}</Badge>}
+        {question && message.public && <Badge tone="info">{text.answeredForAll}</Badge>}
+        <span class="note grow">
+          <Ago at={message.answered_at ?? message.created_at} />
+        </span>
+        {contest.is_organiser && <Answer contest={contest} message={message} />}
+      </div>
+      {question && <p class="user-text contest-question">{question}</p>}
+      {answer && <p class="user-text">{answer}</p>}
+    </article>
+  );
+}
+
+export function Messages({ contest, messages }: InContest & { messages: Message[] }) {
+  const writes = contest.is_organiser || (contest.team && contest.state !== "final");
+  return (
+    <div class="stack">
+      {writes && <Compose contest={contest} />}
+      {messages.length === 0 && <Empty title={text.noMessages} />}
+      {messages.map((message) => (
+        <MessageCard key={message.id} contest={contest} message={message} />
+      ))}
+    </div>
+  );
+}

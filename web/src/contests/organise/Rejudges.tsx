@@ -1,0 +1,206 @@
+import { useState } from "preact/hooks";
+import { List } from "../../admin/List";
+import { api, path } from "../../api/client";
+import { useResource } from "../../api/resource";
+import { here, useQuery } from "../../app/navigation";
+import { common } from "../../catalogue/common";
+import { text } from "../../catalogue/contests";
+import { words } from "../../catalogue/contestsOrganising";
+import { ActionButton, DialogButton } from "../../ui/actions";
+import { TextField } from "../../ui/fields";
+import { Duration, VerdictBadge } from "../../ui/figures";
+import { Badge } from "../../ui/notices";
+import { Section } from "../../ui/Page";
+import { Empty, Loaded } from "../../ui/states";
+import { Table } from "../../ui/Table";
+import { Ago } from "../../ui/time";
+import { SubmissionLink } from "../Entries";
+import { formatPoints, ProblemSelect, TeamSelect } from "../labels";
+import { addressOf } from "../live";
+import type { InContest, Place } from "../types";
+import { CountField } from "./SettingsForm";
+
+const REFRESH_MILLISECONDS = 2000;
+
+interface Rejudge {
+  id: number;
+  reason: string;
+  state: "open" | "applied" | "cancelled";
+  created_at: string;
+  total: number;
+  pending: number;
+}
+
+interface Change {
+  submission_id: number;
+  team: string;
+  label: string;
+  old_verdict: string;
+  new_verdict: string;
+  old_time_ns: number | null;
+  new_time_ns: number | null;
+}
+
+interface Move {
+  team: string;
+  old: Place;
+  new: Place;
+}
+
+interface Preview extends Rejudge {
+  changes: Change[];
+  moves: Move[];
+}
+
+function State({ rejudge }: { rejudge: Rejudge }) {
+  const { state, total, pending } = rejudge;
+  return (
+    <span class="row">
+      <Badge tone={state === "open" ? "warn" : "neutral"}>{words[state]}</Badge>
+      {state !== "cancelled" && words.judged({ done: total - pending, total })}
+    </span>
+  );
+}
+
+function Start({ contest, onStarted }: InContest & { onStarted: (id: number) => void }) {
+  const [problem, setProblem] = useState("");
+  const [team, setTeam] = useState("");
+  const [submission, setSubmission] = useState<number | null>(null);
+  const [reason, setReason] = useState("");
+  async function start() {
+    const body = { problem: problem || null, team: Number(team) || null, submission, reason };
+    onStarted((await api.post<Rejudge>(addressOf(contest, "/rejudges"), body)).id);
+  }
+  return (
+    <DialogButton label={words.rejudge} look="primary" onSubmit={start}>
+      <ProblemSelect contest={contest} none={text.all} value={problem} onChange={setProblem} />
+      <TeamSelect contest={contest} none={text.all} value={team} onChange={setTeam} />
+      <CountField
+        label={words.submissionNumber}
+        optional
+        value={submission}
+        onChange={setSubmission}
+      />
+      <TextField label={words.reason} value={reason} onChange={setReason} />
+    </DialogButton>
+  );
+}
+
+function Changes({ contest, changes }: InContest & { changes: Change[] }) {
+  const result = (verdict: string, ns: number | null) => (
+    <span class="row">
+      <VerdictBadge verdict={verdict} />
+      {ns && contest.scoring === "speed" && <Duration ns={ns} timing={contest.timing} />}
+    </span>
+  );
+  return (
+    <Table
+      label={words.changes}
+      rows={changes}
+      rowKey={(change) => change.submission_id}
+      empty={<Empty title={words.noChanges} />}
+      columns={[
+        { title: text.submission, cell: (change) => <SubmissionLink id={change.submission_id} /> },
+        { title: text.team, cell: (change) => change.team },
+        { title: common.problem, cell: (change) => change.label },
+        { title: words.before, cell: (change) => result(change.old_verdict, change.old_time_ns) },
+        {
+          title: words.after,
+          cell: (change) => (
+            <>
+              {result(change.new_verdict, change.new_time_ns)}
+              {change.new_verdict === "judge_error" && <span class="note">{words.notApplied}</span>}
+            </>
+          ),
+        },
+      ]}
+    />
+  );
+}
+
+function Moves({ contest, moves }: InContest & { moves: Move[] }) {
+  const column = (title: string, show: (place: Place) => string | number) => ({
+    title,
+    look: "end",
+    cell: (move: Move) => `${show(move.old)} → ${show(move.new)}`,
+  });
+  const bySpeed = contest.scoring === "speed";
+  return (
+    <>
+      <h3>{words.moves}</h3>
+      <Table
+        label={words.moves}
+        rows={moves}
+        rowKey={(move) => move.team}
+        columns={[
+          { title: text.team, cell: (move) => move.team },
+          column(common.rank, ({ rank }) => rank ?? "–"),
+          bySpeed && column(common.score, ({ score }) => formatPoints(score)),
+          !bySpeed && column(text.solved, ({ solved }) => solved),
+          !bySpeed && column(text.penalty, ({ penalty }) => penalty),
+        ]}
+      />
+    </>
+  );
+}
+
+function Detail({ contest, id }: InContest & { id: string }) {
+  const address = addressOf(contest, path`/rejudges/${id}`);
+  const resource = useResource<Preview>(address, REFRESH_MILLISECONDS);
+  const close = (how: string) => () => api.post<Preview>(`${address}/${how}`).then(resource.set);
+  return (
+    <Loaded resource={resource}>
+      {(preview) => (
+        <Section title={words.rejudgeNumber({ id })} lead={<State rejudge={preview} />}>
+          <Changes contest={contest} changes={preview.changes} />
+          {preview.moves.length > 0 && <Moves contest={contest} moves={preview.moves} />}
+          {preview.state === "open" && (
+            <div class="row">
+              <ActionButton
+                label={words.apply}
+                look="primary"
+                disabled={preview.pending > 0}
+                action={close("apply")}
+              />
+              <ActionButton label={words.cancelRejudge} action={close("cancel")} />
+            </div>
+          )}
+        </Section>
+      )}
+    </Loaded>
+  );
+}
+
+export function Rejudges({ contest }: InContest) {
+  const [{ rejudge }, setQuery] = useQuery();
+  const rejudges = useResource<Rejudge[]>(addressOf(contest, "/rejudges"), REFRESH_MILLISECONDS);
+  const start = contest.state !== "final" && (
+    <Start contest={contest} onStarted={(id) => setQuery({ rejudge: id })} />
+  );
+  return (
+    <>
+      {rejudge && <Detail contest={contest} id={rejudge} />}
+      <Section title={words.rejudges} lead={words.rejudgeHelp} actions={start} plain>
+        <List
+          label={words.rejudges}
+          resource={rejudges}
+          empty={words.noRejudges}
+          columns={[
+            {
+              title: words.rejudge,
+              look: "shrink",
+              cell: ({ id }) => <a href={here({ rejudge: id })}>{words.rejudgeNumber({ id })}</a>,
+            },
+            { title: words.reason, look: "user-text", cell: ({ reason }) => reason },
+            { title: common.status, cell: (each) => <State rejudge={each} /> },
+            {
+              title: text.starts,
+              look: "muted optional",
+              cell: ({ created_at }) => <Ago at={created_at} />,
+            },
+          ]}
+        />
+      </Section>
+    </>
+  );
+}
