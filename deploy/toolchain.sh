@@ -66,11 +66,12 @@ try_root() {
 }
 
 debian_mirror() {
-    local mirror
+    local release
+    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
     # shellcheck disable=SC2016 # apt expands these fields
-    mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
-        grep -m1 -E '/debian/?$|debian\.list/?$' || true)
-    [[ -n $mirror ]] && echo "$mirror"
+    apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
+        awk -v own="^($release|(old)*stable|testing|unstable)\$" '$2 ~ own && !found++ { print $1 }
+            END { exit !found }'
 }
 
 # apt, with a sources list and a state of its own. It checks signatures as usual.

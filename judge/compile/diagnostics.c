@@ -123,8 +123,12 @@ static void report_signature(const struct program_request *request, struct log_l
     struct buffer message = {0};
     entry->line = source_find(request->source, "solve(");
     entry->line = entry->line ? entry->line : source_find(request->source, "solve (");
-    buffer_puts(&message, entry->line ? "solve does not have this problem's signature. Expected: "
-                                      : "There is no function named solve. Expected: ");
+    if (!strstr(entry->message, "undeclared") && !strstr(entry->message, "undefined"))
+        buffer_puts(&message, "solve does not have this problem's signature. Expected: ");
+    else if (entry->line)
+        buffer_puts(&message, "solve is inside a namespace, or an #if that is off. Expected: ");
+    else
+        buffer_puts(&message, "There is no function named solve. Expected: ");
     problem_signature(request->problem, &message);
     add_finding(entry, buffer_text(&message), "compiler", outcome);
     outcome_set(outcome, VERDICT_COMPILE_ERROR, "%s", buffer_text(&message));
@@ -142,16 +146,18 @@ static void report_error(const struct program_request *request, const struct log
     if (outcome->verdict == VERDICT_ACCEPTED)
         advice = advice_for(request, words, entry->line);
     struct error message;
-    error_set(&message, "%.400s%s%s", words, advice.text ? ". " : "",
-              advice.text ? advice.text : "");
+    size_t length = strlen(words);
+    const char *stop = length && strchr(".?", words[length - 1]) ? "" : ".";
+    if (advice.text)
+        error_set(&message, "%.400s%s %s", words, stop, advice.text);
+    else
+        error_set(&message, "%.400s%s", words, stop);
     add_finding(entry, message.message,
                 advice.verdict == VERDICT_RULE_VIOLATION ? "rule" : "compiler", outcome);
-    size_t length = strlen(message.message);
-    const char *stop = length && strchr(".?", message.message[length - 1]) ? "" : ".";
     if (entry->line)
-        outcome_set(outcome, advice.verdict, "Line %d: %s%s", entry->line, message.message, stop);
+        outcome_set(outcome, advice.verdict, "Line %d: %s", entry->line, message.message);
     else
-        outcome_set(outcome, advice.verdict, "The compiler says: %s%s", message.message, stop);
+        outcome_set(outcome, advice.verdict, "The compiler says: %s", message.message);
 }
 
 static void report_log(const struct program_request *request, const char *log, bool failed,

@@ -127,6 +127,7 @@ class Refusals(JudgeTest):
                 result = sample(f"void solve({parameters}) {{}}")
                 self.assert_verdict(result, "compile_error", "signature", expected)
         self.assert_verdict(sample("void slove() {}"), "compile_error", "no function", expected)
+        self.assert_verdict(sample(f"#if 0\n{expected} {{}}\n#endif"), "compile_error", "#if")
 
     def test_a_missing_brace_is_not_blamed_on_the_signature(self):
         self.assert_verdict(sample(vector_add(ADD).rstrip("}\n")), "compile_error", "}")

@@ -37,8 +37,8 @@ write_header() {
 # An include of one of these does no harm. A use of it is an error, whose line gets an explanation.
 write_library_stubs() {
     local name
-    for name in cublas.h cublas_v2.h cublasLt.h cudnn.h cufft.h cusparse.h hipblas.h \
-        hipblas/hipblas.h rocblas/rocblas.h; do
+    for name in cublas.h cublas_v2.h cublasLt.h cudnn.h cufft.h cusparse.h curand.h \
+        curand_kernel.h hipblas.h hipblas/hipblas.h rocblas/rocblas.h; do
         write_header "$name"
     done
 }

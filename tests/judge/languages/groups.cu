@@ -1,6 +1,7 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
+#include <cuda/atomic>
 namespace cg = cooperative_groups;
 
 __device__ int neighbour(cg::thread_group group, int *slots) {
@@ -34,9 +35,10 @@ __device__ int arrivals;
 
 __global__ void whole_grid() {
     cg::grid_group grid = cg::this_grid();
-    atomicAdd(&arrivals, 1);
+    cuda::atomic_ref<int, cuda::thread_scope_device> count(arrivals);
+    count.fetch_add(1, cuda::memory_order_relaxed);
     grid.sync();
-    EXPECT(atomicAdd(&arrivals, 0) == grid.size() && grid.size() == 192);
+    EXPECT(count.load() == grid.size() && grid.size() == 192);
 }
 
 void run() {

@@ -19,6 +19,10 @@
 #define WAVEJUDGE_INLINE __device__ __forceinline__
 
 #define cudaThreadSynchronize cudaDeviceSynchronize
+#define hipMemcpyDtoD(to, from, size) cudaMemcpy(to, from, size, cudaMemcpyDefault)
+#define hipMemcpyHtoD hipMemcpyDtoD
+#define hipMemcpyDtoH hipMemcpyDtoD
+#define hipMemsetD8 cudaMemset
 
 namespace wavejudge {
 template <typename A, typename B>

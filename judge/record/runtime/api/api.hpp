@@ -25,12 +25,15 @@
 #include "record.h"
 #include "target.h"
 
+/* These are linked with the submission, whose names must not meet them. */
+namespace {
+
 constexpr int block_thread_limit = 1024;
 constexpr int resident_block_limit = 32;
 
-inline cudaError_t last_error = cudaSuccess;
+cudaError_t last_error = cudaSuccess;
 
-inline cudaError_t succeed_if(bool valid) {
+cudaError_t succeed_if(bool valid) {
     if (!valid)
         last_error = cudaErrorInvalidValue;
     return valid ? cudaSuccess : cudaErrorInvalidValue;
@@ -42,9 +45,11 @@ template <typename Place, typename Value> cudaError_t answer(Place *place, Value
     return succeed_if(place);
 }
 
-inline size_t round_up(size_t value, size_t unit) {
+size_t round_up(size_t value, size_t unit) {
     return (value + unit - 1) / unit * unit;
 }
+
+} // namespace
 
 /* For waits, which program order meets, and for hints, which change no result. */
 #define SUCCEEDS(name, ...)                                                                        \

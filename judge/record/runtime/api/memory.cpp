@@ -1,12 +1,10 @@
 /* Allocations, memsets and copies. A copy's direction comes from its pointers, not its `kind`. */
 #include "api.hpp"
 
-/* Where `size` bytes at `offset` of a variable lie, or null. */
-static char *in_variable(const void *variable, size_t offset, size_t size) {
-    size_t whole;
-    char *address = (char *)record_variable(variable, &whole);
-    if (address && (offset > whole || size > whole - offset))
-        record_refuse("this copy runs past the end of its __device__ or __constant__ variable.");
+/* Null if `variable` is none. */
+static char *in_variable(const void *variable, size_t offset) {
+    size_t size;
+    char *address = (char *)record_variable(variable, &size);
     return address ? address + offset : nullptr;
 }
 
@@ -113,7 +111,7 @@ cudaError_t cudaMemcpy2DAsync(void *target, size_t target_pitch, const void *sou
 
 cudaError_t cudaMemcpyToSymbol(const void *variable, const void *source, size_t size, size_t offset,
                                cudaMemcpyKind kind) {
-    return cudaMemcpy(in_variable(variable, offset, size), source, size, kind);
+    return cudaMemcpy(in_variable(variable, offset), source, size, kind);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *variable, const void *source, size_t size,
@@ -123,7 +121,7 @@ cudaError_t cudaMemcpyToSymbolAsync(const void *variable, const void *source, si
 
 cudaError_t cudaMemcpyFromSymbol(void *target, const void *variable, size_t size, size_t offset,
                                  cudaMemcpyKind kind) {
-    return cudaMemcpy(target, in_variable(variable, offset, size), size, kind);
+    return cudaMemcpy(target, in_variable(variable, offset), size, kind);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void *target, const void *variable, size_t size,
@@ -132,7 +130,7 @@ cudaError_t cudaMemcpyFromSymbolAsync(void *target, const void *variable, size_t
 }
 
 cudaError_t cudaGetSymbolAddress(void **address, const void *variable) {
-    return succeed_if((*address = in_variable(variable, 0, 0)));
+    return succeed_if((*address = in_variable(variable, 0)));
 }
 
 cudaError_t cudaGetSymbolSize(size_t *size, const void *variable) {

@@ -48,7 +48,6 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t, cudaEvent_t) 
 }
 
 SUCCEEDS(cudaDeviceSynchronize)
-SUCCEEDS(cudaThreadSynchronize)
 SUCCEEDS(cudaStreamSynchronize, cudaStream_t)
 SUCCEEDS(cudaStreamQuery, cudaStream_t)
 SUCCEEDS(cudaStreamWaitEvent, cudaStream_t, cudaEvent_t, unsigned)
