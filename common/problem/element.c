@@ -75,12 +75,30 @@ double element_round(enum element_type type, double value) {
 
 #define BATCH 1024
 
-/* The one loop that hashes. The rest only widen or narrow a batch that is still in the cache. */
-VECTORISED static void fill_batch(struct fill fill, struct fill_key key, uint32_t argument,
-                                  uint32_t first, uint32_t stride, uint32_t count,
+struct run {
+    uint32_t argument, first, stride, count;
+};
+
+FILL_FUNCTION void fill_run(struct fill fill, struct fill_key key, struct run run,
+                            union fill_word *restrict out) {
+    for (uint32_t i = 0; i < run.count; i++)
+        out[i].bits = fill_wide_bits(&fill, key, run.argument, run.first + i * run.stride);
+}
+
+/* Each branch gets its own copy of the loop, without the features that it has ruled out. */
+VECTORISED static void fill_batch(struct fill fill, struct fill_key key, struct run run,
                                   union fill_word *restrict out) {
-    for (uint32_t i = 0; i < count; i++)
-        out[i].bits = fill_wide_bits(&fill, key, argument, first + i * stride);
+    struct fill plain = {.type = fill.type, .count = fill.count, .values = fill.values};
+    struct fill sparse = plain;
+    sparse.spikes = fill.spikes;
+    sparse.spike_chance = fill.spike_chance;
+    sparse.zero_chance = fill.zero_chance;
+    if (fill.pattern != PATTERN_RANDOM || fill.distinct_mask)
+        fill_run(fill, key, run, out);
+    else if (fill.spike_chance || fill.zero_chance)
+        fill_run(sparse, key, run, out);
+    else
+        fill_run(plain, key, run, out);
 }
 
 static uint32_t batch_size(uint64_t left) {
@@ -121,7 +139,7 @@ void fill_range(const struct fill *fill, struct fill_key key, uint32_t argument,
     union fill_word batch[BATCH];
     for (uint64_t done = 0; done < count; done += BATCH) {
         uint32_t size = batch_size(count - done);
-        fill_batch(*fill, key, argument, (uint32_t)(first + done), 1, size, batch);
+        fill_batch(*fill, key, (struct run){argument, (uint32_t)(first + done), 1, size}, batch);
         narrow(fill->type, batch, size, (unsigned char *)out + done * element_size(fill->type));
     }
 }
@@ -131,8 +149,8 @@ void fill_values(const struct fill *fill, struct fill_key key, uint32_t argument
     union fill_word batch[BATCH];
     for (uint64_t done = 0; done < count; done += BATCH) {
         uint32_t size = batch_size(count - done);
-        fill_batch(*fill, key, argument, (uint32_t)(first + done * stride), (uint32_t)stride, size,
-                   batch);
+        struct run run = {argument, (uint32_t)(first + done * stride), (uint32_t)stride, size};
+        fill_batch(*fill, key, run, batch);
         widen(fill->type, batch, size, out + done);
     }
 }

@@ -81,21 +81,21 @@ FILL_FUNCTION uint32_t fill_scale(uint32_t fraction, uint32_t width) {
     return (uint32_t)(((uint64_t)fraction * width + fraction) >> 32);
 }
 
+/* A choice that compilers cannot turn into a branch. */
+FILL_FUNCTION uint32_t fill_select(uint32_t condition, uint32_t chosen, uint32_t other) {
+    return other ^ ((chosen ^ other) & (0u - condition));
+}
+
 /* Where on its grid an element lies, as a fraction of 2^32. */
 FILL_FUNCTION uint32_t fill_fraction(const struct fill *fill, struct fill_key key, uint32_t random,
                                      uint32_t index) {
     uint32_t pattern = fill->pattern;
     uint32_t square = ((random >> 16) * (random >> 16)) >> 16;
+    uint32_t drawn = fill_select(pattern == PATTERN_SKEWED, square * square, random);
     uint32_t turn = fill_scale((uint32_t)key.words[1], (uint32_t)fill->count - 1) * fill->spacing;
-    uint32_t start = pattern == PATTERN_SHUFFLED ? turn : pattern == PATTERN_DESCENDING ? ~0u : 0;
-    uint32_t ordered = start + index * fill->stride;
-    uint32_t drawn = pattern == PATTERN_SKEWED ? square * square : random;
-    return pattern >= PATTERN_ASCENDING ? ordered : drawn;
-}
-
-/* `chosen` where `mask` is all ones, and `other` where it is zero. */
-FILL_FUNCTION uint32_t fill_select(uint32_t mask, uint32_t chosen, uint32_t other) {
-    return (chosen & mask) | (other & ~mask);
+    uint32_t start = fill_select(pattern == PATTERN_SHUFFLED, turn, 0) |
+                     fill_select(pattern == PATTERN_DESCENDING, ~0u, 0);
+    return fill_select(pattern >= PATTERN_ASCENDING, start + index * fill->stride, drawn);
 }
 
 union fill_word {
@@ -108,21 +108,20 @@ FILL_FUNCTION uint32_t fill_wide_bits(const struct fill *fill, struct fill_key k
                                       uint32_t argument, uint32_t index) {
     uint32_t random = fill_hash(key, argument, index);
     uint32_t chance = fill_round(random, key.words[0] >> 16, 0x2c1b3c6du);
-    uint32_t at_end = (uint32_t)(index == 0) | (uint32_t)(index == (uint32_t)fill->count - 1);
-    uint32_t spike = 0u - ((uint32_t)(~chance < fill->spike_chance) |
-                           (at_end & (uint32_t)(fill->spike_chance != 0)));
-    uint32_t kept = spike | (0u - (uint32_t)(chance >= fill->zero_chance));
+    /* Taking 1 from index 0 wraps round, so one comparison finds both ends. */
+    uint32_t at_end = index - 1 >= (uint32_t)fill->count - 2 + (fill->count == 1);
+    uint32_t spike = fill_select(at_end, 0, ~chance) < fill->spike_chance;
+    uint32_t kept = fill_select(spike, ~0u, chance) >= fill->zero_chance;
 
     uint32_t fraction = fill_select(spike, random, fill_fraction(fill, key, random, index));
-    uint32_t level =
-        fill_select(spike, fill->spikes.first, fill->values.first) +
-        fill_scale(fraction, fill_select(spike, fill->spikes.width, fill->values.width));
-    level = fill_select(fill->distinct_mask, index, level) & kept;
+    uint32_t width = fill_select(spike, fill->spikes.width, fill->values.width);
+    uint32_t level = fill_select(spike, fill->spikes.first, fill->values.first) + fill_scale(fraction, width);
+    level = fill_select(kept, level ^ ((level ^ index) & fill->distinct_mask), 0);
 
     union fill_word spike_step = {fill->spikes.step}, step = {fill->values.step}, element;
     step.bits = fill_select(spike, spike_step.bits, step.bits);
     element.real = (float)(int32_t)level * step.real;
-    return fill_select(0u - (uint32_t)(fill->type <= TYPE_HALF), element.bits, level);
+    return fill_select(fill->type <= TYPE_HALF, element.bits, level);
 }
 
 /* For a float that is zero or exactly a normal half. */

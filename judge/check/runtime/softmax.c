@@ -23,9 +23,9 @@ VECTORISED double largest(const double *values, int64_t count) {
     return top;
 }
 
-/* exp(x) for x <= 0, to 12 digits, in a form that vectorises. It stops falling at exp(-700). */
+/* exp(x) for x <= 0, to 11 digits, in a form that vectorises. It stops falling at exp(-700). */
 static inline __attribute__((always_inline)) double exp_of_negative(double x) {
-    x = x < -700 ? -700 : x;
+    x = (x + 700 + fabs(x + 700)) / 2 - 700; /* the larger of x and -700, with no branch */
     int32_t twos = (int32_t)(x * M_LOG2E - 0.5);
     double rest = x - twos * M_LN2, series = 1;
 #pragma GCC unroll 10

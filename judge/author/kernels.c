@@ -1,0 +1,62 @@
+/* The rules that need the whole judge: the worked kernels pass, and show that gold can be won. */
+#include <math.h>
+#include <string.h>
+
+#include "common/json.h"
+#include "judge/author/soundness.h"
+#include "judge/compile/program.h"
+
+/* Returns the kernel's share of the roofline, or 0. */
+static double check_kernel(struct report *report, const struct judge_device *device,
+                           const json_t *kernel) {
+    const char *name = json_get_text(kernel, "name", "");
+    struct judge_request request = {.problem = report->problem,
+                                    .device = device,
+                                    .source = json_get_text(kernel, "source", ""),
+                                    .mode = MODE_RANK};
+    request.source_length = strlen(request.source);
+    language_parse(json_get_text(kernel, "language", NULL), &request.language);
+    struct buffer version = {0};
+    bool can_build = request.language != LANGUAGE_TRITON ||
+                     program_toolchain(request.language, &device->target, &version, NULL);
+    buffer_free(&version);
+    if (!can_build) {
+        json_t *entry = report_add(report, "kernel", true, "%s: Triton is not installed here", name);
+        json_object_set_new(entry, "status", json_string("skipped"));
+        return 0;
+    }
+    json_t *result = judge_run(&request);
+    const char *verdict = json_get_text(result, "verdict", "");
+    const json_t *roofline = json_object_get(json_object_get(result, "profile"), "roofline");
+    bool ranked = strcmp(verdict, verdict_name(VERDICT_ACCEPTED)) == 0 && json_get_flag(result, "ranked");
+    double share = ranked ? json_get_number(roofline, "share", 0) : 0;
+    json_int_t time_ns = json_get_integer(result, "time_ns", 0);
+    json_t *entry =
+        ranked ? report_add(report, "kernel", true, "%s is accepted on %s: %.1f us %s, %.1f%% of the roofline",
+                            name, device->model, (double)time_ns / 1000,
+                            json_get_text(result, "timing", ""), 100 * share)
+               : report_add(report, "kernel", false, "%s gets %s: %s", name, verdict,
+                            json_get_text(result, "unranked_reason", json_get_text(result, "message", "")));
+    json_object_update_new(entry, json_pack("{s:s, s:I, s:f}", "kernel", name, "time_ns", time_ns, "share", share));
+    json_decref(result);
+    return share;
+}
+
+void soundness_check_kernels(struct report *report, const struct judge_device *device) {
+    json_t *kernels = problem_kernels(report->problem);
+    double best = 0;
+    if (json_array_size(kernels) == 0)
+        report_add(report, "kernel", false, "there is no worked kernel: add kernels/01-idea.hip");
+    for (size_t i = 0; i < json_array_size(kernels); i++)
+        best = fmax(best, check_kernel(report, device, json_array_get(kernels, i)));
+    json_decref(kernels);
+    /* With no accepted kernel, or on a card with no known roofline, there is no share to go by. */
+    if (best == 0)
+        return;
+    const char *kind = device->target.kind == DEVICE_EMU ? "emu" : "gpu";
+    const json_t *medals = json_object_get(report->problem->definition, "medals");
+    double gold = json_get_number(json_object_get(medals, kind), "gold", 1);
+    report_add(report, "medals", best >= gold,
+               "gold on %s takes %.3g%% of the roofline, and the best worked kernel reaches %.3g%%",
+               kind, 100 * gold, 100 * best);
+}

@@ -1,0 +1,15 @@
+/* The rules that make a problem sound. docs/authoring.md lists them. */
+#ifndef JUDGE_AUTHOR_SOUNDNESS_H
+#define JUDGE_AUTHOR_SOUNDNESS_H
+
+#include "judge/author/report.h"
+#include "judge/check/reference.h"
+#include "judge/pipeline/judge.h"
+
+/* Checks `report->part`, which is the correctness cases or one of the two ranked shapes. */
+void soundness_check(struct report *report, struct reference *reference);
+
+/* Judges the worked kernels on `device`, and checks that one of them earns gold. */
+void soundness_check_kernels(struct report *report, const struct judge_device *device);
+
+#endif

@@ -1,0 +1,191 @@
+#include "judge/author/wrong_answers.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "common/problem/element.h"
+#include "judge/check/sample.h"
+
+/* One element of a wrong answer that is made from the right one. */
+struct forgery {
+    const struct trial *trial;
+    const struct wrong_answer *wrong;
+    size_t argument;
+    uint64_t index, count;
+    double right, mean;
+};
+
+static double input_element(const struct trial *trial, size_t argument, uint64_t index) {
+    const struct fill *fill = &trial->instance->arguments[argument].fill;
+    uint32_t bits = fill_bits(fill, trial->key, (uint32_t)argument, index % fill->count);
+    return element_load(fill->type, &bits, 0);
+}
+
+static double unwritten(const struct forgery *forgery) {
+    enum argument_role role = forgery->trial->problem->arguments[forgery->argument].role;
+    if (role == ROLE_IN_PLACE)
+        return input_element(forgery->trial, forgery->argument, forgery->index);
+    return role == ROLE_ZEROED_OUTPUT ? 0 : NAN;
+}
+
+static double forge_zero(const struct forgery *forgery) {
+    (void)forgery;
+    return 0;
+}
+
+static double forge_mean(const struct forgery *forgery) {
+    return forgery->mean;
+}
+
+static double forge_copy(const struct forgery *forgery) {
+    return input_element(forgery->trial, forgery->wrong->copied_argument, forgery->index);
+}
+
+static double forge_first_half(const struct forgery *forgery) {
+    return forgery->index < forgery->count / 2 ? forgery->right : unwritten(forgery);
+}
+
+static double forge_all_but_last(const struct forgery *forgery) {
+    return forgery->index + 1 < forgery->count ? forgery->right : unwritten(forgery);
+}
+
+static double forge_half_precision(const struct forgery *forgery) {
+    bool is_float = forgery->trial->problem->arguments[forgery->argument].type == TYPE_FLOAT;
+    return is_float ? element_round(TYPE_HALF, forgery->right) : forgery->right;
+}
+
+enum need {
+    NEEDS_INPUT = 1,
+    NEEDS_REAL_INPUT = 2,
+    NEEDS_FLOAT_OUTPUT = 4,
+    NEEDS_MANY_OUTPUTS = 8
+};
+
+static const struct {
+    const char *rule, *description;
+    unsigned needs;
+    enum misreading misreading;
+    double (*forge)(const struct forgery *forgery);
+} fixed[] = {
+    {"zeros", "writes zeros", 0, MISREAD_NOTHING, forge_zero},
+    {"mean", "writes the mean of the right answer everywhere", NEEDS_MANY_OUTPUTS, MISREAD_NOTHING,
+     forge_mean},
+    {"half-of-output", "writes only the first half of the output", 0, MISREAD_NOTHING,
+     forge_first_half},
+    {"last-output", "leaves the last output unwritten", 0, MISREAD_NOTHING, forge_all_but_last},
+    {"low-precision-output", "rounds its results to half", NEEDS_FLOAT_OUTPUT, MISREAD_NOTHING,
+     forge_half_precision},
+    {"half-of-data", "reads only the first half of its inputs", NEEDS_INPUT, MISREAD_SECOND_HALF,
+     NULL},
+    {"last-tile", "leaves out the last tile of its inputs", NEEDS_INPUT, MISREAD_LAST_TILE, NULL},
+    {"last-element", "leaves out the last element of its inputs", NEEDS_INPUT, MISREAD_LAST_ELEMENT,
+     NULL},
+    {"subsample", "makes do with 15 of every 16 input elements", NEEDS_INPUT, MISREAD_SUBSAMPLE,
+     NULL},
+    {"low-precision-inputs", "rounds float inputs to half, and half inputs to 8 bits",
+     NEEDS_REAL_INPUT, MISREAD_LOW_PRECISION, NULL},
+};
+
+static unsigned needs_met(const struct problem *problem, const struct instance *largest) {
+    unsigned met = 0;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const struct argument *argument = &problem->arguments[i];
+        bool real = argument->type == TYPE_FLOAT || argument->type == TYPE_HALF;
+        if (role_is_filled(argument->role))
+            met |= NEEDS_INPUT | (real ? NEEDS_REAL_INPUT : 0);
+        if (role_is_checked(argument->role))
+            met |= (argument->type == TYPE_FLOAT ? NEEDS_FLOAT_OUTPUT : 0) |
+                   (largest->arguments[i].count > 1 ? NEEDS_MANY_OUTPUTS : 0);
+    }
+    return met;
+}
+
+/* Inputs with bounds of their own, such as lengths and labels, steer a kernel and are not data. */
+static uint32_t data_arguments(const struct problem *problem) {
+    uint32_t all = 0, unbounded = 0;
+    const json_t *entries = json_object_get(problem->definition, "arguments");
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        uint32_t bit = (uint32_t)role_is_filled(problem->arguments[i].role) << i;
+        all |= bit;
+        unbounded |= json_object_get(json_array_get(entries, i), "min") ? 0 : bit;
+    }
+    return unbounded ? unbounded : all;
+}
+
+static struct wrong_answer *add(struct wrong_answer *out, size_t *count, const char *rule,
+                                const char *description, const char *subject) {
+    struct wrong_answer *wrong = &out[(*count)++];
+    *wrong = (struct wrong_answer){0};
+    snprintf(wrong->rule, sizeof wrong->rule, "%s", rule);
+    snprintf(wrong->description, sizeof wrong->description, "%s%s", description, subject);
+    return wrong;
+}
+
+size_t wrong_answers_list(const struct problem *problem, const struct instance *largest,
+                          struct wrong_answer out[WRONG_ANSWER_LIMIT]) {
+    size_t count = 0;
+    unsigned met = needs_met(problem, largest);
+    uint32_t data = data_arguments(problem);
+    for (size_t i = 0; i < COUNT_OF(fixed); i++) {
+        if (fixed[i].needs & ~met)
+            continue;
+        struct wrong_answer *wrong = add(out, &count, fixed[i].rule, fixed[i].description, "");
+        wrong->distortion = (struct distortion){.misreading = fixed[i].misreading, .arguments = data};
+        wrong->forge = fixed[i].forge;
+    }
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        const char *name = problem->arguments[i].name;
+        if (!(data >> i & 1))
+            continue;
+        struct wrong_answer *copy = add(out, &count, "input-copied", "only copies ", name);
+        copy->forge = forge_copy;
+        copy->copied_argument = i;
+        add(out, &count, "input-ignored", "never reads ", name)->distortion =
+            (struct distortion){.misreading = MISREAD_ALL, .arguments = 1u << i};
+    }
+    const json_t *mistakes = json_object_get(problem->definition, "mistakes");
+    for (size_t i = 0; i < json_array_size(mistakes); i++) {
+        const char *name = json_string_value(json_array_get(mistakes, i));
+        struct distortion *made = &add(out, &count, name, "makes the mistake ", name)->distortion;
+        snprintf(made->mistake, sizeof made->mistake, "%s", name);
+    }
+    return count;
+}
+
+static double mean_of(const struct expectation *output) {
+    double total = 0;
+    for (size_t i = 0; i < output->count; i++)
+        total += output->values[i];
+    return total / (double)output->count;
+}
+
+static bool is_rejected(const struct wrong_answer *wrong, const struct trial *trial, size_t argument,
+                        const struct expectation *right, const struct expectation *distorted) {
+    struct forgery forgery = {.trial = trial,
+                              .wrong = wrong,
+                              .argument = argument,
+                              .count = trial->instance->arguments[argument].count,
+                              .mean = mean_of(right)};
+    for (size_t i = 0; i < right->count; i++) {
+        forgery.index = expectation_index(right, i);
+        forgery.right = right->values[i];
+        double got = wrong->forge ? wrong->forge(&forgery) : distorted->values[i];
+        if (!isnan(got))
+            got = element_round(trial->problem->arguments[argument].type, got);
+        if (!sample_element_is_right(got, right->values[i], right->allowed[i]))
+            return true;
+    }
+    return false;
+}
+
+bool wrong_answer_try(struct wrong_answer *wrong, const struct trial *trial,
+                      const struct answers *right, struct error *error) {
+    struct answers distorted = {0};
+    bool made = wrong->forge || answers_compute(trial, &wrong->distortion, &distorted, error);
+    for (size_t i = 0; made && i < trial->problem->argument_count; i++)
+        if (right->outputs[i].count > 0 &&
+            is_rejected(wrong, trial, i, &right->outputs[i], &distorted.outputs[i]))
+            wrong->rejected_by = trial->instance;
+    answers_free(&distorted);
+    return made;
+}
