@@ -16,3 +16,13 @@ REFERENCE_RUNTIME := $(LIB)/reference/runtime.o $(LIB)/reference/library.h
 BUILT += $(REFERENCE_RUNTIME)
 
 build/unit/judge/reference build/unit/judge/soundness: | $(REFERENCE_RUNTIME) $(SHARE)/problems
+
+BUILT += $(SHARE)/templates
+
+# A reference.c is linted with the header that the judge makes for it.
+build/reference-headers/%/reference.h: %/problem.json $(REFERENCE_RUNTIME) | build/bin/wavejudge
+	@mkdir -p $(@D) && build/bin/wavejudge problem header ./$* >$@
+REFERENCE_FOLDERS := $(patsubst %/reference.c,%,$(wildcard problems/*/reference.c templates/*/reference.c))
+$(REFERENCE_FOLDERS:%=build/tidy/%/reference.c.ok): build/tidy/%/reference.c.ok: \
+	build/reference-headers/%/reference.h
+build/tidy/problems/% build/tidy/templates/%: TIDY_FLAGS = -I$(@D:build/tidy/%=build/reference-headers/%)

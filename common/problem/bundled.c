@@ -1,5 +1,6 @@
 /* The problems that come with Wavejudge. problems/ladders.json lists them all. */
 #include <ctype.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "common/file.h"
@@ -36,10 +37,19 @@ struct problem *problem_load_bundled(const char *slug, struct error *error) {
     for (char *at = name.text; *at; at++)
         *at = (char)(*at == '_' ? '-' : tolower((unsigned char)*at));
     struct path folder = path_in_share(path_format("problems/%s", name.text).text);
-    if (!definition_is_slug(name.text) || access(folder.text, F_OK) != 0) {
+    if (!problem_is_slug(name.text) || access(folder.text, F_OK) != 0) {
         error_set(error, "there is no problem \"%.64s\"; `wavejudge problems` lists them", slug);
         return NULL;
     }
     struct path kernels = path_in_share(path_format("kernels/%s", name.text).text);
     return problem_load_folder(folder.text, kernels.text, error);
+}
+
+bool problem_names_folder(const char *name) {
+    return strchr(name, '/') || access(path_format("%s/problem.json", name).text, F_OK) == 0;
+}
+
+struct problem *problem_load_named(const char *name, struct error *error) {
+    return problem_names_folder(name) ? problem_load_folder(name, NULL, error)
+                                      : problem_load_bundled(name, error);
 }

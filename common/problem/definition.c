@@ -94,7 +94,7 @@ static const char reserved_names[] =
     "this throw torch true try typedef typename union unsigned using virtual void volatile while "
     "with xor yield NULL NAN INFINITY ";
 
-bool definition_is_slug(const char *text) {
+bool problem_is_slug(const char *text) {
     size_t length = strlen(text);
     return length > 0 && length <= 64 && text[0] != '-' && text[length - 1] != '-' &&
            strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-") == length;
@@ -246,6 +246,16 @@ static bool check_tags(struct problem *problem, struct error *error) {
     return true;
 }
 
+static bool check_mistakes(struct problem *problem, struct error *error) {
+    const json_t *mistakes = json_object_get(problem->definition, "mistakes");
+    for (size_t i = 0; i < json_array_size(mistakes); i++) {
+        const char *name = json_string_value(json_array_get(mistakes, i));
+        if (!problem_is_slug(name) || strlen(name) > 48)
+            return fail(error, "a name has up to 48 lower-case letters, digits and hyphens");
+    }
+    return true;
+}
+
 static bool check_exemptions(struct problem *problem, struct error *error) {
     const char *rule;
     const json_t *reason;
@@ -276,7 +286,7 @@ static bool read_heading(struct problem *problem, struct error *error) {
     if (version < 1 || version > 1000000)
         return fail(error, "\"version\" must be from 1 to 1000000");
     problem->version = (int)version;
-    return definition_is_slug(problem->slug) ||
+    return problem_is_slug(problem->slug) ||
            fail(error, "\"slug\" must be lower-case letters and digits, with hyphens between them");
 }
 
@@ -285,9 +295,10 @@ static const struct {
     const char *member; /* NULL where the part's errors name their own place */
     bool (*read)(struct problem *problem, struct error *error);
 } parts[] = {
-    {NULL, read_heading},    {"tags", check_tags},      {NULL, read_arguments},
-    {"work", check_work},    {"example", read_example}, {NULL, read_cases},
-    {"ranked", read_ranked}, {"medals", check_medals},  {"exempt", check_exemptions},
+    {NULL, read_heading},         {"tags", check_tags},      {NULL, read_arguments},
+    {"work", check_work},         {"example", read_example}, {NULL, read_cases},
+    {"ranked", read_ranked},      {"medals", check_medals},  {"mistakes", check_mistakes},
+    {"exempt", check_exemptions},
 };
 
 bool definition_read(struct problem *problem, struct error *error) {

@@ -115,7 +115,8 @@ FILL_FUNCTION uint32_t fill_wide_bits(const struct fill *fill, struct fill_key k
 
     uint32_t fraction = fill_select(spike, random, fill_fraction(fill, key, random, index));
     uint32_t width = fill_select(spike, fill->spikes.width, fill->values.width);
-    uint32_t level = fill_select(spike, fill->spikes.first, fill->values.first) + fill_scale(fraction, width);
+    uint32_t level =
+        fill_select(spike, fill->spikes.first, fill->values.first) + fill_scale(fraction, width);
     level = fill_select(kept, level ^ ((level ^ index) & fill->distinct_mask), 0);
 
     union fill_word spike_step = {fill->spikes.step}, step = {fill->values.step}, element;

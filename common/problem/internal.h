@@ -7,7 +7,6 @@
 /* definition.c: reads `problem->definition` into the rest of the problem. */
 bool definition_read(struct problem *problem, struct error *error);
 const json_t *definition_of_argument(const struct problem *problem, size_t argument);
-bool definition_is_slug(const char *text);
 extern const char *const definition_type_names[]; /* by enum element_type */
 extern const char *const definition_role_names[]; /* by enum argument_role */
 

@@ -86,6 +86,11 @@ struct problem *problem_load_bundled(const char *slug, struct error *error);
 struct problem *problem_load_package(json_t *package, struct error *error);
 void problem_free(struct problem *problem);
 
+/* What a person names on the command line: a folder if `name` is one, or else a bundled slug. */
+struct problem *problem_load_named(const char *name, struct error *error);
+bool problem_names_folder(const char *name);
+bool problem_is_slug(const char *text);
+
 /* The slugs of the bundled problems, in ladder order, as an array. */
 json_t *problem_bundled_slugs(struct error *error);
 

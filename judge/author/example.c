@@ -31,7 +31,8 @@ static json_t *shown_output(enum element_type type, const struct instance_argume
 
 static bool compute(const struct problem *problem, struct reference *reference, struct answers *out,
                     struct error *error) {
-    struct trial trial = {.problem = problem, .reference = reference, .instance = &problem->example};
+    struct trial trial = {
+        .problem = problem, .reference = reference, .instance = &problem->example};
     return answers_compute(&trial, NULL, out, error);
 }
 
@@ -47,8 +48,9 @@ static bool matches(const struct problem *problem, const json_t *stored,
             if (!shown)
                 return fail(complaint, "the example has no outputs");
             if (!(fabs(json_number_value(shown) - value) <= digits * fabs(value) + 1e-12))
-                return fail(complaint, "the example says that %s[%zu] is %.10g, and the reference %.10g",
-                            name, i, json_number_value(shown), value);
+                return fail(complaint,
+                            "the example says that %s[%zu] is %.10g, and the reference %.10g", name,
+                            i, json_number_value(shown), value);
         }
     }
     return true;
@@ -63,7 +65,8 @@ bool example_check(struct report *report, struct reference *reference, struct er
     if (ran && matches(report->problem, stored, &right, &complaint))
         report_add(report, "example", true, "the example's outputs are the reference's");
     else if (ran)
-        report_add(report, "example", false, "%s; --write-example computes them", complaint.message);
+        report_add(report, "example", false, "%s; --write-example computes them",
+                   complaint.message);
     json_decref(description);
     answers_free(&right);
     return ran;
@@ -79,7 +82,8 @@ bool example_write(const struct problem *problem, struct reference *reference, c
         if (right.outputs[i].count > 0)
             json_object_set_new(outputs, problem->arguments[i].name,
                                 shown_output(problem->arguments[i].type,
-                                             &problem->example.arguments[i], right.outputs[i].values));
+                                             &problem->example.arguments[i],
+                                             right.outputs[i].values));
     written = written && layout_write_definition(definition, folder, error);
     json_decref(definition);
     answers_free(&right);

@@ -21,23 +21,27 @@ static double check_kernel(struct report *report, const struct judge_device *dev
                      program_toolchain(request.language, &device->target, &version, NULL);
     buffer_free(&version);
     if (!can_build) {
-        json_t *entry = report_add(report, "kernel", true, "%s: Triton is not installed here", name);
+        json_t *entry =
+            report_add(report, "kernel", true, "%s: Triton is not installed here", name);
         json_object_set_new(entry, "status", json_string("skipped"));
         return 0;
     }
     json_t *result = judge_run(&request);
     const char *verdict = json_get_text(result, "verdict", "");
     const json_t *roofline = json_object_get(json_object_get(result, "profile"), "roofline");
-    bool ranked = strcmp(verdict, verdict_name(VERDICT_ACCEPTED)) == 0 && json_get_flag(result, "ranked");
+    bool ranked =
+        strcmp(verdict, verdict_name(VERDICT_ACCEPTED)) == 0 && json_get_flag(result, "ranked");
     double share = ranked ? json_get_number(roofline, "share", 0) : 0;
     json_int_t time_ns = json_get_integer(result, "time_ns", 0);
-    json_t *entry =
-        ranked ? report_add(report, "kernel", true, "%s is accepted on %s: %.1f us %s, %.1f%% of the roofline",
-                            name, device->model, (double)time_ns / 1000,
-                            json_get_text(result, "timing", ""), 100 * share)
-               : report_add(report, "kernel", false, "%s gets %s: %s", name, verdict,
-                            json_get_text(result, "unranked_reason", json_get_text(result, "message", "")));
-    json_object_update_new(entry, json_pack("{s:s, s:I, s:f}", "kernel", name, "time_ns", time_ns, "share", share));
+    json_t *entry = ranked ? report_add(report, "kernel", true,
+                                        "%s is accepted on %s: %.1f us %s, %.1f%% of the roofline",
+                                        name, device->model, (double)time_ns / 1000,
+                                        json_get_text(result, "timing", ""), 100 * share)
+                           : report_add(report, "kernel", false, "%s gets %s: %s", name, verdict,
+                                        json_get_text(result, "unranked_reason",
+                                                      json_get_text(result, "message", "")));
+    json_object_update_new(
+        entry, json_pack("{s:s, s:I, s:f}", "kernel", name, "time_ns", time_ns, "share", share));
     json_decref(result);
     return share;
 }

@@ -45,6 +45,7 @@ json_t *report_add(struct report *report, const char *rule, bool passed, const c
 size_t report_count(const struct report *report, const char *status) {
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(report->entries); i++)
-        count += strcmp(json_get_text(json_array_get(report->entries, i), "status", ""), status) == 0;
+        count +=
+            strcmp(json_get_text(json_array_get(report->entries, i), "status", ""), status) == 0;
     return count;
 }

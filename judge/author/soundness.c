@@ -92,7 +92,8 @@ static const struct instance *largest_case(const struct problem *problem) {
 
 static bool samples_agree(const struct answers *whole, const struct answers *sample) {
     for (size_t argument = 0; argument < PROBLEM_ARGUMENT_LIMIT; argument++) {
-        const struct expectation *all = &whole->outputs[argument], *some = &sample->outputs[argument];
+        const struct expectation *all = &whole->outputs[argument],
+                                 *some = &sample->outputs[argument];
         for (size_t i = 0; i < some->count; i++) {
             uint64_t index = some->indices[i];
             if (!sample_element_is_right(some->values[i], all->values[index],

@@ -130,7 +130,8 @@ size_t wrong_answers_list(const struct problem *problem, const struct instance *
         if (fixed[i].needs & ~met)
             continue;
         struct wrong_answer *wrong = add(out, &count, fixed[i].rule, fixed[i].description, "");
-        wrong->distortion = (struct distortion){.misreading = fixed[i].misreading, .arguments = data};
+        wrong->distortion =
+            (struct distortion){.misreading = fixed[i].misreading, .arguments = data};
         wrong->forge = fixed[i].forge;
     }
     for (size_t i = 0; i < problem->argument_count; i++) {
@@ -159,8 +160,9 @@ static double mean_of(const struct expectation *output) {
     return total / (double)output->count;
 }
 
-static bool is_rejected(const struct wrong_answer *wrong, const struct trial *trial, size_t argument,
-                        const struct expectation *right, const struct expectation *distorted) {
+static bool is_rejected(const struct wrong_answer *wrong, const struct trial *trial,
+                        size_t argument, const struct expectation *right,
+                        const struct expectation *distorted) {
     struct forgery forgery = {.trial = trial,
                               .wrong = wrong,
                               .argument = argument,

@@ -15,14 +15,13 @@
 enum part {
     PART_SOURCE,
     PART_HEADER,
-    PART_LIBRARY_HEADER,
     PART_RUNTIME,
     PART_SCRIPT,
     PART_COUNT
 };
 
-static const char *const part_paths[PART_COUNT] = {
-    "/src/reference.c", "/src/reference.h", "/src/library.h", "/src/runtime.o", "/src/build.sh"};
+static const char *const part_paths[PART_COUNT] = {"/src/reference.c", "/src/reference.h",
+                                                   "/src/runtime.o", "/src/build.sh"};
 
 static const char *member_type(const struct argument *argument) {
     if (argument->role != ROLE_SCALAR)
@@ -30,9 +29,11 @@ static const char *member_type(const struct argument *argument) {
     return argument->type == TYPE_FLOAT ? "double " : "int64_t ";
 }
 
-void reference_write_header(const struct problem *problem, struct buffer *out) {
-    buffer_puts(out,
-                "/* Made from problem.json. */\n#include \"library.h\"\n\nstruct arguments {\n");
+bool reference_write_header(const struct problem *problem, struct buffer *out,
+                            struct error *error) {
+    if (!file_read(path_in_lib("reference/library.h").text, PROGRAM_LIMIT_BYTES, out, error))
+        return false;
+    buffer_puts(out, "\n/* Made from problem.json. */\nstruct arguments {\n");
     for (size_t i = 0; i < problem->argument_count; i++)
         buffer_printf(out, "    %s%s;\n", member_type(&problem->arguments[i]),
                       problem->arguments[i].name);
@@ -48,6 +49,7 @@ void reference_write_header(const struct problem *problem, struct buffer *out) {
                       i);
     }
     buffer_puts(out, "    };\n    reference(&arguments);\n}\n");
+    return true;
 }
 
 static const char *vector_flags(void) {
@@ -76,9 +78,7 @@ static bool write_script(struct buffer *out, struct error *error) {
 static bool gather_parts(const struct problem *problem, struct buffer parts[PART_COUNT],
                          struct error *error) {
     buffer_puts(&parts[PART_SOURCE], problem->reference);
-    reference_write_header(problem, &parts[PART_HEADER]);
-    return file_read(path_in_lib("reference/library.h").text, PROGRAM_LIMIT_BYTES,
-                     &parts[PART_LIBRARY_HEADER], error) &&
+    return reference_write_header(problem, &parts[PART_HEADER], error) &&
            file_read(path_in_lib("reference/runtime.o").text, PROGRAM_LIMIT_BYTES,
                      &parts[PART_RUNTIME], error) &&
            write_script(&parts[PART_SCRIPT], error);

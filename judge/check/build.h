@@ -5,7 +5,7 @@
 #include "common/problem/problem.h"
 
 /* Appends the "reference.h" that the problem's reference.c includes. */
-void reference_write_header(const struct problem *problem, struct buffer *out);
+bool reference_write_header(const struct problem *problem, struct buffer *out, struct error *error);
 
 /* Appends the executable, from the cache if it is there. */
 bool reference_build(const struct problem *problem, struct buffer *program, struct error *error);

@@ -10,6 +10,7 @@ enum exit_code {
 };
 
 int command_problems(int argc, char **argv);
+int command_problem(int argc, char **argv);
 int command_worker(int argc, char **argv);
 int command_login(int argc, char **argv);
 int command_logout(int argc, char **argv);

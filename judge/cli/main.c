@@ -21,6 +21,7 @@ static int command_version(int argc, char **argv) {
 
 static const struct command commands[] = {
     {"problems", command_problems, "list the bundled problems, or print one"},
+    {"problem", command_problem, "write a problem of your own: new, check, pack"},
     {"login", command_login, "sign in to a server"},
     {"logout", command_logout, "end that sign-in"},
     {"get", command_get, "fetch a problem's statement and starter"},

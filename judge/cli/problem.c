@@ -75,15 +75,18 @@ static int run_new(const struct call *call) {
     const char *slash = strrchr(folder.text, '/'), *slug = slash ? slash + 1 : folder.text;
     struct stat status;
     if (!problem_is_slug(slug)) {
-        error_set(&error, "the folder's name, \"%s\", becomes the slug: use up to 64 lower-case "
-                          "letters and digits, with hyphens between them", slug);
+        error_set(&error,
+                  "the folder's name, \"%s\", becomes the slug: use up to 64 lower-case "
+                  "letters and digits, with hyphens between them",
+                  slug);
         return complain(EXIT_WRONG_CALL, &error);
     }
     if (lstat(folder.text, &status) == 0) {
         error_set(&error, "%s is already there, and is left as it is", folder.text);
         return complain(EXIT_WRONG_CALL, &error);
     }
-    struct problem *template = problem_load_folder(path_in_share("templates/problem").text, NULL, &error);
+    struct problem *template =
+        problem_load_folder(path_in_share("templates/problem").text, NULL, &error);
     if (!template)
         return complain(EXIT_JUDGE_ERROR, &error);
     bool written = write_template(template, folder.text, slug, &error);
@@ -110,11 +113,14 @@ static int run_header(const struct call *call, const struct problem *problem) {
 static int run_pack(const struct call *call, const struct problem *problem) {
     struct error error;
     if (!json_object_get(json_object_get(problem->definition, "example"), "outputs")) {
-        error_set(&error, "the example has no outputs: run `wavejudge problem check %s "
-                          "--write-example`", call->name);
+        error_set(&error,
+                  "the example has no outputs: run `wavejudge problem check %s "
+                  "--write-example`",
+                  call->name);
         return complain(EXIT_REJECTED, &error);
     }
-    struct path path = call->output ? path_format("%s", call->output) : path_format("%s.json", problem->slug);
+    struct path path =
+        call->output ? path_format("%s", call->output) : path_format("%s.json", problem->slug);
     struct buffer text = {0};
     json_append(&text, problem->package);
     buffer_puts(&text, "\n");
@@ -132,7 +138,8 @@ static int run_pack(const struct call *call, const struct problem *problem) {
 static void print_report(const struct call *call, const struct report *report) {
     for (size_t i = 0; i < json_array_size(report->entries); i++) {
         const json_t *entry = json_array_get(report->entries, i);
-        const char *status = json_get_text(entry, "status", ""), *part = json_get_text(entry, "part", "");
+        const char *status = json_get_text(entry, "status", ""),
+                   *part = json_get_text(entry, "part", "");
         if (call->verbose || strcmp(status, "passed") != 0 || strcmp(part, "kernels") == 0)
             printf("%-7s %s (%s): %s\n", strcmp(status, "failed") == 0 ? "FAILED" : status,
                    json_get_text(entry, "rule", ""), part, json_get_text(entry, "message", ""));
@@ -142,7 +149,8 @@ static void print_report(const struct call *call, const struct report *report) {
            report_count(report, "exempt"), report_count(report, "skipped"));
 }
 
-static void check_parts(const struct call *call, const struct judge_device *device, struct report *report) {
+static void check_parts(const struct call *call, const struct judge_device *device,
+                        struct report *report) {
     struct error error;
     struct reference *reference = reference_open(report->problem, &error);
     if (!reference) {
@@ -205,11 +213,13 @@ static bool read_parts(const char *list, unsigned *out, struct error *error) {
     *out = 0;
     for (const char *word = list; word; word = strchr(word, ',') ? strchr(word, ',') + 1 : NULL) {
         size_t length = strcspn(word, ","), part = 0;
-        while (part < REPORT_PART_COUNT && (strlen(report_part_names[part]) != length ||
-                                            strncasecmp(report_part_names[part], word, length) != 0))
+        while (part < REPORT_PART_COUNT &&
+               (strlen(report_part_names[part]) != length ||
+                strncasecmp(report_part_names[part], word, length) != 0))
             part++;
         if (part == REPORT_PART_COUNT)
-            return fail(error, "\"%.*s\" is not a part: use cases, emu, gpu or kernels", (int)length, word);
+            return fail(error, "\"%.*s\" is not a part: use cases, emu, gpu or kernels",
+                        (int)length, word);
         *out |= 1u << part;
     }
     return true;

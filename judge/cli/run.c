@@ -1,5 +1,4 @@
 /* `wavejudge run`: the whole judge, with no server. */
-#include <ctype.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,15 +88,6 @@ static bool read_call(int argc, char **argv, struct call *call, struct error *er
         return fail(error, "--input goes with --mode sample");
     return !call->watch || strcmp(call->file, "-") != 0 ||
            fail(error, "--watch needs a file, not standard input");
-}
-
-static struct problem *load_problem(const char *name, struct error *error) {
-    if (strchr(name, '/') || access(path_format("%s/problem.json", name).text, F_OK) == 0)
-        return problem_load_folder(name, NULL, error);
-    struct path slug = path_format("%s", name);
-    for (char *at = slug.text; *at; at++)
-        *at = *at == '_' ? '-' : (char)tolower((unsigned char)*at);
-    return problem_load_bundled(slug.text, error);
 }
 
 static json_t *load_inputs(const char *path, const struct problem *problem, struct error *error) {
@@ -195,7 +185,7 @@ int command_run(int argc, char **argv) {
         fputs(usage, stdout);
         return EXIT_ACCEPTED;
     }
-    struct problem *problem = load_problem(call.problem, &error);
+    struct problem *problem = problem_load_named(call.problem, &error);
     if (!problem)
         return wrong_call(&error);
     json_t *inputs = call.input ? load_inputs(call.input, problem, &error) : NULL;

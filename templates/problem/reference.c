@@ -1,4 +1,5 @@
-/* `wavejudge problem header FOLDER` prints reference.h, with every function that may be used here. */
+/* `wavejudge problem header FOLDER` prints reference.h, with every function that may be used here.
+ */
 #include "reference.h"
 
 void reference(const struct arguments *a) {
