@@ -15,7 +15,8 @@ $(LIB)/reference/library.h: judge/check/runtime/library.h
 REFERENCE_RUNTIME := $(LIB)/reference/runtime.o $(LIB)/reference/library.h
 BUILT += $(REFERENCE_RUNTIME)
 
-build/unit/judge/reference build/unit/judge/soundness: | $(REFERENCE_RUNTIME) $(SHARE)/problems
+build/unit/judge/reference: | $(REFERENCE_RUNTIME) $(SHARE)/problems
+build/unit/common/problem: | $(SHARE)/problems $(SHARE)/kernels
 
 BUILT += $(SHARE)/templates
 
@@ -26,3 +27,14 @@ REFERENCE_FOLDERS := $(patsubst %/reference.c,%,$(wildcard problems/*/reference.
 $(REFERENCE_FOLDERS:%=build/tidy/%/reference.c.ok): build/tidy/%/reference.c.ok: \
 	build/reference-headers/%/reference.h
 build/tidy/problems/% build/tidy/templates/%: TIDY_FLAGS = -I$(@D:build/tidy/%=build/reference-headers/%)
+
+# The wrong answers on the GPU's ranked shapes need only the CPU. The kernels need a card.
+SOUNDNESS_DEVICE ?= $(if $(wildcard /dev/nvidiactl),cuda,$(if $(wildcard /dev/kfd),hip,emu))
+.PHONY: soundness
+soundness: all
+	WAVEJUDGE_TEST_DEVICE=$(SOUNDNESS_DEVICE) python3 -B tests/judge/run.py gpu_soundness
+
+build/fuzz/seeds/package/%.json: problems/%/problem.json
+	@mkdir -p $(@D) && cp $< $@
+FUZZ_SEEDS += $(patsubst problems/%/problem.json,build/fuzz/seeds/package/%.json, \
+	$(wildcard problems/*/problem.json))

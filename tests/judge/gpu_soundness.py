@@ -1,0 +1,24 @@
+"""`make soundness`: the bundled problems are sound on the GPU's ranked shapes."""
+
+import unittest
+
+from soundness_support import SoundnessTest
+from support import DEVICE
+
+needs_a_card = unittest.skipIf(DEVICE == "emu", "this machine has no GPU")
+
+
+class RankedShapes(SoundnessTest):
+    def test_wrong_answers_fail_the_sampled_check(self):
+        self.assert_all_sound("gpu", "ranked-size", "zeros", "half-of-data", "last-element")
+
+    @needs_a_card
+    def test_every_worked_kernel_is_accepted_and_one_earns_gold(self):
+        for slug, rules in self.assert_all_sound("kernels", "kernel", "medals"):
+            for rule in rules:
+                if "share" in rule:
+                    print(f"{slug}/{rule['kernel']} {rule['time_ns']} ns {rule['share']:.4f}")
+
+    @needs_a_card
+    def test_honest_variants_pass(self):
+        self.assert_honest_variants_pass()

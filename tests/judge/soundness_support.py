@@ -1,0 +1,50 @@
+"""Runs `wavejudge problem check` over the bundled problems."""
+
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+from support import DEVICE, JudgeTest, judge, wavejudge
+from variants import HONEST
+
+
+def slugs():
+    return [problem["slug"] for problem in json.loads(wavejudge("problems", "--json").stdout)]
+
+
+def check(problem, *options):
+    """The rules of the report, after making sure that the exit code agrees with them."""
+    done = wavejudge("problem", "check", problem, "--json", "--device", DEVICE, *options)
+    assert done.stdout, f"no report for {problem}: {done.stderr}"
+    report = json.loads(done.stdout)
+    assert done.returncode == (0 if report["sound"] else 1), done.returncode
+    return report["rules"]
+
+
+def failed(rules):
+    return [rule for rule in rules if rule["status"] == "failed"]
+
+
+def on_every_core(function, items):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(zip(items, pool.map(function, items), strict=True))
+
+
+class SoundnessTest(JudgeTest):
+    def assert_all_sound(self, parts, *needed):
+        """No rule fails in `parts` of any problem, and those in `needed` pass. Gives the reports."""
+        reports = on_every_core(lambda slug: check(slug, "--only", parts), slugs())
+        self.assertEqual(len(reports), 48)
+        for slug, rules in reports:
+            with self.subTest(slug):
+                self.assertEqual([rule["message"] for rule in failed(rules)], [])
+                passed = {rule["rule"] for rule in rules if rule["status"] == "passed"}
+                self.assertLessEqual(set(needed), passed)
+        return reports
+
+    def assert_honest_variants_pass(self):
+        for variant, result in on_every_core(
+            lambda variant: judge(variant.slug, variant.source(), mode="rank"), HONEST
+        ):
+            with self.subTest(variant.slug, idea=variant.idea):
+                self.assert_verdict(result, "accepted")

@@ -1,0 +1,113 @@
+"""An organiser writes a problem with `wavejudge problem`, and is told what is wrong with it."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from soundness_support import check, failed
+from support import JudgeTest, judge, wavejudge
+
+
+class Authoring(JudgeTest):
+    def setUp(self):
+        parent = tempfile.TemporaryDirectory()
+        self.addCleanup(parent.cleanup)
+        self.folder = Path(parent.name, "my-problem")
+        self.assertEqual(wavejudge("problem", "new", self.folder).returncode, 0)
+
+    def edit(self, name, old, new):
+        path = self.folder / name
+        self.assertIn(old, path.read_text())
+        path.write_text(path.read_text().replace(old, new))
+
+    def redefine(self, **members):
+        path = self.folder / "problem.json"
+        path.write_text(json.dumps({**json.loads(path.read_text()), **members}))
+
+    def failures(self, parts="cases", *options):
+        return {r["rule"]: r["message"] for r in failed(check(self.folder, "--only", parts, *options))}
+
+    def package(self):
+        return wavejudge("problem", "pack", self.folder, "--output", "-")
+
+    def test_a_new_problem_is_sound_and_can_be_judged_and_packed(self):
+        self.assertEqual(self.failures("cases,emu,gpu,kernels"), {})
+        kernel = next((self.folder / "kernels").iterdir())
+        self.assertEqual(judge(self.folder, kernel)["problem"], "my-problem")
+        package = json.loads(self.package().stdout)
+        self.assertEqual(package["format"], 1)
+        self.assertEqual(package["files"]["kernels/" + kernel.name], kernel.read_text())
+
+    def test_new_never_overwrites_and_needs_a_slug(self):
+        self.edit("statement.md", "Add", "My own words")
+        for folder, words in ((self.folder, "already there"), (self.folder / "A b", "slug")):
+            done = wavejudge("problem", "new", folder)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(words, done.stderr)
+        self.assertIn("My own words", (self.folder / "statement.md").read_text())
+
+    def test_files_saved_as_utf16_with_crlf_give_the_same_package(self):
+        clean = self.package().stdout
+        for path in self.folder.rglob("*.*"):
+            path.write_bytes(path.read_text().replace("\n", "\r\n").encode("utf-16"))
+        self.assertEqual(self.package().stdout, clean)
+
+    def test_a_loose_tolerance_is_named_and_can_be_excused(self):
+        self.edit("reference.c", "4 * FLOAT_ROUNDOFF", "4 * HALF_ROUNDOFF")
+        self.assertCountEqual(self.failures(), ["low-precision-inputs", "low-precision-output"])
+        self.redefine(exempt={"low-precision-inputs": "Why.", "low-precision-output on ranked": "So."})
+        self.assertCountEqual(self.failures("emu"), [])
+        self.assertCountEqual(self.failures(), ["low-precision-output"])
+
+    def test_a_tolerance_that_nothing_can_meet_is_named(self):
+        self.edit("reference.c", "4 * FLOAT_ROUNDOFF", "0")
+        self.redefine(exempt={"rounding": "This rule cannot be waived."})
+        self.assertIn("nothing can pass", self.failures()["rounding"])
+
+    def test_data_that_hides_a_wrong_answer_is_named(self):
+        zeros = {"x": {"low": 0, "high": 0}}
+        self.redefine(ranked={"gpu": {"N": 1000}, "emu": {"N": 100000, "fills": zeros}})
+        failures = self.failures("emu,gpu")
+        self.assertIn("only copies y", failures["input-copied"])
+        self.assertIn("never reads x", failures["input-ignored"])
+        self.assertIn("alpha-ignored", failures)
+        self.assertIn("512 MiB", failures["ranked-size"])
+
+    def test_cases_that_are_all_round_are_named(self):
+        self.redefine(cases=[{"N": 1}, {"N": 4096}])
+        self.assertEqual(self.failures(), {"case-sizes": "no case has an odd dimension over 32"})
+
+    def test_a_reference_that_is_right_only_on_whole_outputs_is_named(self):
+        self.edit("reference.c", "int64_t i; next", "int64_t i, seen = 0; next")
+        self.edit("reference.c", "at(a->x, i)", "at(a->x, seen++)")
+        self.assertCountEqual(self.failures(), ["sampling"])
+
+    def test_a_stale_example_is_named_and_rewritten(self):
+        self.edit("problem.json", '"alpha": 2,', '"alpha": 3,')
+        self.assertIn("output[0] is 2.5, and the reference 3.5", self.failures()["example"])
+        self.assertEqual(self.failures("cases", "--write-example"), {})
+        self.assertIn('"output": [3.5, 2, 19]', (self.folder / "problem.json").read_text())
+
+    def test_an_example_with_no_outputs_is_not_packed(self):
+        self.redefine(example={"inputs": {"N": 1, "x": [1], "y": [1]}})
+        self.assertEqual(self.package().returncode, 1)
+        self.assertIn("--write-example", self.package().stderr)
+
+    def test_a_reference_that_does_not_compile_gets_its_line(self):
+        self.edit("reference.c", "a->y", "a->z")
+        self.assertRegex(self.failures()["reference"], r"reference\.c:\d+:\d+: error")
+
+    def test_a_wrong_kernel_and_an_unreached_medal_are_named(self):
+        kernel = next((self.folder / "kernels").iterdir())
+        kernel.with_name("02-wrong.hip").write_text(kernel.read_text().replace("+ y", "- y"))
+        hard = {"silver": 0.5, "gold": 1}
+        self.redefine(medals={"gpu": hard, "emu": hard}, work={"operations": 1, "least_bytes": 1})
+        failures = self.failures("kernels")
+        self.assertIn("02-wrong.hip gets wrong_answer", failures["kernel"])
+        self.assertIn("takes 100%", failures["medals"])
+
+    def test_wrong_calls_exit_2(self):
+        for call in (["check"], ["mend", "relu"], ["check", "relu", "--only", "all"], ["pack", "no"]):
+            with self.subTest(call):
+                done = wavejudge("problem", *call)
+                self.assertEqual((done.returncode, done.stdout), (2, ""))

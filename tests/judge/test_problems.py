@@ -1,0 +1,32 @@
+"""The bundled problems are sound on their correctness cases and on the emulator's shapes."""
+
+from soundness_support import SoundnessTest, slugs
+from support import KERNELS, ROOT, judge, wavejudge
+from variants import SHORTCUTS
+
+
+class BundledProblems(SoundnessTest):
+    def test_the_ladders_list_every_folder_once(self):
+        for parent in (ROOT / "problems", KERNELS):
+            folders = [path.name for path in parent.iterdir() if path.is_dir()]
+            self.assertCountEqual(slugs(), folders)
+
+    def test_wrong_answers_fail(self):
+        self.assert_all_sound("cases,emu", "example", "zeros", "half-of-data", "last-element")
+
+    def test_every_worked_kernel_is_accepted_and_one_earns_gold(self):
+        self.assert_all_sound("kernels", "kernel", "medals")
+
+    def test_honest_variants_pass(self):
+        self.assert_honest_variants_pass()
+
+    def test_real_shortcuts_fail(self):
+        for variant in SHORTCUTS:
+            with self.subTest(variant.slug, idea=variant.idea):
+                self.assert_verdict(judge(variant.slug, variant.source()), "wrong_answer")
+
+    def test_starters_compile_and_are_not_yet_right(self):
+        for slug, language in (("rope", "hip"), ("int4-matmul", "cuda")):
+            with self.subTest(slug):
+                starter = wavejudge("problems", slug, "--starter", language).stdout
+                self.assert_verdict(judge(slug, starter, mode="sample"), "wrong_answer")

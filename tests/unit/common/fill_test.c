@@ -1,0 +1,175 @@
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/json.h"
+#include "common/problem/element.h"
+#include "common/problem/internal.h"
+#include "tests/unit/harness.h"
+
+#define COUNT 65536
+
+static const struct fill_key key = {{0x0123456789abcdef, 0x0fedcba987654321}};
+static const struct fill_key other_key = {{0x9e3779b97f4a7c15, 0xd1b54a32d192ed03}};
+static double values[COUNT], others[COUNT];
+
+static bool read_rule(enum element_type type, uint64_t count, const char *text, struct fill *fill,
+                      struct error *error) {
+    *fill = (struct fill){.type = type, .count = count};
+    json_t *rule = json_parse(text, strlen(text), error);
+    bool read = fill_rule_read(rule, NULL, fill, error);
+    json_decref(rule);
+    return read;
+}
+
+/* Makes the fill and its values, and checks that the three ways to get an element agree. */
+static struct fill make(enum element_type type, uint64_t count, const char *text) {
+    static uint32_t stored[COUNT];
+    struct fill fill;
+    struct error error;
+    REQUIRE(read_rule(type, count, text, &fill, &error));
+    fill_values(&fill, key, 3, 0, 1, count, values);
+    fill_range(&fill, key, 3, 0, count, stored);
+    size_t differing = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        uint32_t bits = fill_bits(&fill, key, 3, i);
+        differing +=
+            element_load(type, &bits, 0) != values[i] || element_load(type, stored, i) != values[i];
+    }
+    CU_ASSERT_EQUAL(differing, 0);
+    return fill;
+}
+
+static double share_between(double low, double high, size_t count) {
+    size_t inside = 0;
+    for (size_t i = 0; i < count; i++)
+        inside += values[i] >= low && values[i] <= high;
+    return (double)inside / (double)count;
+}
+
+static void every_type_covers_its_range_evenly(void) {
+    static const struct {
+        enum element_type type;
+        const char *rule;
+        double low, high;
+    } fills[] = {
+        {TYPE_FLOAT, "{\"low\": -3, \"high\": 5}", -3, 5},
+        {TYPE_HALF, "{\"low\": -0.1, \"high\": 0.1}", -0.1, 0.1},
+        {TYPE_HALF, "{\"low\": 1, \"high\": 65504}", 1, 65504},
+        {TYPE_INT, "{\"low\": -8, \"high\": 7}", -8, 7},
+        {TYPE_UNSIGNED, "{\"low\": 0, \"high\": \"2^32 - 1\"}", 0, UINT32_MAX},
+        {TYPE_BYTE, "{\"low\": 0, \"high\": 255}", 0, 255},
+    };
+    for (size_t i = 0; i < COUNT_OF(fills); i++) {
+        make(fills[i].type, COUNT, fills[i].rule);
+        CU_ASSERT_EQUAL(share_between(fills[i].low, fills[i].high, COUNT), 1);
+        double middle = (fills[i].low + fills[i].high) / 2;
+        CU_ASSERT_DOUBLE_EQUAL(share_between(fills[i].low, middle, COUNT), 0.5, 0.01);
+    }
+}
+
+static void sparse_data_has_spikes_at_both_ends(void) {
+    const char *rule = "{\"low\": 1, \"high\": 3, \"step\": 1, \"density\": 0.125, \"spikes\": "
+                       "{\"count\": 100, \"low\": 2049, \"high\": 4095, \"step\": 1}}";
+    for (uint64_t count = 1; count <= COUNT; count = count < 3 ? count + 1 : count * 21845 + 1) {
+        make(TYPE_FLOAT, count, rule);
+        CU_ASSERT(values[0] >= 2049 && values[count - 1] >= 2049);
+    }
+    CU_ASSERT_DOUBLE_EQUAL(share_between(0, 0, COUNT), 0.875, 0.01);
+    CU_ASSERT_DOUBLE_EQUAL(share_between(2049, 4095, COUNT) * COUNT, 100, 40);
+}
+
+static void patterns_have_their_shape(void) {
+    make(TYPE_INT, COUNT, "{\"low\": 0, \"high\": 1023, \"pattern\": \"skewed\"}");
+    CU_ASSERT_DOUBLE_EQUAL(share_between(0, 63, COUNT), 0.5, 0.01);
+    make(TYPE_INT, 4, "{\"low\": 0, \"high\": 7, \"pattern\": \"Ascending\"}");
+    CU_ASSERT(values[0] == 0 && values[1] == 2 && values[2] == 4 && values[3] == 6);
+    make(TYPE_INT, 4, "{\"low\": 0, \"high\": 7, \"pattern\": \"descending\"}");
+    CU_ASSERT(values[0] == 7 && values[1] == 5 && values[2] == 3 && values[3] == 1);
+    struct fill fill = make(TYPE_INT, 32, "{\"low\": 1, \"high\": 32, \"pattern\": \"shuffled\"}");
+    for (int length = 1; length <= 32; length++)
+        CU_ASSERT_EQUAL(share_between(length, length, 32) * 32, 1);
+    fill_values(&fill, other_key, 3, 0, 1, 32, others);
+    CU_ASSERT_NOT_EQUAL(others[0], values[0]);
+}
+
+static void distinct_neighbours_never_tie(void) {
+    make(TYPE_INT, 4096, "{\"low\": -200, \"high\": 200, \"distinct\": 60}");
+    CU_ASSERT_EQUAL(share_between(-200, 200, 4096), 1);
+    size_t ties = 0;
+    for (size_t i = 0; i + 60 <= 4096; i++)
+        for (size_t j = 1; j < 60; j++)
+            ties += values[i] == values[i + j];
+    CU_ASSERT_EQUAL(ties, 0);
+}
+
+static void expect_uncorrelated(void) {
+    double product = 0;
+    for (size_t i = 0; i < COUNT; i++)
+        product += 3 * values[i] * others[i] / COUNT;
+    CU_ASSERT(fabs(product) < 0.02); /* five standard deviations */
+}
+
+static void every_bit_of_the_key_matters(void) {
+    struct fill fill = make(TYPE_FLOAT, COUNT, "{\"low\": -1, \"high\": 1}");
+    for (uint32_t argument = 0; argument < PROBLEM_ARGUMENT_LIMIT; argument++) {
+        fill_values(&fill, key, argument, argument == 3, 1, COUNT, others);
+        expect_uncorrelated();
+    }
+    for (int bit = 0; bit < 128; bit++) {
+        struct fill_key near = key;
+        near.words[bit / 64] ^= UINT64_C(1) << bit % 64;
+        for (uint32_t index = 0; index < 16; index++)
+            CU_ASSERT_NOT_EQUAL(fill_hash(near, 3, index), fill_hash(key, 3, index));
+    }
+}
+
+static void halves_round_to_nearest_even(void) {
+    size_t wrong = 0;
+    for (uint16_t bits = 0; bits < 0x7bff; bits++) {
+        uint16_t pair[] = {bits, (uint16_t)(bits + 1)};
+        double low = element_load(TYPE_HALF, pair, 0), high = element_load(TYPE_HALF, pair, 1);
+        double middle = (low + high) / 2;
+        wrong += element_round(TYPE_HALF, -low) != -low ||
+                 element_round(TYPE_HALF, middle) != (bits % 2 ? high : low) ||
+                 element_round(TYPE_HALF, nextafter(middle, high)) != high;
+    }
+    CU_ASSERT_EQUAL(wrong, 0);
+    CU_ASSERT_EQUAL(element_load(TYPE_HALF, &(uint16_t){0x3555}, 0), 0.333251953125);
+    CU_ASSERT_EQUAL(element_round(TYPE_HALF, 65519), 65504);
+    CU_ASSERT(isinf(element_round(TYPE_HALF, 65520)) && isnan(element_round(TYPE_HALF, NAN)));
+}
+
+static void impossible_fills_are_explained(void) {
+    static const struct {
+        enum element_type type;
+        const char *rule, *complaint;
+    } fills[] = {
+        {TYPE_FLOAT, "{\"low\": 2, \"high\": 1}", "no multiple"},
+        {TYPE_FLOAT, "{\"low\": 0, \"high\": 1, \"step\": 0.1}", "power of two"},
+        {TYPE_FLOAT, "{\"low\": 0, \"high\": 1e39}", "not a range of float"},
+        {TYPE_HALF, "{\"low\": 0, \"high\": 4096, \"step\": 1}", "at least 2"},
+        {TYPE_BYTE, "{\"low\": 0, \"high\": 256}", "not a range of byte"},
+        {TYPE_INT, "{\"low\": 0, \"high\": 9, \"density\": 0}", "density"},
+        {TYPE_INT, "{\"low\": 0, \"high\": 9, \"distinct\": 8}", "distinct"},
+        {TYPE_INT, "{\"low\": 0, \"high\": 9, \"pattern\": \"normal\"}", "descending or shuffled"},
+        {TYPE_INT, "{\"low\": 0, \"hihg\": 9}", "\"hihg\" is not known"},
+    };
+    for (size_t i = 0; i < COUNT_OF(fills); i++) {
+        struct fill fill;
+        struct error error = {""};
+        CU_ASSERT_FALSE(read_rule(fills[i].type, 8, fills[i].rule, &fill, &error));
+        EXPECT_CONTAINS(error.message, fills[i].complaint);
+    }
+}
+
+const struct unit_test unit_tests[] = {
+    {"every type covers its range evenly", every_type_covers_its_range_evenly},
+    {"sparse data has spikes at both ends", sparse_data_has_spikes_at_both_ends},
+    {"each pattern has its shape", patterns_have_their_shape},
+    {"distinct neighbours never tie", distinct_neighbours_never_tie},
+    {"the argument and every bit of the key matter", every_bit_of_the_key_matters},
+    {"halves round to nearest, ties to even", halves_round_to_nearest_even},
+    {"impossible fills are explained", impossible_fills_are_explained},
+    {NULL, NULL},
+};
