@@ -85,7 +85,7 @@ class Limits(JudgeTest):
 
     def test_a_compile_bomb_is_stopped(self):
         bombs = {
-            "output": 'asm(".data\\n.fill 1000000000\\n.text");',
+            "output": 'asm(".data\\n.fill 10000000, 8\\n.text");',
             "memory": "int huge[1 << 30] = {[(1 << 30) - 1] = 1};",
         }
         for name, bomb in bombs.items():

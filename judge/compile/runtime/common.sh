@@ -59,6 +59,8 @@ link_host() {
 # Shows one LOG, since both passes find most errors, and ends the script with STATUS.
 finish() {
     cat "$1"
+    # A compiler that has filled /tmp cannot write its complaint there either.
+    [[ $2 == 0 || -s $1 ]] || echo "No space left on device"
     if (($2 == 0)); then
         cat module >&3 || exit
         [[ ! -f host.so ]] || cat host.so >&4 || exit

@@ -31,9 +31,9 @@ static _Noreturn void explain_bad_access(const siginfo_t *signal, const ucontext
     if (errno == ENOMEM)
         record_exception(NULL, true);
     session_reject(VERDICT_RUNTIME_ERROR,
-                   "the host code crashed on a bad address (%p): a null or stray pointer, or a "
+                   "the host code crashed on a bad address (%#lx): a null or stray pointer, or a "
                    "stack that overflowed.",
-                   signal->si_addr);
+                   (unsigned long)signal->si_addr);
 }
 
 static _Noreturn void explain_system_call(int number) {
