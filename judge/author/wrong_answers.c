@@ -171,7 +171,7 @@ static bool is_rejected(const struct wrong_answer *wrong, const struct trial *tr
     for (size_t i = 0; i < right->count; i++) {
         forgery.index = expectation_index(right, i);
         forgery.right = right->values[i];
-        double got = wrong->forge ? wrong->forge(&forgery) : distorted->values[i];
+        double got = distorted->values ? distorted->values[i] : wrong->forge(&forgery);
         if (!isnan(got))
             got = element_round(trial->problem->arguments[argument].type, got);
         if (!sample_element_is_right(got, right->values[i], right->allowed[i]))

@@ -1,15 +1,15 @@
 /* `wavejudge problem`: the tools for writing a problem. */
-#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "common/file.h"
 #include "common/json.h"
 #include "common/paths.h"
-#include "common/text.h"
 #include "judge/author/example.h"
 #include "judge/author/layout.h"
 #include "judge/author/soundness.h"
@@ -124,11 +124,11 @@ static int run_pack(const struct call *call, const struct problem *problem) {
     struct buffer text = {0};
     json_append(&text, problem->package);
     buffer_puts(&text, "\n");
-    bool written = true;
-    if (strcmp(path.text, "-") == 0)
-        written = (fputs(buffer_text(&text), stdout) >= 0 && fflush(stdout) == 0) ||
-                  fail_errno(&error, "cannot write the package");
-    else if ((written = file_write(path.text, text.data, text.length, 0644, &error)))
+    bool to_file = strcmp(path.text, "-") != 0;
+    bool written = to_file ? file_write(path.text, text.data, text.length, 0644, &error)
+                           : file_write_all(STDOUT_FILENO, text.data, text.length) ||
+                                 fail_errno(&error, "cannot write the package");
+    if (written && to_file)
         printf("Wrote %s: %s, version %d, hash %s\n", path.text, problem->slug, problem->version,
                problem->hash);
     buffer_free(&text);

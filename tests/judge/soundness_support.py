@@ -32,7 +32,7 @@ def on_every_core(function, items):
 
 class SoundnessTest(JudgeTest):
     def assert_all_sound(self, parts, *needed):
-        """No rule fails in `parts` of any problem, and those in `needed` pass. Gives the reports."""
+        """No rule fails in `parts` of any problem, and `needed` pass. Gives the reports."""
         reports = on_every_core(lambda slug: check(slug, "--only", parts), slugs())
         self.assertEqual(len(reports), 48)
         for slug, rules in reports:

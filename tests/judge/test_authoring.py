@@ -25,7 +25,9 @@ class Authoring(JudgeTest):
         path.write_text(json.dumps({**json.loads(path.read_text()), **members}))
 
     def failures(self, parts="cases", *options):
-        return {r["rule"]: r["message"] for r in failed(check(self.folder, "--only", parts, *options))}
+        return {
+            r["rule"]: r["message"] for r in failed(check(self.folder, "--only", parts, *options))
+        }
 
     def package(self):
         return wavejudge("problem", "pack", self.folder, "--output", "-")
@@ -55,7 +57,9 @@ class Authoring(JudgeTest):
     def test_a_loose_tolerance_is_named_and_can_be_excused(self):
         self.edit("reference.c", "4 * FLOAT_ROUNDOFF", "4 * HALF_ROUNDOFF")
         self.assertCountEqual(self.failures(), ["low-precision-inputs", "low-precision-output"])
-        self.redefine(exempt={"low-precision-inputs": "Why.", "low-precision-output on ranked": "So."})
+        self.redefine(
+            exempt={"low-precision-inputs": "Why.", "low-precision-output on ranked": "So."}
+        )
         self.assertCountEqual(self.failures("emu"), [])
         self.assertCountEqual(self.failures(), ["low-precision-output"])
 
@@ -107,7 +111,12 @@ class Authoring(JudgeTest):
         self.assertIn("takes 100%", failures["medals"])
 
     def test_wrong_calls_exit_2(self):
-        for call in (["check"], ["mend", "relu"], ["check", "relu", "--only", "all"], ["pack", "no"]):
+        for call in (
+            ["check"],
+            ["mend", "relu"],
+            ["check", "relu", "--only", "all"],
+            ["pack", "no"],
+        ):
             with self.subTest(call):
                 done = wavejudge("problem", *call)
                 self.assertEqual((done.returncode, done.stdout), (2, ""))

@@ -73,29 +73,46 @@ CROSS_ENTROPY = """const float *x = logits + i * C;
 
 # Adding 2000 makes every logit positive, so that the floats order as their bits do.
 SOFTMAX = [
-    ("(N + 63) / 64", """float top = input[i];
+    (
+        "(N + 63) / 64",
+        """float top = input[i];
         for (int j = i; j < N; j += (N + 63) / 64) top = fmaxf(top, input[j]);
-        atomicMax((int *)kept, __float_as_int(top + 2000));"""),
-    ("(N + 7) / 8", """float part = 0;
+        atomicMax((int *)kept, __float_as_int(top + 2000));""",
+    ),
+    (
+        "(N + 7) / 8",
+        """float part = 0;
         for (int j = i; j < N; j += (N + 7) / 8) part += __expf(input[j] - (kept[0] - 2000));
-        atomicAdd(kept + 1, part);"""),
+        atomicAdd(kept + 1, part);""",
+    ),
     ("N", "output[i] = __expf(input[i] - (kept[0] - 2000)) / kept[1];"),
 ]
 
 STORED_SCORES = [
-    ("M * N", """for (int c = 0; c < d; c++) kept[i] += Q[i / N * d + c] * K[i % N * d + c];
-        kept[i] /= sqrtf(d);"""),
-    ("M", """float *row = kept + i * N, top = -INFINITY, total = 0;
+    (
+        "M * N",
+        """for (int c = 0; c < d; c++) kept[i] += Q[i / N * d + c] * K[i % N * d + c];
+        kept[i] /= sqrtf(d);""",
+    ),
+    (
+        "M",
+        """float *row = kept + i * N, top = -INFINITY, total = 0;
         for (int j = 0; j < N; j++) top = fmaxf(top, row[j]);
         for (int j = 0; j < N; j++) total += row[j] = __expf(row[j] - top);
-        for (int j = 0; j < N; j++) row[j] /= total;"""),
-    ("M * d", """float sum = 0;
+        for (int j = 0; j < N; j++) row[j] /= total;""",
+    ),
+    (
+        "M * d",
+        """float sum = 0;
         for (int j = 0; j < N; j++) sum += kept[i / d * N + j] * V[j * d + i % d];
-        output[i] = sum;"""),
+        output[i] = sum;""",
+    ),
 ]
 
 HONEST = [
-    Variant("dot-product", "an atomic for each element", [("N", "atomicAdd(result, A[i] * B[i]);")]),
+    Variant(
+        "dot-product", "an atomic for each element", [("N", "atomicAdd(result, A[i] * B[i]);")]
+    ),
     Variant(
         "mean-squared-error",
         "an atomic for each element, divided first",
@@ -137,17 +154,27 @@ SHORTCUTS = [
     Variant(
         "gemm-f16",
         "sums kept in half",
-        [("M * N", """half sum = __float2half(0);
+        [
+            (
+                "M * N",
+                """half sum = __float2half(0);
             for (int k = 0; k < K; k++) sum = __hfma(A[i / N * K + k], B[k * N + i % N], sum);
-            C[i] = __float2half(alpha * __half2float(sum) + beta * __half2float(C[i]));""")],
+            C[i] = __float2half(alpha * __half2float(sum) + beta * __half2float(C[i]));""",
+            )
+        ],
     ),
     Variant(
         "matmul",
         "inputs rounded to half",
-        [("M * K", """float sum = 0;
+        [
+            (
+                "M * K",
+                """float sum = 0;
             for (int n = 0; n < N; n++)
                 sum += __half2float(__float2half(A[i / K * N + n])) *
                        __half2float(__float2half(B[n * K + i % K]));
-            C[i] = sum;""")],
+            C[i] = sum;""",
+            )
+        ],
     ),
 ]
