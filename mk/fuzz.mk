@@ -11,6 +11,7 @@ FUZZ_SECONDS ?= 300
 FUZZ_NAMES := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_FLAGS := $(SANITIZE) -fsanitize=fuzzer-no-link -Wno-format-nonliteral -Wno-error
 FUZZ_LIBS := $(JUDGE_LIBS) $(SERVER_LIBS)
+FUZZ_SEEDS += $(SHARE)/problems $(SHARE)/kernels
 fuzz_archives = $(addprefix $(1)/,judge.a server.a common.a)
 fuzz_inputs = $(wildcard $(addsuffix /$(1),tests/fuzz/seeds tests/fuzz/finds build/fuzz/seeds))
 

@@ -49,9 +49,11 @@ void client_fail(struct client *client, int exit_code, const char *format, ...) 
 }
 
 void client_fail_with_reply(struct client *client, const struct api_reply *reply) {
-    int exit_code = api_failure_may_pass(reply)                    ? EXIT_TRY_LATER
-                    : reply->status == 401 || reply->status == 403 ? EXIT_NOT_ALLOWED
-                                                                   : EXIT_WRONG_CALL;
+    int exit_code = EXIT_WRONG_CALL;
+    if (api_failure_may_pass(reply))
+        exit_code = EXIT_TRY_LATER;
+    else if (reply->status == 401 || reply->status == 403)
+        exit_code = EXIT_NOT_ALLOWED;
     struct buffer message = {0};
     buffer_puts(&message, reply->error.message);
     if (strcmp(json_get_text(reply->body, "code", ""), "unauthenticated") == 0)

@@ -43,7 +43,7 @@ describe("the package", () => {
     const paths = readdirSync(units).map((name) => {
       const text = readFileSync(join(units, name), "utf8");
       writeFileSync(join(units, name), text.replace(/(?<=ExecStart=)(?=\/usr)/, tree));
-      return join(units, name.replace("@", "@hip:0"));
+      return join(units, name.replace("@", "@hip"));
     });
     const { code, stderr } = await run("systemd-analyze", ["verify", "--man=no", ...paths]);
     assert.deepEqual([code, stderr.match(/.*wavejudge.*/g)], [0, null]);
