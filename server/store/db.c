@@ -177,16 +177,21 @@ static PGresult *execute(struct db *db, const struct db_parameter *list) {
     return checked(db, result);
 }
 
+static json_t *row_in_shape(const PGresult *result, int row, enum db_shape shape) {
+    if (shape == DB_ROWS || shape == DB_ROW)
+        return db_json_row(result, row);
+    return shape == DB_TUPLES ? db_json_tuple(result, row) : db_json_cell(result, row, 0);
+}
+
 json_t *db_query(struct db *db, enum db_shape shape, const struct db_parameter *list) {
     PGresult *result = execute(db, list);
     json_t *value = NULL;
-    if (shape == DB_ROWS || shape == DB_COLUMN) {
+    if (shape == DB_ROWS || shape == DB_TUPLES || shape == DB_COLUMN) {
         value = json_array();
         for (int row = 0; row < PQntuples(result); row++)
-            json_array_append_new(value, shape == DB_ROWS ? db_json_row(result, row)
-                                                          : db_json_cell(result, row, 0));
+            json_array_append_new(value, row_in_shape(result, row, shape));
     } else if (PQntuples(result) > 0) {
-        value = shape == DB_ROW ? db_json_row(result, 0) : db_json_cell(result, 0, 0);
+        value = row_in_shape(result, 0, shape);
     }
     PQclear(result);
     return arena_keep(db->arena, value);

@@ -67,6 +67,7 @@ struct pg_conn *db_connect(struct error *error);
 #define db_row(db, ...) db_query(db, DB_ROW, DB_LIST(__VA_ARGS__))       /* the first, or NULL */
 #define db_value(db, ...) db_query(db, DB_VALUE, DB_LIST(__VA_ARGS__))   /* its first column */
 #define db_column(db, ...) db_query(db, DB_COLUMN, DB_LIST(__VA_ARGS__)) /* those of all rows */
+#define db_tuples(db, ...) db_query(db, DB_TUPLES, DB_LIST(__VA_ARGS__)) /* rows as arrays */
 #define db_text(db, ...) json_string_value(db_value(db, __VA_ARGS__))
 #define db_integer(db, ...) ((int64_t)json_integer_value(db_value(db, __VA_ARGS__))) /* or 0 */
 #define db_flag(db, ...) (db_value(db, __VA_ARGS__) == json_true())
@@ -92,6 +93,7 @@ struct db_parameter {
 
 enum db_shape {
     DB_ROWS,
+    DB_TUPLES,
     DB_ROW,
     DB_COLUMN,
     DB_VALUE

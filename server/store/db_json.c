@@ -68,3 +68,10 @@ json_t *db_json_row(const PGresult *result, int row) {
                                     db_json_cell(result, row, column));
     return object;
 }
+
+json_t *db_json_tuple(const PGresult *result, int row) {
+    json_t *array = json_array();
+    for (int column = 0; column < PQnfields(result); column++)
+        json_array_append_new(array, db_json_cell(result, row, column));
+    return array;
+}

@@ -7,5 +7,6 @@
 
 json_t *db_json_cell(const PGresult *result, int row, int column);
 json_t *db_json_row(const PGresult *result, int row);
+json_t *db_json_tuple(const PGresult *result, int row);
 
 #endif

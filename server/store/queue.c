@@ -49,10 +49,34 @@ int64_t queue_add(struct db *db, const struct job_order *order) {
         order->only_worker_id);
 }
 
-bool queue_withdraw(struct db *db, int64_t judging_id) {
+/* The first takes its turn as any job does, and the others follow it. */
+json_t *queue_add_series(struct db *db, const struct job_order *order,
+                         const json_t *submission_ids) {
+    struct job_order first = *order;
+    first.submission_id = json_integer_value(json_array_get(submission_ids, 0));
+    int64_t first_id = queue_add(db, &first);
+    return db_column(
+        db,
+        "WITH j AS (INSERT INTO judgings (submission_id, problem_version, applies) "
+        "  SELECT s.id, p.version, NOT $3 FROM jsonb_array_elements($2) WITH ORDINALITY listed "
+        "  JOIN submissions s ON s.id = value::bigint JOIN problems p ON p.id = s.problem_id "
+        "  WHERE ordinality > 1 ORDER BY ordinality RETURNING id, submission_id), "
+        "q AS (INSERT INTO jobs (id, submission_id, user_id, device_model, language, priority, "
+        "                        fair_key, only_worker_id, turn) "
+        "  SELECT j.id, s.id, s.user_id, s.device_model, s.language, head.priority, head.fair_key, "
+        "         head.only_worker_id, head.turn + row_number() OVER (ORDER BY j.id) "
+        "  FROM j JOIN submissions s ON s.id = j.submission_id, jobs head WHERE head.id = $1) "
+        "SELECT id FROM jobs WHERE id = $1 UNION ALL SELECT id FROM j",
+        first_id, submission_ids, order->is_trial);
+}
+
+void queue_withdraw(struct db *db, const json_t *judging_ids) {
     db_publish(db, TOPIC_QUEUE);
-    return db_run(db, "DELETE FROM jobs WHERE id = $1", judging_id) &&
-           db_run(db, "DELETE FROM judgings WHERE id = $1", judging_id);
+    db_run(db,
+           "WITH q AS (DELETE FROM jobs WHERE id IN "
+           "  (SELECT value::bigint FROM jsonb_array_elements($1)) RETURNING id) "
+           "DELETE FROM judgings WHERE id IN (SELECT id FROM q)",
+           judging_ids);
 }
 
 /* A time that would enter the top three is confirmed. The largest integer that JavaScript holds

@@ -32,8 +32,12 @@ struct job_order {
 /* Adds a judging against the problem's present version, and returns its id. */
 int64_t queue_add(struct db *db, const struct job_order *order);
 
-/* Removes a judging that has no verdict yet, with its job. */
-bool queue_withdraw(struct db *db, int64_t judging_id);
+/* The same for each of these submissions of one device model, in order and in far less time. */
+json_t *queue_add_series(struct db *db, const struct job_order *order,
+                         const json_t *submission_ids);
+
+/* Removes those of these judgings that have no verdict yet, with their jobs. */
+void queue_withdraw(struct db *db, const json_t *judging_ids);
 
 /* Leases the next job to a row of workers_by_name. Gives a row of the type Job, or NULL. */
 json_t *queue_claim(struct db *db, const json_t *worker);

@@ -4,7 +4,15 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { asAsked, Contest, rowOf, summary, UNLIMITED, WRONG } from "../support/contest.mjs";
+import {
+  asAsked,
+  Contest,
+  inMinutes,
+  rowOf,
+  summary,
+  UNLIMITED,
+  WRONG,
+} from "../support/contest.mjs";
 import { CARD, EMULATOR, startStack } from "../support/stack.mjs";
 
 let stack, worker, stranger;
@@ -117,6 +125,16 @@ describe("the end of a contest", () => {
       const early = await organiser.refused("409", "POST", `${path}/finalisation`, {});
       assert.equal(early.waits_for, "retiming");
 
+      const { id, changes } = await organiser.post(`${path}/rejudges`, { problem: "A" });
+      assert.deepEqual(changes, [], "a trial that has not run changes no time");
+      await organiser.post(`${path}/rejudges/${id}/cancel`);
+      await organiser.post(`${path}/retiming`, {});
+      await organiser.patch(path, { ends_at: inMinutes(-0.5) });
+      assert.equal(
+        (await other.claim()) ?? (await worker.claim()),
+        null,
+        "a new end drops the rounds",
+      );
       await organiser.post(`${path}/retiming`, { entries: 1, worker: other.advert.name });
       await organiser.post(`${path}/retiming`, { entries: 1, worker: worker.advert.name });
       assert.equal(await other.claim(), null, "every round belongs to one worker");

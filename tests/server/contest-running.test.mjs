@@ -272,9 +272,11 @@ describe("a running contest", () => {
     test("a question stays between its team and the jury unless it is answered for all", async () => {
       const { ada, bo, organiser, path } = await twoTeams();
       const live = await bo.stream(`${path}/events`);
+      const own = await ada.stream(`${path}/events`);
       const { id } = await ada.post(`${path}/questions`, { text: "Is N even?", problem: "b" });
       await organiser.put(`${path}/messages/${id}/answer`, { text: "No." });
-      assert.equal((await ada.get(`${path}/messages`))[0].answer, "No.");
+      await own.until(({ event, data }) => event === "messages" && data[0]?.answer === "No.");
+      own.close();
       assert.deepEqual(await bo.get(`${path}/messages`), []);
       await organiser.put(`${path}/messages/${id}/answer`, { text: "Not always.", public: true });
       await organiser.post(`${path}/announcements`, { text: "Lunch." });

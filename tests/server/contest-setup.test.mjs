@@ -39,15 +39,18 @@ describe("setting up a contest", () => {
     });
 
     test("wrong settings are refused with their cause", async () => {
+      const devices = [{ kind: "hip", model: "unlisted", name: "Unlisted" }];
+      await (await stack.scriptedWorker({ devices })).claim();
       const faults = [
         [{ ends_at: inMinutes(1) }, /start before it ends/],
         [{ freezes_at: inMinutes(99) }, /freeze must come between/],
         [{ ends_at: inMinutes(600_000) }, /366 days/],
         [{ slug: "Not A Slug" }, /lower-case/],
         [{ title: " \u3000" }, /blank/],
-        [{ title: "two\nlines" }, /line break/],
+        [{ title: "two\nlines" }, /line|control/],
         [{ device_model: "abacus" }, /abacus/],
         [{ languages: [] }, /languages/],
+        [{ scoring: "speed", device_model: "unlisted" }, /no known roofline/],
       ];
       for (const [fault, cause] of faults) {
         const body = { ...usual, ends_at: inMinutes(60), ...fault };
@@ -83,7 +86,7 @@ describe("setting up a contest", () => {
       await contest.goTo(260);
       assert.deepEqual(await moved(10), [0, 10], "a freeze that has begun stays");
       const actions = (await organiser.get(`${path}/audit`)).map((entry) => entry.action);
-      for (const action of ["contest.create", "contest.extend", "problem.upload", "team.join"])
+      for (const action of ["contest.create", "contest.extend", "problem.upload", "user.join"])
         assert.ok(actions.includes(action), action);
     });
 

@@ -79,12 +79,8 @@ bool require_tidy_line(struct request *request, const char *member) {
     if (!text)
         return true;
     json_object_set_new(request->body, member, table_trim(text, strlen(text)));
-    text = body_text(request, member);
-    for (const char *at = text; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == '\x7f')
-            return refuse(request, 422, "invalid_request",
-                          "The %s holds a line break or a control character.", member);
-    return *text || refuse(request, 422, "invalid_request", "The %s is blank.", member);
+    return *body_text(request, member) ||
+           refuse(request, 422, "invalid_request", "The %s is blank.", member);
 }
 
 json_t *contest_describe(struct request *request, const char *slug) {

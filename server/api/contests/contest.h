@@ -39,7 +39,7 @@ bool require_not_final(struct request *request, const struct contest *contest);
 json_t *require_contest_problem(struct request *request, const struct contest *contest,
                                 const char *name);
 
-/* Trims the body's member, if it has one, and refuses control characters and blank text. */
+/* Trims the body's member, if it has one, and refuses it if it is then blank. */
 bool require_tidy_line(struct request *request, const char *member);
 
 /* The whole of the type Contest, read afresh; NULL if the caller can no longer see it. */

@@ -98,11 +98,11 @@ static const char *import_role(struct import *import, const json_t *account, jso
 }
 
 static void import_account(struct import *import, const json_t *account) {
-    json_t *report =
-        request_pack(import->request, "{s:I, s:O, s:O, s:n, s:O, s:n}", "row",
-                     (json_int_t)roster_row(account), "username", json_object_get(account, "username"),
-                     "display_name", json_object_get(account, "display_name"), "team", "organiser",
-                     json_object_get(account, "organiser"), "password");
+    json_t *report = request_pack(import->request, "{s:I, s:O, s:O, s:n, s:O, s:n}", "row",
+                                  (json_int_t)roster_row(account), "username",
+                                  json_object_get(account, "username"), "display_name",
+                                  json_object_get(account, "display_name"), "team", "organiser",
+                                  json_object_get(account, "organiser"), "password");
     json_t *user = NULL;
     const char *fault = import_user(import, account, report, &user);
     if (!fault)

@@ -8,7 +8,7 @@
 #include "server/store/contests/contests.h"
 
 #define SLOT_COUNT 64
-#define PAUSE_NS (200 * NS_PER_MS) /* between live updates, so that a burst of verdicts is one */
+#define PAUSE_NS (150 * NS_PER_MS) /* between live updates, so that a burst of verdicts is one */
 
 struct live_row {
     int64_t team_id;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "server/api/contests/contest.h"
+#include "server/store/audit.h"
 
 /* Sets the id of the body's problem, which is 0 when it names none. */
 static bool require_topic(struct request *request, const struct contest *contest, int64_t *id) {
@@ -18,8 +19,10 @@ static void reply_id(struct request *request, int64_t id) {
 
 static void audit_message(struct request *request, const struct contest *contest,
                           const char *action, int64_t id) {
-    contest_audit(request, contest, action, arena_printf(&request->arena, "%" PRId64, id),
-                  request_pack(request, "{s:s}", "text", body_text(request, "text")));
+    audit_add(request->db, &(struct audit_entry){
+                               request->caller.user_id, contest->id, action,
+                               arena_printf(&request->arena, "%" PRId64, id),
+                               request_pack(request, "{s:s}", "text", body_text(request, "text"))});
 }
 
 static void list_messages(struct request *request) {
@@ -42,7 +45,6 @@ static void ask(struct request *request) {
                     CONTEST_QUESTION_LIMIT);
         reply_header(request, "Retry-After", "60");
     } else {
-        contest_changed(request, &contest);
         reply_id(request, messages_ask(request->db, contest.id, contest.team_id, problem_id,
                                        body_text(request, "text")));
     }

@@ -2,10 +2,11 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "server/api/contests/contest.h"
+#include "common/roofline.h"
 #include "server/api/contests/roles.h"
 #include "server/api/problem_upload.h"
 #include "server/store/audit.h"
+#include "server/store/contests/closing.h"
 #include "server/store/contests/contests.h"
 #include "server/store/contests/messages.h"
 #include "server/store/contests/teams.h"
@@ -33,6 +34,9 @@ static void follow_contest(struct request *request) {
         return;
     int64_t id = id_of(described), viewer = request->caller.user_id;
     request_watch(request, TOPIC_CONTEST_NEWS, id);
+    request_watch(request, TOPIC_CONTEST_TEAM, (int64_t)json_get_integer(described, "team_id", 0));
+    if (json_get_flag(described, "is_organiser"))
+        request_watch(request, TOPIC_CONTEST_JURY, id);
     stream_send(request, "contest", described);
     stream_send(request, "messages", messages_list(request->db, id, viewer));
     stream_again_in(request, contests_ms_until_change(request->db, id, viewer));
@@ -57,7 +61,7 @@ static json_t *read_changes(struct request *request) {
     return changes;
 }
 
-static bool require_sound_times(struct request *request, const json_t *review) {
+static bool require_sound(struct request *request, const json_t *wanted, const json_t *review) {
     const char *fault = NULL;
     if (!json_get_flag(review, "in_order"))
         fault = "The contest must start before it ends.";
@@ -65,6 +69,9 @@ static bool require_sound_times(struct request *request, const json_t *review) {
         fault = "The freeze must come between the start and the end.";
     else if (!json_get_flag(review, "sane"))
         fault = "A contest lasts at most 366 days, in the years 2000 to 2099.";
+    else if (strcmp(json_get_text(wanted, "scoring", ""), "speed") == 0 &&
+             !device_model_by_id(json_get_text(wanted, "device_model", "")))
+        fault = "This device model has no known roofline, which speed scoring needs.";
     return !fault || refuse(request, 422, "invalid_request", "%s", fault);
 }
 
@@ -86,7 +93,7 @@ static void create_contest(struct request *request) {
                              contest.slug, "description", "", "visibility", "public", "scoring",
                              "icpc", "penalty_minutes", 20, "languages", "hip", "cuda", "triton",
                              "forbids_libraries", false, "team_size", 3, "pending_limit", 5));
-    if (!require_sound_times(request, contests_review(request->db, 0, wanted)))
+    if (!require_sound(request, wanted, contests_review(request->db, 0, wanted)))
         return;
     contest.id = contests_create(request->db, wanted);
     if (!contest.id) {
@@ -129,7 +136,7 @@ static void update_contest(struct request *request) {
     json_t *wanted = arena_keep(&request->arena, json_copy(contest.row));
     json_object_update(wanted, changes);
     json_t *review = contests_review(request->db, contest.id, wanted);
-    if (!require_sound_times(request, review))
+    if (!require_sound(request, wanted, review))
         return;
     const char *conflict = conflict_with_past(&contest, wanted, review);
     if (teams_largest(request->db, contest.id) > json_get_integer(wanted, "team_size", 0))
@@ -139,6 +146,8 @@ static void update_contest(struct request *request) {
         return;
     }
     contests_update(request->db, contest.id, wanted);
+    if (json_get_flag(review, "moves_end")) /* teams may now send better entries */
+        closing_drop_retiming(request->db, contest.id);
     contest_audit(request, &contest, "contest.update", contest.slug, changes);
     reply_contest(request, 200, contest.slug);
 }
@@ -260,7 +269,7 @@ static void add_organiser(struct request *request) {
         reply_error(request, 409, "conflict", "%s", conflict);
         return;
     }
-    contest_audit(request, &contest, "organiser.add", json_get_text(user, "username", ""), NULL);
+    contest_audit(request, &contest, "user.appoint", json_get_text(user, "username", ""), NULL);
     reply_empty(request);
 }
 
@@ -271,7 +280,7 @@ static void remove_organiser(struct request *request) {
         !require_found(request, contests_remove_organiser(request->db, contest.id, id_of(user)),
                        "organiser"))
         return;
-    contest_audit(request, &contest, "organiser.remove", json_get_text(user, "username", ""), NULL);
+    contest_audit(request, &contest, "user.dismiss", json_get_text(user, "username", ""), NULL);
     reply_empty(request);
 }
 
@@ -315,7 +324,7 @@ static const struct route routes[] = {
     {"GET", "/contests", ACCESS_PUBLIC, list_contests, "List contests", .query = "Page",
      .returns = "200 ContestSummary[]"},
     {"POST", "/contests", ACCESS_ADMIN, create_contest, "Make a contest",
-     .body = "{slug: string(1..36), title: string(1..120), starts_at: time, ends_at: time,"
+     .body = "{slug: string(1..36), title: line(1..120), starts_at: time, ends_at: time,"
              " ...ContestOptions}",
      .returns = "201 Contest"},
     {"GET", "/contests/{slug}", ACCESS_PUBLIC, show_contest, "Read a contest",
@@ -324,7 +333,7 @@ static const struct route routes[] = {
      "Follow a contest: the events `contest` (a Contest) and `messages` (a list of Message)",
      .returns = "200 text/event-stream"},
     {"PATCH", "/contests/{slug}", ACCESS_USER, update_contest, "Change settings (organisers)",
-     .body = "{title?: string(1..120), starts_at?: time, ends_at?: time, ...ContestOptions}",
+     .body = "{title?: line(1..120), starts_at?: time, ends_at?: time, ...ContestOptions}",
      .returns = "200 Contest"},
     {"DELETE", "/contests/{slug}", ACCESS_USER, delete_contest,
      "Delete a contest that has no submissions (organisers)", .returns = "204"},

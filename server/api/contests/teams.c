@@ -38,10 +38,11 @@ static void audit_team(struct request *request, const struct contest *contest, c
     contest_audit(request, contest, action, json_get_text(team, "name", ""), details);
 }
 
+/* Entries named user.* lose their subject when that account is deleted. */
 static void audit_member(struct request *request, const struct contest *contest, const char *action,
                          const json_t *team, const json_t *user) {
-    audit_team(request, contest, action, team,
-               request_pack(request, "{s:I}", "user_id", (json_int_t)id_of(user)));
+    contest_audit(request, contest, action, json_get_text(user, "username", ""),
+                  request_pack(request, "{s:O?}", "team", json_object_get(team, "name")));
 }
 
 static void list_teams(struct request *request) {
@@ -157,7 +158,7 @@ static void join_team(struct request *request) {
         !require_no_conflict(request, contest_enrol(request, &contest, id, user)))
         return;
     json_t *team = find_team(request, &contest, id);
-    audit_member(request, &contest, "team.join", team, user);
+    audit_member(request, &contest, "user.join", team, user);
     reply_json(request, 200, team);
 }
 
@@ -168,7 +169,7 @@ static void add_member(struct request *request) {
     json_t *user = team ? require_user(request, request_text(request, "username")) : NULL;
     if (!user || !require_no_conflict(request, contest_enrol(request, &contest, id_of(team), user)))
         return;
-    audit_member(request, &contest, "team.join", team, user);
+    audit_member(request, &contest, "user.join", team, user);
     reply_json(request, 200, find_team(request, &contest, id_of(team)));
 }
 
@@ -187,7 +188,7 @@ static void remove_member(struct request *request) {
         return;
     if (!contest.is_organiser && json_array_size(json_object_get(team, "members")) == 1)
         teams_delete(request->db, id_of(team));
-    audit_member(request, &contest, "team.leave", team, user);
+    audit_member(request, &contest, "user.leave", team, user);
     reply_empty(request);
 }
 
@@ -204,12 +205,12 @@ static const struct route routes[] = {
      .returns = "200 Team[]"},
     {"POST", "/contests/{slug}/teams", ACCESS_USER, create_team,
      "Make a team and be its first member; an organiser makes an empty one",
-     .body = "{name: string(1..100), affiliation?: string(1..100) | null,"
+     .body = "{name: line(1..100), affiliation?: line(1..100) | null,"
              " invitation?: string `the contest's`, ranked?: bool}",
      .returns = "201 Team"},
     {"PATCH", "/contests/{slug}/teams/{team_id}", ACCESS_USER, update_team,
      "Rename a team, or as an organiser unrank or disqualify it",
-     .body = "{name?: string(1..100), affiliation?: string(1..100) | null, ranked?: bool,"
+     .body = "{name?: line(1..100), affiliation?: line(1..100) | null, ranked?: bool,"
              " disqualified?: bool, reason?: string(..1000) `for the audit log`}",
      .returns = "200 Team"},
     {"DELETE", "/contests/{slug}/teams/{team_id}", ACCESS_USER, delete_team,

@@ -57,23 +57,16 @@ void closing_start_retiming(struct db *db, int64_t contest_id, const json_t *wor
         .is_trial = true,
         .only_worker_id = json_get_integer(worker, "id", 0),
     };
-    json_t *entries = retiming_order(db, contest_id, each, rounds);
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        order.submission_id = json_integer_value(json_array_get(entries, i));
-        int64_t judging_id = queue_add(db, &order);
-        db_run(db, "INSERT INTO retiming_rounds VALUES ($1, $2, $3)", judging_id, contest_id,
-               json_object_get(worker, "name"));
-    }
+    json_t *judgings = queue_add_series(db, &order, retiming_order(db, contest_id, each, rounds));
+    db_run(db,
+           "INSERT INTO retiming_rounds SELECT value::bigint, $2, $3 FROM jsonb_array_elements($1)",
+           judgings, contest_id, json_object_get(worker, "name"));
 }
 
 void closing_drop_retiming(struct db *db, int64_t contest_id) {
-    json_t *waiting = db_column(
-        db,
-        "WITH dropped AS (DELETE FROM retiming_rounds WHERE contest_id = $1 RETURNING judging_id)"
-        " SELECT id FROM jobs JOIN dropped ON judging_id = id ORDER BY id",
-        contest_id);
-    for (size_t i = 0; i < json_array_size(waiting); i++)
-        queue_withdraw(db, json_integer_value(json_array_get(waiting, i)));
+    queue_withdraw(
+        db, db_column(db, "DELETE FROM retiming_rounds WHERE contest_id = $1 RETURNING judging_id",
+                      contest_id));
 }
 
 void closing_begin_reveal(struct db *db, int64_t contest_id) {

@@ -7,6 +7,8 @@
 #include "server/store/db.h"
 
 #define TOPIC_CONTEST_BOARD "contest:%" PRId64     /* entries and their judgings */
+#define TOPIC_CONTEST_JURY "contest-jury:%" PRId64 /* messages that are not public */
+#define TOPIC_CONTEST_TEAM "contest-team:%" PRId64 /* the same, by the id of their team */
 #define TOPIC_CONTEST_NEWS "contest-news:%" PRId64 /* everything else */
 
 /* How a transaction holds a contest until it ends. */

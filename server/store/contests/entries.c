@@ -22,8 +22,9 @@ json_t *entries_list(struct db *db, const struct entry_filter *filter, int64_t v
         "      WHEN EXISTS (SELECT FROM jobs WHERE submission_id = s.id AND attempt IS NOT NULL)"
         "      THEN 'running' ELSE 'queued' END AS status,"
         " j.verdict, j.time_ns, coalesce(j.ranked, false) AS ranked, s.created_at" FILTERED_ENTRIES
-        " AND (s.team_id IN (SELECT team_id FROM team_members WHERE user_id = $5)"
-        "      OR (t.virtual_start IS NULL AND (SELECT is_organiser($5, $1))))"
+        " AND s.team_id = ANY (ARRAY(SELECT team_id FROM team_members WHERE user_id = $5 UNION"
+        "   SELECT id FROM teams WHERE contest_id = $1 AND virtual_start IS NULL"
+        "   AND (SELECT is_organiser($5, $1))))"
         " AND s.id < $6 ORDER BY s.id DESC LIMIT $7",
         FILTER(filter), viewer, before, limit);
 }

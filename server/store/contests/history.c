@@ -7,10 +7,27 @@
 
 #define EPOCH_MS(instant) " floor(1000 * extract(epoch FROM " instant "))::bigint"
 
+/* Far quicker than `extract`, and exact to the microsecond for any contest's length. */
+#define SPAN_MS(span) " floor(1000 * date_part('epoch', " span ") + 0.0005)::bigint"
+
 /* A team's place in the history, to be found by its id. */
 struct team_place {
     int64_t id;
     size_t index;
+};
+
+/* A live board reads every entry several times a second, so they come as arrays, not objects. */
+enum column {
+    COLUMN_TEAM,
+    COLUMN_PROBLEM,
+    COLUMN_ID,
+    COLUMN_LANGUAGE,
+    COLUMN_JUDGING,
+    COLUMN_VERDICT,
+    COLUMN_TIME,
+    COLUMN_AT,
+    COLUMN_JUDGED_AT,
+    COLUMN_RETIMED
 };
 
 struct loader {
@@ -22,6 +39,14 @@ struct loader {
 
 static int64_t integer_of(const json_t *row, const char *key) {
     return json_get_integer(row, key, 0);
+}
+
+static int64_t integer_at(const json_t *tuple, enum column column) {
+    return json_integer_value(json_array_get(tuple, column));
+}
+
+static const char *text_at(const json_t *tuple, enum column column) {
+    return json_string_value(json_array_get(tuple, column));
 }
 
 static void *allocate_for(struct db *db, const json_t *rows, size_t size) {
@@ -124,13 +149,13 @@ static void load_teams(struct loader *loader) {
     qsort(loader->places, history->team_count, sizeof *loader->places, compare_places);
 }
 
-/* Turns a row's team_id and problem_id into indexes. False if the history lacks either. */
+/* Turns a tuple's team and problem into indexes. False if the history lacks either. */
 static bool locate(const struct loader *loader, const json_t *row, size_t *team, size_t *problem) {
     const struct history *history = &loader->record.history;
-    struct team_place key = {.id = integer_of(row, "team_id")};
+    struct team_place key = {.id = integer_at(row, COLUMN_TEAM)};
     const struct team_place *place =
         bsearch(&key, loader->places, history->team_count, sizeof key, compare_places);
-    int64_t problem_id = integer_of(row, "problem_id");
+    int64_t problem_id = integer_at(row, COLUMN_PROBLEM);
     *team = place ? place->index : 0;
     *problem = 0;
     while (*problem < history->problem_count && history->problems[*problem].id != problem_id)
@@ -145,7 +170,7 @@ static bool locate(const struct loader *loader, const json_t *row, size_t *team,
 static json_t *select_entries(const struct loader *loader) {
     const struct history_scope *scope = loader->scope;
     /* clang-format off */
-    return db_rows(loader->db,
+    return db_tuples(loader->db,
         "WITH rounds AS ("
         "  SELECT j.* FROM retiming_rounds r JOIN judgings j ON j.id = r.judging_id"
         "  WHERE r.contest_id = $1 AND $4::bigint = 0"
@@ -157,11 +182,10 @@ static json_t *select_entries(const struct loader *loader) {
         "), trials AS ("
         "  SELECT j.submission_id, j.id FROM rejudge_trials r JOIN judgings j ON j.id = r.judging_id"
         "  WHERE r.rejudge_id = $4 AND j.verdict <> 'judge_error')"
-        " SELECT s.id, s.team_id, s.problem_id, s.language, j.id AS judging_id, j.verdict, time_ns,"
-        EPOCH_MS("s.created_at - start") " AS at,"
-        EPOCH_MS("j.finished_at - start") " AS judged_at,"
+        " SELECT s.team_id, s.problem_id, s.id, s.language, j.id, j.verdict, time_ns,"
+        SPAN_MS("s.created_at - start") "," SPAN_MS("j.finished_at - start") ","
         " CASE WHEN m.median = 'infinity' THEN 0 WHEN m.submission_id IS NOT NULL"
-        "      THEN coalesce(m.median::bigint, time_ns) END AS retimed_ns"
+        "      THEN coalesce(m.median::bigint, time_ns) END"
         " FROM submissions s JOIN teams t ON t.id = s.team_id JOIN contests c ON c.id = $1"
         " LEFT JOIN (SELECT submission_id, judging_id, time_ns AS final_ns FROM final_entries) f"
         "   ON f.submission_id = s.id"
@@ -184,16 +208,16 @@ static void load_entries(struct loader *loader) {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         struct history_entry entry = {
-            .id = integer_of(row, "id"),
-            .at_ms = integer_of(row, "at"),
-            .time_ns = integer_of(row, "time_ns"),
-            .retimed = json_is_integer(json_object_get(row, "retimed_ns")),
-            .retimed_ns = integer_of(row, "retimed_ns"),
-            .judging_id = integer_of(row, "judging_id"),
-            .judged_at_ms = integer_of(row, "judged_at"),
+            .id = integer_at(row, COLUMN_ID),
+            .at_ms = integer_at(row, COLUMN_AT),
+            .time_ns = integer_at(row, COLUMN_TIME),
+            .retimed = json_is_integer(json_array_get(row, COLUMN_RETIMED)),
+            .retimed_ns = integer_at(row, COLUMN_RETIMED),
+            .judging_id = integer_at(row, COLUMN_JUDGING),
+            .judged_at_ms = integer_at(row, COLUMN_JUDGED_AT),
         };
-        language_parse(json_get_text(row, "language", NULL), &entry.language);
-        entry.judged = verdict_parse(json_get_text(row, "verdict", NULL), &entry.verdict);
+        language_parse(text_at(row, COLUMN_LANGUAGE), &entry.language);
+        entry.judged = verdict_parse(text_at(row, COLUMN_VERDICT), &entry.verdict);
         if (locate(loader, row, &entry.team, &entry.problem))
             history->entries[history->entry_count++] = entry;
     }
@@ -205,10 +229,10 @@ static void load_revealed(struct loader *loader) {
     record->revealed = arena_allocate(db_arena(loader->db), record->history.team_count * width + 1);
     if (!record->reveal_began_ms || record->thawed_ms)
         return;
-    json_t *rows = db_rows(loader->db,
-                           "SELECT team_id, problem_id FROM revealed_cells JOIN teams t"
-                           " ON t.id = team_id WHERE t.contest_id = $1 ORDER BY step",
-                           loader->scope->contest_id);
+    json_t *rows = db_tuples(loader->db,
+                             "SELECT team_id, problem_id FROM revealed_cells JOIN teams t"
+                             " ON t.id = team_id WHERE t.contest_id = $1 ORDER BY step",
+                             loader->scope->contest_id);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         if (locate(loader, json_array_get(rows, i), &team, &problem)) {
             record->last_revealed = team * width + problem;

@@ -1,5 +1,7 @@
 #include "server/store/contests/messages.h"
 
+#include "server/store/contests/contests.h"
+
 #define MESSAGES_WITH_LABELS                                                                       \
     " FROM contest_messages m LEFT JOIN contest_problems cp"                                       \
     " ON (cp.contest_id, cp.problem_id) = (m.contest_id, m.problem_id)"
@@ -27,8 +29,19 @@ json_t *messages_for_export(struct db *db, int64_t contest_id) {
                    contest_id);
 }
 
+/* Most messages concern one team, and need not wake every viewer. */
+static void publish(struct db *db, int64_t contest_id, int64_t team_id, bool to_all) {
+    if (to_all) {
+        db_publish(db, TOPIC_CONTEST_NEWS, contest_id);
+    } else {
+        db_publish(db, TOPIC_CONTEST_JURY, contest_id);
+        db_publish(db, TOPIC_CONTEST_TEAM, team_id);
+    }
+}
+
 int64_t messages_ask(struct db *db, int64_t contest_id, int64_t team_id, int64_t problem_id,
                      const char *question) {
+    publish(db, contest_id, team_id, false);
     return db_integer(db,
                       "INSERT INTO contest_messages (contest_id, team_id, problem_id, question)"
                       " VALUES ($1, $2, nullif($3::bigint, 0), $4) RETURNING id",
@@ -36,6 +49,7 @@ int64_t messages_ask(struct db *db, int64_t contest_id, int64_t team_id, int64_t
 }
 
 int64_t messages_announce(struct db *db, int64_t contest_id, int64_t problem_id, const char *text) {
+    publish(db, contest_id, 0, true);
     return db_integer(db,
                       "INSERT INTO contest_messages (contest_id, problem_id, answer, public,"
                       " answered_at) VALUES ($1, nullif($2::bigint, 0), $3, true, now())"
@@ -45,10 +59,16 @@ int64_t messages_announce(struct db *db, int64_t contest_id, int64_t problem_id,
 
 bool messages_answer(struct db *db, int64_t contest_id, int64_t id, const char *answer,
                      bool is_public) {
-    return db_run(db,
-                  "UPDATE contest_messages SET answer = $3, public = $4 OR question IS NULL,"
-                  " answered_at = now() WHERE contest_id = $1 AND id = $2",
-                  contest_id, id, answer, is_public);
+    json_t *old =
+        db_row(db,
+               "UPDATE contest_messages m SET answer = $3, public = $4 OR m.question IS NULL,"
+               " answered_at = now() FROM contest_messages old"
+               " WHERE m.contest_id = $1 AND m.id = $2 AND old.id = m.id"
+               " RETURNING old.team_id, old.public",
+               contest_id, id, answer, is_public);
+    publish(db, contest_id, json_get_integer(old, "team_id", 0),
+            is_public || json_get_flag(old, "public"));
+    return old;
 }
 
 int64_t messages_unanswered(struct db *db, int64_t contest_id, int64_t team_id) {

@@ -37,12 +37,11 @@ int64_t rejudges_start(struct db *db, int64_t contest_id, const char *reason,
     struct job_order order = {.priority = PRIORITY_CONTEST_REJUDGE,
                               .fair_key = arena_printf(db_arena(db), "rejudge:%" PRId64, id),
                               .is_trial = true};
-    for (size_t i = 0; i < json_array_size(submission_ids); i++) {
-        order.submission_id = json_integer_value(json_array_get(submission_ids, i));
-        int64_t judging_id = queue_add(db, &order);
-        db_run(db, "INSERT INTO rejudge_trials VALUES ($1, $2, $3)", id, order.submission_id,
-               judging_id);
-    }
+    json_t *trials = queue_add_series(db, &order, submission_ids);
+    db_run(db,
+           "INSERT INTO rejudge_trials SELECT $1, submission_id, id"
+           " FROM jsonb_array_elements($2) JOIN judgings ON id = value::bigint",
+           id, trials);
     return id;
 }
 
@@ -55,8 +54,10 @@ json_t *rejudges_changes(struct db *db, int64_t id, bool times) {
         " JOIN teams ON teams.id = s.team_id JOIN judgings new ON new.id = t.judging_id"
         " JOIN judgings old ON old.id = coalesce(t.old_judging_id, s.judging_id)"
         " JOIN contest_problems cp ON (cp.contest_id, cp.problem_id) = (s.contest_id, s.problem_id)"
-        " WHERE t.rejudge_id = $1 AND (new.verdict <> old.verdict"
-        "   OR ($2 AND (new.time_ns, new.ranked) <> (old.time_ns, old.ranked))) ORDER BY s.id",
+        " WHERE t.rejudge_id = $1 AND new.verdict IS NOT NULL"
+        " AND (new.verdict <> old.verdict"
+        "   OR ($2 AND (new.time_ns, new.ranked) IS DISTINCT FROM (old.time_ns, old.ranked))) "
+        "ORDER BY s.id",
         id, times);
 }
 
@@ -81,7 +82,5 @@ void rejudges_apply(struct db *db, int64_t id) {
 
 void rejudges_cancel(struct db *db, int64_t id) {
     close_as(db, id, "cancelled");
-    json_t *trials = db_column(db, TRIALS " AND j.verdict IS NULL ORDER BY j.id", id);
-    for (size_t i = 0; i < json_array_size(trials); i++)
-        queue_withdraw(db, json_integer_value(json_array_get(trials, i)));
+    queue_withdraw(db, db_column(db, TRIALS, id));
 }

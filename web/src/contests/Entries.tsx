@@ -7,7 +7,7 @@ import { text } from "../catalogue/contests";
 import { Duration, timeTitle, VerdictBadge } from "../ui/figures";
 import { Ago } from "../ui/time";
 import { ProblemSelect, TeamSelect } from "./labels";
-import { addressOf } from "./live";
+import { addressOf, POLL_MILLISECONDS } from "./live";
 import type { Entry, InContest } from "./types";
 
 export function SubmissionLink({ id }: { id: number }) {
@@ -20,7 +20,7 @@ export function Entries({ contest }: InContest) {
   const settled = contest.state === "final" && !contest.virtual?.running;
   const entries = useResource<Entry[]>(
     withQuery(addressOf(contest, "/submissions"), { problem, team, before }),
-    settled ? undefined : LIVE_REFRESH_MILLISECONDS,
+    settled ? undefined : POLL_MILLISECONDS,
   );
   const filter = (name: string) => (value: string) => setQuery({ [name]: value, before: null });
   return (
@@ -53,7 +53,7 @@ export function Entries({ contest }: InContest) {
           { title: common.verdict, cell: (entry) => <VerdictBadge {...entry} /> },
           {
             title: timeTitle(contest.timing),
-            look: "end",
+            look: contest.scoring === "speed" ? "end" : "end optional",
             cell: ({ time_ns }) => <Duration ns={time_ns} timing={contest.timing} terse />,
           },
           {

@@ -12,7 +12,7 @@ import { toast } from "../ui/notices";
 import { Loaded } from "../ui/states";
 import type { Contest, Message, Row, Scoreboard, View } from "./types";
 
-const POLL_MILLISECONDS = 5000;
+export const POLL_MILLISECONDS = 5000;
 const TOAST_CHARACTERS = 200;
 
 /** Serves for the API and for the pages alike. */

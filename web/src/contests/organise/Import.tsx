@@ -1,6 +1,6 @@
 /** Importing a roster: a dry run, then the real thing, then the passwords on a sheet to cut up. */
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { ApiError, api } from "../../api/client";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
@@ -118,6 +118,11 @@ function DryRun({ report, apply }: { report: Report; apply: () => Promise<void> 
 }
 
 function PasswordSheet({ contest, accounts }: InContest & { accounts: Account[] }) {
+  useEffect(() => {
+    const askFirst = (event: Event) => event.preventDefault();
+    addEventListener("beforeunload", askFirst);
+    return () => removeEventListener("beforeunload", askFirst);
+  }, []);
   return (
     <>
       <div class="stack no-print">

@@ -101,7 +101,7 @@ function Changes({ contest, changes }: InContest & { changes: Change[] }) {
       empty={<Empty title={words.noChanges} />}
       columns={[
         { title: text.submission, cell: (change) => <SubmissionLink id={change.submission_id} /> },
-        { title: text.team, cell: (change) => change.team },
+        { title: text.team, cell: ({ team }) => <bdi class="wide-text">{team}</bdi> },
         { title: common.problem, cell: (change) => change.label },
         { title: words.before, cell: (change) => result(change.old_verdict, change.old_time_ns) },
         {
@@ -133,7 +133,7 @@ function Moves({ contest, moves }: InContest & { moves: Move[] }) {
         rows={moves}
         rowKey={(move) => move.team}
         columns={[
-          { title: text.team, cell: (move) => move.team },
+          { title: text.team, cell: ({ team }) => <bdi class="wide-text">{team}</bdi> },
           column(common.rank, ({ rank }) => rank ?? "–"),
           bySpeed && column(common.score, ({ score }) => formatPoints(score)),
           !bySpeed && column(text.solved, ({ solved }) => solved),
