@@ -15,3 +15,8 @@ TESTS += test-server
 test-server-asan test-server-tsan: test-server-%: build/bin-%/wavejudge-server $(BUILT) \
 		$(SERVER_DATA) node_modules/.installed
 	@WAVEJUDGE_TEST_SERVER=$< $(NODE_TEST) $(SERVER_TESTS)
+
+.PHONY: bench-idle
+bench-idle: built
+	@node tests/bench/scale/idle.mjs
+BENCHES += bench-idle

@@ -1,6 +1,5 @@
 // Everything at once on two servers. `make test-server-tsan` and `-asan` run it ten times as long.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
 import { eventually, startStack } from "../support/stack.mjs";
 
@@ -70,8 +69,7 @@ describe("under load", () => {
   test("a flood of sign-ins takes the memory of two hashes", { skip }, async () => {
     const body = { username: "nobody", password: "a guess" };
     await times(24, () => stack.anonymous.refused("401", "POST", "/sessions", body));
-    const status = readFileSync(`/proc/${stack.server.pid}/status`, "utf8");
-    const peakMiB = Number(/VmHWM:\s+(\d+)/.exec(status)[1]) / 1024;
+    const peakMiB = stack.server.residentMiB("VmHWM");
     assert.ok(peakMiB < 32 + 2 * 19 + 8, `the peak was ${peakMiB} MiB`);
   });
 });

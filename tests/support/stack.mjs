@@ -10,7 +10,7 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -52,6 +52,12 @@ class Program {
 
   get isRunning() {
     return this.child.exitCode === null && this.child.signalCode === null;
+  }
+
+  /** Resident memory: now, or with "VmHWM" the most so far. */
+  residentMiB(field = "VmRSS") {
+    const status = readFileSync(`/proc/${this.pid}/status`, "utf8");
+    return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1]) / 1024;
   }
 
   logged(event) {
