@@ -1,0 +1,23 @@
+/* Starting a block and running its waves, in a fixed order and a slice at a time. */
+#ifndef JUDGE_EMU_BLOCK_H
+#define JUDGE_EMU_BLOCK_H
+
+#include "judge/emu/wave.h"
+
+/* Returns the block of that number, ready to run; or NULL, with the worker failed. */
+struct block *block_start(struct worker *worker, uint64_t number);
+
+/*
+ * Runs it until it ends or the worker must stop, and then gives it back to the worker. Returns
+ * false instead when it waits for another block; call again later, or block_destroy.
+ */
+bool block_run(struct worker *worker, struct block *block);
+
+void block_destroy(struct block *block);
+
+/* The first address from `memory` that suits a row. */
+INLINE void *align_for_rows(void *memory) {
+    return (char *)memory + -(uintptr_t)memory % alignof(union row);
+}
+
+#endif

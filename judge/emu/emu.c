@@ -1,0 +1,251 @@
+#include <inttypes.h>
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#include "judge/emu/machine.h"
+
+#define BYTES_PER_INSTRUCTION 512 /* what a fill or a copy costs of the budget */
+
+static uint32_t usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+struct emu *emu_create(int threads, struct error *error) {
+    struct emu *emu = calloc(1, sizeof *emu);
+    if (!emu) {
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    uint32_t wanted = threads > 0 ? (uint32_t)threads : usable_cores();
+    emu->crew.size = wanted < WORKER_LIMIT ? wanted : WORKER_LIMIT;
+    emu_begin_run(emu, UINT64_MAX);
+    if (launch_set_up(emu, error))
+        return emu;
+    emu_destroy(emu);
+    return NULL;
+}
+
+static void free_profiles(struct run *run) {
+    for (struct profile *next; run->profiles; run->profiles = next) {
+        next = run->profiles->next;
+        free(run->profiles);
+    }
+}
+
+void emu_destroy(struct emu *emu) {
+    if (!emu)
+        return;
+    free_profiles(&emu->run);
+    crew_dismiss(&emu->crew);
+    hostcall_free(&emu->hostcall);
+    for (int i = 0; i < emu->module_count; i++) {
+        listing_free(&emu->modules[i]->listing);
+        free(emu->modules[i]);
+    }
+    space_clear(&emu->space);
+    free(emu);
+}
+
+static bool fill_image(struct module *module, struct error *error) {
+    return amd_load_image(module->listing.object, module->image->bytes, module->image->size,
+                          module->image->address, error);
+}
+
+static bool load_module(struct emu *emu, struct module *module, struct error *error) {
+    struct listing *listing = &module->listing;
+    const struct code_object *object = listing->object;
+    if (object->is_cubin || !amd_layout(object, &listing->layout, error) ||
+        !listing->layout.is_rdna4)
+        return fail(error, "the emulator runs only code built for gfx1201");
+    for (size_t i = 0; i < object->kernel_count; i++)
+        if (object->kernels[i].amd.hidden[HIDDEN_HOSTCALL].size &&
+            !hostcall_open(&emu->hostcall, &emu->space, error))
+            return false;
+    struct emu_buffer image = {.name = "the module's variables",
+                               .size = listing->layout.size,
+                               .read_only = object->variable_bytes == 0};
+    if (!(module->image = space_add(&emu->space, &image, ROLE_MODULE, error)))
+        return false;
+    module->image->object = object;
+    /* Constants and code come before all that may be written. */
+    if (!image.read_only)
+        module->image->writable_from = (uint32_t)listing->layout.code_end;
+    listing->address = module->image->address;
+    return fill_image(module, error) && listing_decode(listing, module->image->bytes, error);
+}
+
+int emu_load(struct emu *emu, const struct code_object *object, struct error *error) {
+    struct module *module = emu->module_count < MODULE_LIMIT ? calloc(1, sizeof *module) : NULL;
+    if (!module) {
+        error_set(error, "the emulator has no room for another module");
+        return -1;
+    }
+    module->listing.object = object;
+    if (!load_module(emu, module, error)) {
+        space_remove(&emu->space, module->image);
+        listing_free(&module->listing);
+        free(module);
+        return -1;
+    }
+    emu->modules[emu->module_count] = module;
+    return emu->module_count++;
+}
+
+uint64_t emu_variable(struct emu *emu, int module, const char *name) {
+    if (module < 0 || module >= emu->module_count)
+        return 0;
+    const struct listing *listing = &emu->modules[module]->listing;
+    const struct variable_info *variable = code_object_variable(listing->object, name);
+    return variable ? listing->address + variable->offset : 0;
+}
+
+void emu_reset_variables(struct emu *emu) {
+    for (int i = 0; i < emu->module_count; i++) {
+        struct module *module = emu->modules[i];
+        if (module->listing.object->variable_bytes) {
+            memset(module->image->bytes, 0, module->image->size);
+            fill_image(module, NULL);
+        }
+    }
+}
+
+uint64_t emu_allocate(struct emu *emu, const struct emu_buffer *buffer, struct error *error) {
+    const struct region *region = space_add(&emu->space, buffer, ROLE_BUFFER, error);
+    return region ? region->address : 0;
+}
+
+void emu_release(struct emu *emu, uint64_t address) {
+    struct region *region = space_region(&emu->space, address);
+    if (region && region->role == ROLE_BUFFER && region->address == address)
+        space_remove(&emu->space, region);
+}
+
+void *emu_memory(struct emu *emu, uint64_t address, uint64_t size) {
+    struct region *region = space_holder(&emu->space, address, size);
+    return region ? region->bytes + (address - region->address) : NULL;
+}
+
+void emu_begin_run(struct emu *emu, uint64_t instruction_budget) {
+    struct run *run = &emu->run;
+    free_profiles(run);
+    findings_clear(&run->findings);
+    run->budget = instruction_budget;
+    run->spent = run->instructions = 0;
+    run->ns = 0;
+    run->cache = cache_cold();
+    space_cool_caches(&emu->space);
+    buffer_truncate(&emu->hostcall.printed, 0);
+}
+
+static struct region *transfer_region(struct emu *emu, uint64_t address, uint64_t size,
+                                      const char *what, struct error *error) {
+    struct region *region = space_holder(&emu->space, address, size);
+    if (region && region->role != ROLE_RUNTIME)
+        return region;
+    const struct region *near = space_region(&emu->space, address);
+    if (near && near->role == ROLE_BUFFER)
+        error_set(error, "A %s %" PRIu64 " bytes at byte %" PRId64 " of %s, which has %u bytes.",
+                  what, size, (int64_t)(address - near->address), near->name, near->size);
+    else
+        error_set(error, "A %s %" PRIu64 " bytes that are not in device memory.", what, size);
+    return NULL;
+}
+
+static void touch(struct emu *emu, const struct region *region, uint64_t address, uint64_t size,
+                  bool writes) {
+    uint64_t start = address - region->address;
+    for (uint64_t line = start / CACHE_LINE_BYTES; line * CACHE_LINE_BYTES < start + size; line++)
+        cache_touch(&emu->run.cache, &region->lines[line], writes);
+}
+
+static bool all_are(const unsigned char *bytes, uint64_t size, uint8_t value) {
+    return bytes[0] == value && memcmp(bytes, bytes + 1, size - 1) == 0;
+}
+
+/* Writes `bytes`, or where that is NULL, `value`. The cache's traffic holds any reads so far. */
+static enum emu_status transfer(struct emu *emu, uint64_t target, const void *bytes, uint8_t value,
+                                uint64_t size, struct error *error) {
+    struct region *region =
+        transfer_region(emu, target, size, bytes ? "copy writes" : "memset writes", error);
+    if (!region)
+        return EMU_FAULT;
+    unsigned char *at = region->bytes + (target - region->address);
+    if (region->role == ROLE_BUFFER && region->writable_from &&
+        (bytes ? memcmp(at, bytes, size) != 0 : !all_are(at, size, value))) {
+        error_set(error, "A %s writes to %s, which is read-only.", bytes ? "copy" : "memset",
+                  region->name);
+        return EMU_FAULT;
+    }
+    if ((emu->run.spent += size / BYTES_PER_INSTRUCTION) > emu->run.budget) {
+        error_set(error,
+                  "The copies and memsets move more bytes than the emulator's limit allows.");
+        return EMU_OVER_BUDGET;
+    }
+    if (bytes)
+        memmove(at, bytes, size);
+    else
+        memset(at, value, size);
+    /* From here on, poison may be what the kernel meant to store. */
+    if (memchr(at, EMU_POISON, size))
+        region->uninitialized = false;
+    touch(emu, region, target, size, true);
+    emu->run.ns += model_transfer_ns(&emu->run.cache.traffic);
+    return EMU_OK;
+}
+
+enum emu_status emu_set(struct emu *emu, uint64_t target, uint8_t value, uint64_t size,
+                        struct error *error) {
+    emu->run.cache.traffic = (struct cache_traffic){0};
+    return size ? transfer(emu, target, NULL, value, size, error) : EMU_OK;
+}
+
+enum emu_status emu_copy(struct emu *emu, uint64_t target, uint64_t source, uint64_t size,
+                         struct error *error) {
+    if (!size)
+        return EMU_OK;
+    const struct region *region = transfer_region(emu, source, size, "copy reads", error);
+    if (!region)
+        return EMU_FAULT;
+    emu->run.cache.traffic = (struct cache_traffic){0};
+    touch(emu, region, source, size, false);
+    return transfer(emu, target, region->bytes + (source - region->address), 0, size, error);
+}
+
+/* As on a card, the bytes are staged in device memory before the clock starts. */
+enum emu_status emu_upload(struct emu *emu, uint64_t target, const void *bytes, uint64_t size,
+                           struct error *error) {
+    emu->run.cache.traffic = (struct cache_traffic){.dram_reads = size / CACHE_LINE_BYTES};
+    return size ? transfer(emu, target, bytes, 0, size, error) : EMU_OK;
+}
+
+int64_t emu_modelled_ns(const struct emu *emu) {
+    return llround(emu->run.ns);
+}
+
+uint64_t emu_instructions(const struct emu *emu) {
+    return emu->run.instructions;
+}
+
+json_t *emu_findings(const struct emu *emu) {
+    struct findings *findings = malloc(sizeof *findings);
+    if (!findings)
+        return findings_json(&emu->run.findings);
+    *findings = emu->run.findings;
+    for (const struct profile *profile = emu->run.profiles; profile; profile = profile->next)
+        advice_add_findings(profile, findings);
+    json_t *list = findings_json(findings);
+    free(findings);
+    return list;
+}
+
+json_t *emu_kernel_profiles(const struct emu *emu) {
+    return profiles_json(emu->run.profiles);
+}
+
+void emu_printed(const struct emu *emu, struct buffer *out) {
+    const struct buffer *printed = &emu->hostcall.printed;
+    buffer_append(out, buffer_text(printed),
+                  printed->length < PRINTED_LIMIT_BYTES ? printed->length : PRINTED_LIMIT_BYTES);
+}

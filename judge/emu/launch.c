@@ -1,0 +1,224 @@
+/* Checks a launch, lays out what its kernel finds when it starts, runs it, and books its time. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "judge/emu/machine.h"
+
+#define PRIVATE_LIMIT_BYTES (256 << 10)
+#define DYNAMIC_STACK_BYTES 16384 /* what the compiler assumes where it cannot know */
+#define ARGUMENT_SLACK_BYTES 64   /* the compiler widens its loads of arguments */
+#define GRID_YZ_LIMIT 65535
+
+/* The queue's packet for a kernel, as the HSA standard lays it out. */
+struct dispatch_packet {
+    uint16_t header, dimensions, block[3], reserved;
+    uint32_t threads[3], private_bytes, lds_bytes;
+    uint64_t kernel, arguments, unused[2];
+};
+
+/* What ROCm's device library uses for a grid barrier. */
+struct grid_barrier {
+    uint64_t other_grids;
+    uint32_t grid_number, grid_count;
+    uint64_t threads_before, all_threads;
+    uint32_t arrivals[2], blocks;
+};
+
+#define PACKET_OFFSET (CODE_OBJECT_ARGUMENT_LIMIT_BYTES + ARGUMENT_SLACK_BYTES)
+
+bool launch_set_up(struct emu *emu, struct error *error) {
+    struct emu_buffer arguments = {.name = "the kernel's arguments",
+                                   .size = PACKET_OFFSET + sizeof(struct dispatch_packet),
+                                   .read_only = true};
+    struct emu_buffer barrier = {.name = "the grid barrier", .size = sizeof(struct grid_barrier)};
+    return (emu->arguments = space_add(&emu->space, &arguments, ROLE_RUNTIME, error)) &&
+           (emu->grid_barrier = space_add(&emu->space, &barrier, ROLE_RUNTIME, error));
+}
+
+static bool check_shape(const struct emu_launch *request, const struct kernel_info *kernel,
+                        struct error *error) {
+    const char *name = kernel->readable_name;
+    const uint32_t *grid = request->grid, *block = request->block;
+    uint64_t threads = (uint64_t)block[0] * block[1];
+    if (!threads || !block[2] || threads > kernel->thread_limit ||
+        threads * block[2] > kernel->thread_limit)
+        return fail(error, "The kernel %s takes blocks of 1 to %u threads, not %u x %u x %u.", name,
+                    kernel->thread_limit, block[0], block[1], block[2]);
+    if (!grid[0] || !grid[1] || !grid[2] || grid[1] > GRID_YZ_LIMIT || grid[2] > GRID_YZ_LIMIT)
+        return fail(error, "The kernel %s cannot have a grid of %u x %u x %u blocks.", name,
+                    grid[0], grid[1], grid[2]);
+    if ((uint64_t)kernel->lds_bytes + request->dynamic_lds > LDS_LIMIT_BYTES)
+        return fail(error, "The kernel %s needs more than a block's %d bytes of shared memory.",
+                    name, LDS_LIMIT_BYTES);
+    if (kernel->private_bytes > PRIVATE_LIMIT_BYTES)
+        return fail(error, "The kernel %s needs more than a thread's %d bytes of private memory.",
+                    name, PRIVATE_LIMIT_BYTES);
+    if (request->argument_size > CODE_OBJECT_ARGUMENT_LIMIT_BYTES)
+        return fail(error, "The kernel %s was given too many bytes of arguments.", name);
+    return true;
+}
+
+static void lay_out_blocks(struct launch *launch) {
+    const struct emu_launch *request = launch->request;
+    const struct kernel_info *kernel = launch->kernel;
+    const uint32_t *block = request->block;
+    launch->threads_per_block = block[0] * block[1] * block[2];
+    launch->waves_per_block = (launch->threads_per_block + LANES - 1) / LANES;
+    launch->lds_bytes = kernel->lds_bytes + request->dynamic_lds;
+    launch->private_bytes =
+        kernel->private_bytes + (kernel->dynamic_stack ? DYNAMIC_STACK_BYTES : 0);
+    launch->occupancy =
+        model_occupancy(kernel, (uint64_t)request->grid[0] * request->grid[1] * request->grid[2],
+                        launch->waves_per_block, launch->lds_bytes);
+    for (launch->lds_part_shift = 2; 64U << launch->lds_part_shift < launch->lds_bytes;)
+        launch->lds_part_shift++;
+    uint32_t thread = 0;
+    for (uint32_t z = 0; z < block[2]; z++)
+        for (uint32_t y = 0; y < block[1]; y++)
+            for (uint32_t x = 0; x < block[0]; x++, thread++)
+                launch->thread_numbers[thread / LANES].u[thread % LANES] = z << 20 | y << 10 | x;
+}
+
+static uint16_t dimensions_of(const struct emu_launch *request) {
+    return request->grid[2] > 1 || request->block[2] > 1   ? 3
+           : request->grid[1] > 1 || request->block[1] > 1 ? 2
+                                                           : 1;
+}
+
+static void write_arguments(struct emu *emu, const struct launch *launch) {
+    const struct emu_launch *request = launch->request;
+    const struct amd_kernel *amd = &launch->kernel->amd;
+    const uint64_t hidden[HIDDEN_ARGUMENT_COUNT] = {
+        request->grid[0],
+        request->grid[1],
+        request->grid[2],
+        request->block[0],
+        request->block[1],
+        request->block[2],
+        [HIDDEN_GRID_DIMENSIONS] = dimensions_of(request),
+        [HIDDEN_DYNAMIC_LDS] = request->dynamic_lds,
+        [HIDDEN_HOSTCALL] = launch->mailbox ? launch->mailbox->address : 0,
+        [HIDDEN_GRID_BARRIER] = request->cooperative ? emu->grid_barrier->address : 0,
+    };
+    unsigned char *bytes = emu->arguments->bytes;
+    memset(bytes, 0, amd->argument_bytes + ARGUMENT_SLACK_BYTES);
+    if (request->argument_size)
+        memcpy(bytes, request->arguments, request->argument_size);
+    for (int i = 0; i < HIDDEN_ARGUMENT_COUNT; i++)
+        memcpy(bytes + amd->hidden[i].offset, &hidden[i],
+               amd->hidden[i].size < sizeof *hidden ? amd->hidden[i].size : sizeof *hidden);
+}
+
+static void write_runtime_data(struct emu *emu, struct launch *launch) {
+    const struct emu_launch *request = launch->request;
+    launch->arguments_address = emu->arguments->address;
+    launch->packet_address = emu->arguments->address + PACKET_OFFSET;
+    struct dispatch_packet packet = {.dimensions = dimensions_of(request),
+                                     .private_bytes = launch->private_bytes,
+                                     .lds_bytes = launch->lds_bytes,
+                                     .arguments = launch->arguments_address};
+    for (int i = 0; i < 3; i++) {
+        packet.block[i] = (uint16_t)request->block[i];
+        packet.threads[i] = request->grid[i] * request->block[i];
+    }
+    memcpy(emu->arguments->bytes + PACKET_OFFSET, &packet, sizeof packet);
+    struct grid_barrier barrier = {.grid_count = 1,
+                                   .all_threads =
+                                       launch->occupancy.blocks * launch->threads_per_block,
+                                   .blocks = (uint32_t)launch->occupancy.blocks};
+    memcpy(emu->grid_barrier->bytes, &barrier, sizeof barrier);
+    emu->hostcall.complaint[0] = '\0';
+    if (launch->kernel->amd.hidden[HIDDEN_HOSTCALL].size) {
+        launch->mailbox = emu->hostcall.mailbox;
+        hostcall_prepare(&emu->hostcall);
+    }
+    write_arguments(emu, launch);
+}
+
+static struct profile *find_profile(struct run *run, const struct listing *listing,
+                                    const struct kernel_info *kernel, struct error *error) {
+    struct profile **link = &run->profiles;
+    while (*link && ((*link)->kernel != kernel || (*link)->listing != listing))
+        link = &(*link)->next;
+    if (*link)
+        return *link;
+    struct kernel_code code;
+    if (!(kernel->amd.properties & AMD_WAVE32))
+        error_set(error, "The emulator runs waves of 32, and %s has 64.", kernel->readable_name);
+    else if (!listing_kernel_code(listing, kernel, &code))
+        error_set(error, "The kernel %s does not start at an instruction.", kernel->readable_name);
+    else if (!(*link = calloc(1, sizeof **link + code.count * sizeof(struct tally))))
+        error_set(error, "The emulator is out of memory.");
+    else
+        **link = (struct profile){.listing = listing, .kernel = kernel, .code = code};
+    return *link;
+}
+
+static void book_time(const struct launch *launch) {
+    struct profile *profile = launch->profile;
+    const struct cache_traffic *traffic = &launch->run->cache.traffic;
+    struct estimate estimate = model_launch(&launch->work, traffic, &launch->occupancy);
+    launch->run->ns += estimate.ns;
+    profile->launches++;
+    profile->dram_lines += traffic->dram_reads + traffic->dram_writes;
+    profile->time.ns += estimate.ns;
+    for (int term = 0; term < TERM_COUNT; term++)
+        profile->time.terms[term] += estimate.terms[term];
+    if (estimate.ns > profile->longest_ns) {
+        profile->longest_ns = estimate.ns;
+        memcpy(profile->grid, launch->request->grid, sizeof profile->grid);
+        memcpy(profile->block, launch->request->block, sizeof profile->block);
+        profile->lds_bytes = launch->lds_bytes;
+        profile->occupancy = launch->occupancy;
+    }
+}
+
+static void run(struct emu *emu, struct launch *launch) {
+    /* Half of all moments is more than a launch can use within any sensible budget. */
+    if (crew_next_moment(&emu->crew) > MOMENT_LIMIT / 2) {
+        crew_dismiss(&emu->crew);
+        space_forget_accesses(&emu->space);
+    }
+    launch->first_moment = crew_next_moment(&emu->crew);
+    launch->serial = ++emu->launches;
+    launch->code = launch->profile->code;
+    write_runtime_data(emu, launch);
+    emu->run.cache.traffic = (struct cache_traffic){0};
+    grid_run(launch, &emu->crew);
+    book_time(launch);
+    if (launch->status != EMU_OK)
+        emu->hostcall.is_fresh = false;
+}
+
+enum emu_status emu_launch(struct emu *emu, const struct emu_launch *request, struct error *error) {
+    struct launch launch = {.request = request,
+                            .space = &emu->space,
+                            .hostcall = &emu->hostcall,
+                            .run = &emu->run,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .turn_passed = PTHREAD_COND_INITIALIZER,
+                            .error = error};
+    if (request->module >= 0 && request->module < emu->module_count) {
+        launch.listing = &emu->modules[request->module]->listing;
+        launch.kernel = code_object_kernel(launch.listing->object, request->kernel);
+    }
+    if (!launch.kernel) {
+        error_set(error, "The emulator has no kernel named %s.", request->kernel);
+        return EMU_UNSUPPORTED;
+    }
+    if (!check_shape(request, launch.kernel, error))
+        return EMU_FAULT;
+    lay_out_blocks(&launch);
+    if (request->cooperative && launch.occupancy.blocks > launch.occupancy.resident_blocks) {
+        error_set(error,
+                  "The cooperative launch of %s has %" PRIu64
+                  " blocks, but the card holds only %u of them at once.",
+                  launch.kernel->readable_name, launch.occupancy.blocks,
+                  launch.occupancy.resident_blocks);
+        return EMU_FAULT;
+    }
+    if (!(launch.profile = find_profile(&emu->run, launch.listing, launch.kernel, error)))
+        return EMU_UNSUPPORTED;
+    run(emu, &launch);
+    return launch.status;
+}

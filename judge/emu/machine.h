@@ -1,0 +1,28 @@
+/* The emulator's own state, which emu.c and launch.c share. */
+#ifndef JUDGE_EMU_MACHINE_H
+#define JUDGE_EMU_MACHINE_H
+
+#include "judge/emu/grid.h"
+
+#define MODULE_LIMIT 1024
+
+struct module {
+    struct listing listing;
+    struct region *image;
+};
+
+struct emu {
+    struct space space;
+    struct module *modules[MODULE_LIMIT];
+    int module_count;
+    struct region *arguments, *grid_barrier; /* rewritten for each launch */
+    struct hostcall hostcall;
+    struct crew crew;
+    uint32_t launches;
+    struct run run;
+};
+
+/* Makes the two regions. */
+bool launch_set_up(struct emu *emu, struct error *error);
+
+#endif

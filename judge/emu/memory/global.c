@@ -1,0 +1,244 @@
+/* Global memory: bounds, read-only buffers, the near cache, and signals between blocks. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "judge/emu/memory/race.h"
+#include "judge/emu/model.h"
+#include "judge/emu/worker.h"
+
+#define SCATTERED_FROM_RUNS 8
+#define REPEATS_BEFORE_YIELD 2
+#define POLLS_BEFORE_YIELD 4096
+#define NULL_PAGE_BYTES (UINT64_C(1) << 31)
+
+static const char *null_hint(const struct launch *launch) {
+    const struct kernel_parameter *hidden = launch->kernel->amd.hidden;
+    if (hidden[HIDDEN_GRID_BARRIER].size && !launch->request->cooperative)
+        return " A grid barrier needs hipLaunchCooperativeKernel.";
+    return hidden[HIDDEN_HEAP].size ? " Kernels cannot call malloc or new here." : "";
+}
+
+static void fault_wild(struct wave *wave, const struct access *access, uint32_t lane,
+                       uint64_t address) {
+    if (address < NULL_PAGE_BYTES)
+        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS,
+                   "%s address 0x%" PRIx64 ", through a null pointer.%s", access_verb(access),
+                   address, null_hint(wave->worker->launch));
+    else
+        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS,
+                   "%s address 0x%" PRIx64 ", which is in no buffer: a host pointer, freed memory "
+                   "or a wild index.",
+                   access_verb(access), address);
+}
+
+static void report_stray(struct wave *wave, const struct access *access, uint32_t lane,
+                         const struct region *region, int64_t offset, bool harmless) {
+    char place[200], text[400];
+    /* A wide access that starts inside is named by its first element outside. */
+    region_describe(region, offset >= 0 && offset < region->size ? region->size : offset, place,
+                    sizeof place);
+    if (region->role == ROLE_BUFFER)
+        snprintf(text, sizeof text, "%s %s, but %s has %u %s.", access_verb(access), place,
+                 region->name, region->size / region->element_size,
+                 region->element_size == 1 ? "bytes" : "elements");
+    else
+        snprintf(text, sizeof text, "%s %s, which is outside it.", access_verb(access), place);
+    if (harmless)
+        wave_report(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, 0, "%s", text);
+    else
+        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, "%s", text);
+}
+
+/* Deals with the lanes that reach outside the region, and takes them out of the access. */
+static void leave_out_strays(struct wave *wave, struct access *access, const struct region *region,
+                             uint64_t base) {
+    int64_t start = (int64_t)(base - region->address);
+    uint32_t outside = start ? access->lanes : access_lanes_outside(access, region->size);
+    EACH_LANE_IN(outside) {
+        int64_t offset = start + access->offsets.u[lane];
+        bool harmless = access->action == ACTION_LOAD && offset >= -EMU_GUARD_BYTES &&
+                        offset + access->size <= (int64_t)region->size + EMU_GUARD_BYTES;
+        if (!harmless || wave_may_report(wave, access->instruction, FINDING_OUT_OF_BOUNDS))
+            report_stray(wave, access, lane, region, offset, harmless);
+        if (!harmless) {
+            access->lanes = 0;
+            return;
+        }
+    }
+    access_load_partly(access, outside, region->bytes, start, region->size, EMU_POISON);
+    access->lanes &= ~outside;
+}
+
+static bool check_write(struct wave *wave, struct access *access, const struct region *region) {
+    char place[200];
+    EACH_LANE_IN(access->lanes) {
+        uint32_t offset = access->offsets.u[lane];
+        bool misaligned = action_is_atomic(access->action) && offset % access->size;
+        if (!misaligned &&
+            (offset >= region->writable_from || !access_changes(access, lane, region->bytes)))
+            continue;
+        region_describe(region, offset, place, sizeof place);
+        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, "%s %s%s",
+                   access_verb(access), place,
+                   misaligned ? " with an atomic that is not aligned to its size."
+                              : ", which is read-only.");
+        return false;
+    }
+    return true;
+}
+
+static void check_written(struct wave *wave, const struct access *access,
+                          const struct region *region, uint32_t suspects) {
+    char place[200];
+    if (!wave_may_report(wave, access->instruction, FINDING_UNINITIALIZED))
+        return;
+    EACH_LANE_IN(suspects) {
+        uint32_t start = access->offsets.u[lane];
+        for (uint32_t at = start; at < start + access->size; at += 4) {
+            if (region->bytes[at] != EMU_POISON || region->writes[at / 4])
+                continue;
+            region_describe(region, at, place, sizeof place);
+            wave_report(wave, access->instruction, lane, FINDING_UNINITIALIZED, 0,
+                        "%s %s, which nothing has written yet. It starts with garbage, not zeros.",
+                        access_verb(access), place);
+            return;
+        }
+    }
+}
+
+/* Each block has a direct-mapped cache to itself, which stores pass through. */
+INLINE bool reaches_l2(struct block *block, const struct region *region, uint32_t line) {
+    uint64_t key = region->address + line;
+    uint64_t *entry =
+        &block->near_cache[(line ^ line >> 8 ^ line >> 16 ^ (region->address >> SLOT_SHIFT) * 83) %
+                           NEAR_CACHE_LINES];
+    bool missed = *entry != key;
+    *entry = key;
+    return missed;
+}
+
+INLINE void count_traffic(struct wave *wave, struct access *access, const struct region *region,
+                          const struct pattern *pattern, int64_t first) {
+    struct tally *tally = wave_tally(wave, access->instruction);
+    bool writes = access->action != ACTION_LOAD;
+    bool bypasses = writes || access->instruction->scope >= SCOPE_DEVICE;
+    uint32_t lines = 0, misses = 0, next = 0;
+    for (uint32_t i = 0; i < pattern->run_count; i++) {
+        uint32_t line = (uint32_t)(first + pattern->runs[i].start) / CACHE_LINE_BYTES;
+        uint32_t last = (uint32_t)(first + pattern->runs[i].end - 1) / CACHE_LINE_BYTES;
+        for (line = line > next ? line : next; line <= last; line++, lines++) {
+            if (!bypasses && !reaches_l2(wave->block, region, line))
+                continue;
+            misses++;
+            worker_trace(wave->worker, &region->lines[line], writes);
+            if (action_is_atomic(access->action))
+                wave->worker->work
+                    .atomic_turns[(line + (region->address >> SLOT_SHIFT)) % ATOMIC_UNITS] +=
+                    pattern->deepest_pile;
+        }
+        next = line;
+    }
+    tally->accesses++;
+    tally->bytes += (uint64_t)__builtin_popcount(access->lanes) * access->size;
+    tally->distinct_bytes += pattern->distinct_bytes;
+    tally->lines += lines;
+    tally->missed_lines += misses;
+    tally->scattered += pattern->run_count >= SCATTERED_FROM_RUNS &&
+                        lines * CACHE_LINE_BYTES >= 2 * pattern->distinct_bytes;
+    access->missed |= misses != 0;
+    access->latency = (access->missed ? L2_LATENCY_CYCLES : NEAR_LATENCY_CYCLES) + lines;
+}
+
+static bool swapped_any(const struct access *access, const unsigned char *memory) {
+    EACH_LANE_IN(access->action == ACTION_COMPARE_SWAP ? access->lanes : 0) {
+        if (access_changes(access, lane, memory))
+            return true;
+    }
+    return false;
+}
+
+/* A wave that asks the same question again is waiting, so other waves and blocks get a turn. */
+static void note_poll(struct wave *wave, uint64_t address, bool progressed) {
+    struct block *block = wave->block;
+    race_acquire(wave->worker, block);
+    wave->repeated_polls =
+        address == wave->polled_address && !progressed ? wave->repeated_polls + 1 : 0;
+    wave->polled_address = address;
+    if (wave->repeated_polls >= REPEATS_BEFORE_YIELD || ++block->polls >= POLLS_BEFORE_YIELD) {
+        wave->repeated_polls = block->polls = 0;
+        wave_yield(wave);
+    }
+}
+
+HOT static void perform(struct wave *wave, struct access *access, struct region *region,
+                        const struct pattern *pattern, int64_t first) {
+    bool atomic = action_is_atomic(access->action);
+    bool signals = atomic || access->instruction->scope >= SCOPE_DEVICE;
+    bool polls = signals && access->result && region != wave->worker->launch->mailbox;
+    /* What other blocks can see happens in the blocks' order, whichever thread runs them. */
+    if (signals && !worker_take_turn(wave->worker))
+        return;
+    if (access->action != ACTION_LOAD &&
+        (atomic || first + pattern->start < region->writable_from) &&
+        !check_write(wave, access, region))
+        return;
+    if (region->role != ROLE_RUNTIME)
+        count_traffic(wave, access, region, pattern, first);
+    if (atomic && region->uninitialized && access->action != ACTION_SWAP)
+        check_written(wave, access, region, access->lanes);
+    if (region->writes)
+        race_check_global(wave, access, region);
+    bool progressed = polls && swapped_any(access, region->bytes);
+    uint32_t poisoned = access_perform(access, pattern, region->bytes);
+    if (poisoned && region->uninitialized && !atomic)
+        check_written(wave, access, region, poisoned);
+    if (polls)
+        note_poll(wave, region->address + (uint64_t)first, progressed);
+    else if (access->instruction->polls)
+        race_pass_barrier(wave->worker, wave->block);
+}
+
+void global_access(struct wave *wave, struct access *access, uint32_t upper_half) {
+    uint64_t base = (uint64_t)upper_half << 32;
+    struct region *region = space_region(wave->worker->launch->space, base);
+    while (access->lanes) {
+        uint32_t lane = (uint32_t)__builtin_ctz(access->lanes);
+        int64_t first = access->offsets.u[lane];
+        if (!region) {
+            fault_wild(wave, access, lane, base + (uint64_t)first);
+            return;
+        }
+        const struct pattern *pattern = access_pattern(wave, access, false);
+        if (base == region->address && first + pattern->start >= 0 &&
+            first + pattern->end <= region->size) {
+            perform(wave, access, region, pattern, first);
+            return;
+        }
+        leave_out_strays(wave, access, region, base);
+    }
+}
+
+bool global_load_uniform(struct wave *wave, const struct instruction *instruction, uint64_t address,
+                         void *out, unsigned size) {
+    const struct launch *launch = wave->worker->launch;
+    struct region *region = space_holder(launch->space, address, size);
+    uint32_t offset = (uint32_t)address;
+    if (!region || instruction->scope != SCOPE_UNIT ||
+        (region->writes && offset + size > region->writable_from))
+        return false;
+    memcpy(out, region->bytes + offset, size);
+    if (region->role == ROLE_RUNTIME)
+        return true;
+    struct tally *tally = wave_tally(wave, instruction);
+    tally->bytes += size;
+    tally->distinct_bytes += size;
+    for (uint32_t line = offset / CACHE_LINE_BYTES; line * CACHE_LINE_BYTES < offset + size;
+         line++) {
+        tally->lines++;
+        if (reaches_l2(wave->block, region, line)) {
+            tally->missed_lines++;
+            worker_trace(wave->worker, &region->lines[line], false);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,149 @@
+#include "judge/emu/memory/space.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Tags take up to four times the memory that they watch. Regions past this go unwatched. */
+#define WATCHED_LIMIT_BYTES (UINT64_C(160) << 20)
+#define MAPPED_FROM_BYTES ((size_t)256 << 10)
+#define HUGE_PAGES_FROM_BYTES ((size_t)4 << 20)
+
+/* Large blocks come straight from the kernel, so that pages never touched cost nothing. */
+static void *take_zeroed(size_t size) {
+    if (size < MAPPED_FROM_BYTES)
+        return calloc(size + 1, 1);
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED)
+        return NULL;
+    if (size >= HUGE_PAGES_FROM_BYTES)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
+static void give_back(void *memory, size_t size) {
+    if (size < MAPPED_FROM_BYTES)
+        free(memory);
+    else if (memory)
+        munmap(memory, size);
+}
+
+static size_t tag_bytes(const struct region *region) {
+    return ((size_t)region->size / 4 + 1) * sizeof *region->writes;
+}
+
+static size_t line_bytes(const struct region *region) {
+    return ((size_t)region->size / CACHE_LINE_BYTES + 1) * sizeof *region->lines;
+}
+
+static bool back_with_memory(struct space *space, struct region *region) {
+    region->bytes = take_zeroed(region->size);
+    region->lines = take_zeroed(line_bytes(region));
+    if (!region->bytes || !region->lines)
+        return false;
+    if (region->role == ROLE_BUFFER)
+        memset(region->bytes, EMU_POISON, region->size);
+    if (region->role == ROLE_RUNTIME || region->writable_from >= region->size ||
+        space->watched_bytes + region->size > WATCHED_LIMIT_BYTES) {
+        region->uninitialized = false;
+        return true;
+    }
+    region->writes = take_zeroed(tag_bytes(region));
+    region->reads = take_zeroed(tag_bytes(region));
+    space->watched_bytes += region->writes ? region->size : 0;
+    return region->writes && region->reads;
+}
+
+struct region *space_add(struct space *space, const struct emu_buffer *buffer,
+                         enum region_role role, struct error *error) {
+    uint32_t slot = 1;
+    while (slot < SPACE_SLOTS && space->slots[slot])
+        slot++;
+    if (slot == SPACE_SLOTS || buffer->size > REGION_LIMIT_BYTES) {
+        error_set(error, "the emulator holds at most %d buffers, each under 2 GiB",
+                  SPACE_SLOTS - 1);
+        return NULL;
+    }
+    struct region *region = calloc(1, sizeof *region);
+    if (region) {
+        region->address = ((uint64_t)slot << SLOT_SHIFT) + REGION_LEAD;
+        region->size = (uint32_t)buffer->size;
+        region->element_size = buffer->element_size ? buffer->element_size : 1;
+        region->writable_from = buffer->read_only ? region->size : 0;
+        region->role = role;
+        region->uninitialized = buffer->uninitialized;
+        snprintf(region->name, sizeof region->name, "%s", buffer->name ? buffer->name : "memory");
+        space->slots[slot] = region;
+        space->slots_used = slot >= space->slots_used ? slot + 1 : space->slots_used;
+        if (back_with_memory(space, region))
+            return region;
+        space_remove(space, region);
+    }
+    error_set(error, "the emulator has no memory for %" PRIu64 " bytes more", buffer->size);
+    return NULL;
+}
+
+void space_remove(struct space *space, struct region *region) {
+    if (!region)
+        return;
+    space->slots[region->address >> SLOT_SHIFT] = NULL;
+    space->watched_bytes -= region->writes ? region->size : 0;
+    give_back(region->bytes, region->size);
+    give_back(region->lines, line_bytes(region));
+    give_back((void *)region->writes, tag_bytes(region));
+    give_back((void *)region->reads, tag_bytes(region));
+    free(region);
+}
+
+void space_clear(struct space *space) {
+    for (uint32_t slot = 0; slot < space->slots_used; slot++)
+        space_remove(space, space->slots[slot]);
+}
+
+void space_cool_caches(struct space *space) {
+    for (uint32_t slot = 0; slot < space->slots_used; slot++)
+        if (space->slots[slot])
+            memset(space->slots[slot]->lines, 0, line_bytes(space->slots[slot]));
+}
+
+void space_forget_accesses(struct space *space) {
+    for (uint32_t slot = 0; slot < space->slots_used; slot++) {
+        struct region *region = space->slots[slot];
+        if (region && region->writes) {
+            memset((void *)region->writes, 0, tag_bytes(region));
+            memset((void *)region->reads, 0, tag_bytes(region));
+            region->uninitialized = false;
+        }
+    }
+}
+
+/* The last one that starts at or before the offset. */
+static const struct variable_info *nearest_variable(const struct code_object *object,
+                                                    int64_t offset) {
+    const struct variable_info *nearest = NULL;
+    for (size_t i = 0; object && i < object->variable_count; i++) {
+        const struct variable_info *variable = &object->variables[i];
+        if ((int64_t)variable->offset <= offset && (!nearest || variable->offset > nearest->offset))
+            nearest = variable;
+    }
+    return nearest;
+}
+
+void region_describe(const struct region *region, int64_t offset, char *out, size_t size) {
+    const struct variable_info *variable = nearest_variable(region->object, offset);
+    if (variable) {
+        char *name = code_object_readable_name(variable->name);
+        snprintf(out, size, "byte %" PRId64 " of %s", offset - (int64_t)variable->offset,
+                 name ? name : variable->name);
+        free(name);
+    } else if (region->element_size == 1 && strchr(region->name, ' ')) {
+        snprintf(out, size, "byte %" PRId64 " of %s", offset, region->name);
+    } else {
+        int64_t unit = region->element_size;
+        snprintf(out, size, "%s[%" PRId64 "]", region->name,
+                 (offset < 0 ? offset - unit + 1 : offset) / unit);
+    }
+}

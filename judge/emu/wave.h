@@ -1,0 +1,109 @@
+/* A running wave, the block that it belongs to, and what executors use to reach its registers. */
+#ifndef JUDGE_EMU_WAVE_H
+#define JUDGE_EMU_WAVE_H
+
+#include "judge/emu/isa/instruction.h"
+
+#define VECTOR_REGISTERS 256
+#define WAVES_PER_BLOCK_LIMIT 32
+#define LOADS_IN_FLIGHT 64
+#define NEAR_CACHE_LINES 256
+
+struct worker;
+
+enum wave_state {
+    WAVE_RUNNING,
+    WAVE_YIELDING, /* it waits for another wave's write, and gives up its turn */
+    WAVE_AT_BARRIER,
+    WAVE_ENDED
+};
+
+/* Modelled cycles since the block began, and how many of them went on misses of the near cache. */
+struct wave_clock {
+    int64_t cycles, stalled;
+};
+
+struct wave {
+    uint32_t scalars[SCALAR_COUNT];
+    struct block *block;
+    struct worker *worker;
+    const struct instruction *next;
+    enum wave_state state;
+    uint32_t number; /* in its block */
+    uint32_t mode;   /* rounding and denormals, as in the hardware's MODE register */
+
+    /* While a stretch runs, an instruction's time is `clock.cycles` plus its own `cycle`. */
+    struct wave_clock clock;
+    uint32_t load_count;
+    int64_t load_arrivals[LOADS_IN_FLIGHT]; /* twice the cycle, plus 1 after a miss */
+
+    uint64_t polled_address;
+    uint32_t repeated_polls;
+    uint32_t call_line; /* of the latest call that the submission made */
+
+    /* Private memory, a row for each word, and the lanes that have written each. */
+    union row *private_rows;
+    uint32_t *private_written;
+
+    union row spare[16];
+    /* An operand may start at the last register and be 32 long. */
+    union row vectors[VECTOR_REGISTERS + 32];
+};
+
+struct block {
+    uint32_t index[3];
+    struct wave *waves;
+    unsigned char *lds;
+    _Atomic uint64_t *lds_writes, *lds_reads; /* for each word, the race detector's tags */
+
+    /* The race detector's clock: it moves on at each barrier. See memory/race.h. */
+    uint32_t moment, first_moment, ordered_before;
+
+    uint32_t barrier_signals;
+    uint32_t polls;
+    bool waiting; /* for another block, which should run now */
+    uint64_t near_cache[NEAR_CACHE_LINES];
+
+    struct block *next; /* in the queue of those that wait */
+    uint32_t wave_capacity, lds_capacity, private_capacity;
+};
+
+INLINE uint32_t wave_exec(const struct wave *wave) {
+    return wave->scalars[SCALAR_EXEC];
+}
+
+INLINE uint32_t read_32(const struct wave *wave, const struct operand *operand) {
+    return operand->place == PLACE_SCALAR ? wave->scalars[operand->index] : operand->low;
+}
+
+INLINE uint64_t read_64(const struct wave *wave, const struct operand *operand) {
+    if (operand->place != PLACE_SCALAR)
+        return (uint64_t)operand->high << 32 | operand->low;
+    return (uint64_t)wave->scalars[operand->index + 1] << 32 | wave->scalars[operand->index];
+}
+
+INLINE void write_32(struct wave *wave, const struct operand *operand, uint32_t value) {
+    wave->scalars[operand->index] = value;
+}
+
+INLINE void write_64(struct wave *wave, const struct operand *operand, uint64_t value) {
+    wave->scalars[operand->index] = (uint32_t)value;
+    wave->scalars[operand->index + 1] = (uint32_t)(value >> 32);
+}
+
+/* An operand as a row, before its modifiers. What is not in a vector register goes to `spare`. */
+INLINE const union row *read_row(const struct wave *wave, const struct operand *operand,
+                                 union row *spare) {
+    if (operand->place == PLACE_VECTOR)
+        return &wave->vectors[operand->index];
+    row_fill(spare, read_32(wave, operand));
+    return spare;
+}
+
+/* Writes the active lanes of one of the result's registers. */
+INLINE void write_row(struct wave *wave, const struct instruction *instruction, unsigned word,
+                      const union row *value) {
+    row_merge(&wave->vectors[instruction->result.index + word], value, wave_exec(wave));
+}
+
+#endif

@@ -1,0 +1,140 @@
+/*
+ * A launch, and the host threads that run its blocks.
+ *
+ * Workers take chunks of consecutive blocks and keep what they count and find to themselves. Then
+ * each waits for its turn, in the chunks' order, and commits: it passes its cache misses through
+ * the shared caches and adds the rest to the run. An atomic waits for the turn too. So a launch
+ * reports the same as if one thread had run its blocks in order.
+ */
+#ifndef JUDGE_EMU_WORKER_H
+#define JUDGE_EMU_WORKER_H
+
+#include <pthread.h>
+
+#include "judge/emu/hostcall.h"
+#include "judge/emu/memory/race.h"
+#include "judge/emu/report/profile.h"
+
+#define PATTERNS_REMEMBERED 1024
+#define TRACE_LIMIT (1 << 20)
+#define TRACE_BATCH 4096 /* for a worker that has the turn */
+
+/* All that happens between two calls of emu_begin_run. */
+struct run {
+    uint64_t budget, instructions;
+    _Atomic uint64_t spent; /* of the budget: instructions, and the cost of starting waves */
+    double ns;
+    struct cache cache;
+    struct findings findings;
+    struct profile *profiles;
+};
+
+struct launch {
+    const struct emu_launch *request;
+    const struct listing *listing;
+    const struct kernel_info *kernel;
+    struct kernel_code code;
+    struct space *space;
+    struct hostcall *hostcall;
+    const struct region *mailbox; /* NULL when the kernel cannot print */
+    struct run *run;
+    struct profile *profile;
+
+    uint64_t arguments_address, packet_address;
+    uint32_t threads_per_block, waves_per_block, lds_bytes, private_bytes;
+    struct occupancy occupancy;
+    union row thread_numbers[WAVES_PER_BLOCK_LIMIT]; /* packed, as each wave finds them in v0 */
+
+    /* For the race detector. Early on, it watches even reads of what nothing has written yet. */
+    uint32_t serial, first_moment, lds_part_shift;
+    bool watches_all_reads;
+
+    pthread_mutex_t lock;
+    pthread_cond_t turn_passed;
+    uint64_t next_block, chunk_blocks, next_ticket, turn;
+    atomic_bool stopped;
+
+    /* Changed only by the worker that has the turn. */
+    struct work work;
+    enum emu_status status;
+    struct error *error;
+};
+
+struct worker {
+    struct launch *launch;
+    uint32_t moment;
+    uint64_t ticket;
+    bool has_turn;
+
+    /* Since its last commit. */
+    enum emu_status status;
+    struct error error;
+    uint64_t instructions, start_costs;
+    struct work work;
+    struct tally *tallies; /* for each instruction of the kernel's code */
+    uint32_t tally_capacity;
+    const struct instruction *first_instruction;
+    uintptr_t *trace; /* the cache_line of each miss, plus 1 for a write */
+    uint32_t trace_count, trace_limit;
+    struct findings findings;
+
+    struct block *spare_block; /* kept from launch to launch */
+    struct pattern patterns[PATTERNS_REMEMBERED];
+    struct lds_log lds_log;
+    void *allocation;
+};
+
+/* `number` is below MOMENT_STEP. */
+struct worker *worker_create(uint32_t number);
+void worker_destroy(struct worker *worker);
+
+/* Gets the worker ready for a launch. False when out of memory. */
+bool worker_join(struct worker *worker, struct launch *launch);
+
+/* Waits until all earlier chunks are committed. False when one of them stopped the launch. */
+bool worker_take_turn(struct worker *worker);
+
+/* Adds the worker's counts, findings and failure to the launch. It must have the turn. */
+void worker_commit(struct worker *worker);
+
+/* Whether the worker may go on: it has no fault, and the budget and the launch have not ended. */
+bool worker_is_sound(struct worker *worker);
+
+void worker_fail(struct worker *worker, enum emu_status status, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+void worker_drain_trace(struct worker *worker);
+
+INLINE void worker_trace(struct worker *worker, struct cache_line *line, bool writes) {
+    worker->trace[worker->trace_count++] = (uintptr_t)line | writes;
+    if (worker->trace_count >= worker->trace_limit)
+        worker_drain_trace(worker);
+}
+
+INLINE struct tally *wave_tally(const struct wave *wave, const struct instruction *instruction) {
+    return &wave->worker->tallies[instruction - wave->worker->first_instruction];
+}
+
+/* Gives up the wave's turn, and its block's, at the end of the stretch. */
+INLINE void wave_yield(struct wave *wave) {
+    wave->block->waiting = true;
+    if (wave->state == WAVE_RUNNING)
+        wave->state = WAVE_YIELDING;
+}
+
+/* False once the instruction has had a finding of the kind, so that messages are made rarely. */
+INLINE bool wave_may_report(const struct wave *wave, const struct instruction *instruction,
+                            enum finding_kind kind) {
+    return !(wave_tally(wave, instruction)->reported >> kind & 1);
+}
+
+/* The text of these follows "Thread 3 of block 7 ". `other_line` is a race's, else 0. */
+void wave_report(struct wave *wave, const struct instruction *instruction, uint32_t lane,
+                 enum finding_kind kind, uint32_t other_line, const char *format, ...)
+    PRINTF_LIKE(6, 7);
+void wave_fault(struct wave *wave, const struct instruction *instruction, uint32_t lane,
+                enum finding_kind kind, const char *format, ...) PRINTF_LIKE(5, 6);
+
+void wave_unsupported(struct wave *wave, const struct instruction *instruction, const char *what);
+
+#endif
