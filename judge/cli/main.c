@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "judge/cli/commands.h"
+#include "judge/replay/runner.h"
 
 struct command {
     const char *name;
@@ -20,6 +21,10 @@ static int command_version(int argc, char **argv) {
 }
 
 static const struct command commands[] = {
+    {"run", command_run, "judge a file on this machine"},
+    {"worker", command_worker, "judge a server's submissions on one device"},
+    {"doctor", command_doctor, "check that this machine can judge"},
+    {RUNNER_COMMAND, runner_main, NULL},
     {"problems", command_problems, "list the bundled problems, or print one"},
     {"problem", command_problem, "write a problem of your own: new, check, pack"},
     {"login", command_login, "sign in to a server"},
