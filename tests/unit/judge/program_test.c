@@ -112,6 +112,27 @@ static void nvidia_plan_is_exact(void) {
         expect_exact_plan(nvidia_card());
 }
 
+/* Under the sanitisers, which catch a read past the end. */
+static void damaged_cubins_are_read_safely(void) {
+    if (!has_nvcc())
+        return;
+    struct target target = nvidia_card();
+    struct buffer cubin = {0};
+    REQUIRE(program_build_own_kernels("__device__ int v; __global__ void k(int a) { v = a; }",
+                                      &target, &cubin, NULL));
+    size_t refused = 0;
+    for (size_t i = 0; i < cubin.length; i++) {
+        cubin.data[i] = (char)~cubin.data[i];
+        struct code_object *object = code_object_read(cubin.data, cubin.length, NULL);
+        refused += !object;
+        code_object_free(object);
+        cubin.data[i] = (char)~cubin.data[i];
+        code_object_free(code_object_read(cubin.data, i, NULL));
+    }
+    CU_ASSERT(refused > 0 && refused < cubin.length);
+    buffer_free(&cubin);
+}
+
 static void features_build_with_nvcc(void) {
     static const char *const names[] = {"frame.cuh", "habits.cu", "runtime.cu", "spellings.hip",
                                         "wmma.cu"};
@@ -165,6 +186,8 @@ static void libraries_can_be_forbidden(void) {
 const struct unit_test unit_tests[] = {
     {"an AMD card's plan is exact, and its module has no printf", amd_plan_is_exact},
     {"an NVIDIA card's plan is exact, and its module has no printf", nvidia_plan_is_exact},
+    {"a cubin with any one byte damaged, or cut short, is read safely",
+     damaged_cubins_are_read_safely},
     {"HIP and CUDA as people write them build and record with nvcc", features_build_with_nvcc},
     {"nvcc's errors get their line and the way round", nvcc_errors_are_explained},
     {"CUB and Thrust can be forbidden, under any spelling", libraries_can_be_forbidden},
