@@ -7,7 +7,12 @@ import time
 from support import ADD, KERNELS, judge, parallel, vector_add
 
 JUDGINGS = 10
-MOST_VARIATION = {"vector-add": 0.003, "row-softmax": 0.003, "matmul": 0.01, "flash-attention": 0.01}
+MOST_VARIATION = {
+    "vector-add": 0.003,
+    "row-softmax": 0.003,
+    "matmul": 0.01,
+    "flash-attention": 0.01,
+}
 MOST_SECONDS = {"vector-add": 3, "flash-attention": 10}
 MOST_CARD_SECONDS = 1
 
@@ -59,7 +64,9 @@ def bench_variation(slug, most):
 
 def bench_resolution():
     sources = [vector_add(ADD), MORE_WORK] * JUDGINGS
-    times = [result["time_ns"] / 1e3 for result in parallel(lambda s: rank("vector-add", s), sources)]
+    times = [
+        result["time_ns"] / 1e3 for result in parallel(lambda s: rank("vector-add", s), sources)
+    ]
     plain, more = times[0::2], times[1::2]
     figure = f"{min(more):.1f}-{max(more):.1f} us against {min(plain):.1f}-{max(plain):.1f}"
     report("2% more work ranks behind", figure, min(more) > max(plain))

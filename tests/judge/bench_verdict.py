@@ -5,22 +5,9 @@ import subprocess
 import sys
 import time
 
-from support import JUDGE, KERNELS, ROOT
+from support import JUDGE, KERNELS, ROOT, hip_compiler
 
 ROUNDS = 11
-TOOLCHAIN = ROOT / "build/lib/wavejudge/toolchain"
-
-
-def plain_compile(source):
-    lines = (TOOLCHAIN / "toolchain.conf").read_text().splitlines()
-    found = dict(line.split("=", 1) for line in lines)
-    return [
-        *(found["clang"], "--driver-mode=g++", "-x", "hip", "--offload-arch=gfx1201", "-O3"),
-        f"--rocm-path={TOOLCHAIN / found['root']}",
-        f"--rocm-device-lib-path={TOOLCHAIN / found['bitcode']}",
-        f"--hip-version={found['hip']}",
-        *("-D__AMDGCN_WAVEFRONT_SIZE=32", "-c", source, "-o", ROOT / "build/plain-compile.o"),
-    ]
 
 
 def seconds(command):
@@ -31,7 +18,8 @@ def seconds(command):
 
 [solution] = (KERNELS / "vector-add").glob("01-*.hip")
 judging = [JUDGE, "run", "vector-add", solution, "--device", "emu", "--mode", "test"]
-pairs = [(seconds(judging), seconds(plain_compile(solution))) for _ in range(ROUNDS)]
+plain = [*hip_compiler(), "-c", solution, "-o", ROOT / "build/plain-compile.o"]
+pairs = [(seconds(judging), seconds(plain)) for _ in range(ROUNDS)]
 judged, compiled = map(statistics.median, zip(*pairs))
 print(
     f"a verdict on vector-add: {judged:.2f} s, {judged / compiled:.2f} times a plain compile's "

@@ -35,7 +35,9 @@ class HipDevice(JudgeTest):
         )
 
     def test_the_discrete_card_measures_and_the_emulator_explains(self):
-        source = vector_add("if (i < N) C[i] = A[i] + B[i] + (A[N] == 1);", before="__device__ int v;")
+        source = vector_add(
+            "if (i < N) C[i] = A[i] + B[i] + (A[N] == 1);", before="__device__ int v;"
+        )
         result = self.judge(source, "--confirm")
         self.assert_verdict(result, "accepted")
         self.assertEqual((result["device"], result["timing"]), ("hip", "measured"))
@@ -157,4 +159,6 @@ class HipDevice(JudgeTest):
 
 def is_awaited(path):
     inode = f":{path.stat().st_ino} "
-    return any("->" in line and inode in line for line in Path("/proc/locks").read_text().split("\n"))
+    return any(
+        "->" in line and inode in line for line in Path("/proc/locks").read_text().split("\n")
+    )

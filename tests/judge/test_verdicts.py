@@ -38,7 +38,9 @@ class Verdicts(JudgeTest):
     def test_the_example_shows_its_inputs_and_outputs(self):
         [case] = judge("vector-add", vector_add(ADD), mode="sample")["cases"]
         sums = [a + b for a, b in zip(case["inputs"]["A"], case["inputs"]["B"])]
-        self.assertEqual(case["outputs"]["C"], {"shape": [len(sums)], "got": sums, "expected": sums})
+        self.assertEqual(
+            case["outputs"]["C"], {"shape": [len(sums)], "got": sums, "expected": sums}
+        )
 
     def test_leaving_out_the_last_element_names_it(self):
         result = judge("vector-add", vector_add(ADD.replace("i < N", "i < N - 1")))
