@@ -68,9 +68,13 @@ static const struct chore {
     void (*run)(struct db *db);
     int64_t interval_ms;
 } chores[] = {
-    {take_back_jobs, 1000},       {queue_baselines, 2000},
-    {return_memory, 10000},       {counters_forget_old, 600000},
-    {tokens_forget_old, 3600000}, {submissions_forget_old_keys, 3600000},
+    {take_back_jobs, 1000},
+    {queue_refresh_statistics, 1000},
+    {queue_baselines, 2000},
+    {return_memory, 10000},
+    {counters_forget_old, 600000},
+    {tokens_forget_old, 3600000},
+    {submissions_forget_old_keys, 3600000},
 };
 
 static void run_chore(const struct chore *chore) {

@@ -212,6 +212,13 @@ json_t *queue_list(struct db *db, int64_t limit) {
         limit);
 }
 
+/* A plan made for an empty queue reads all of it, and autovacuum looks only once a minute. */
+void queue_refresh_statistics(struct db *db) {
+    if (db_flag(db, "SELECT pg_relation_size(oid) > 8192 * (4 * relpages::bigint + 8) "
+                    "FROM pg_class WHERE oid = 'jobs'::regclass"))
+        db_script(db, "ANALYZE (SKIP_LOCKED) jobs");
+}
+
 json_t *queue_depths(struct db *db) {
     return db_rows(db, "SELECT model, count(q.id) - count(attempt) AS waiting, "
                        "  count(attempt) AS running, coalesce(extract(epoch FROM now() - "

@@ -32,7 +32,7 @@ struct job_order {
 /* Adds a judging against the problem's present version, and returns its id. */
 int64_t queue_add(struct db *db, const struct job_order *order);
 
-/* The same for each of these submissions of one device model, in order and in far less time. */
+/* The same for each of these submissions, in order and in far less time. */
 json_t *queue_add_series(struct db *db, const struct job_order *order,
                          const json_t *submission_ids);
 
@@ -65,6 +65,9 @@ json_t *queue_status(struct db *db, int64_t submission_id);
 
 int64_t queue_count_of_user(struct db *db, int64_t user_id);
 json_t *queue_list(struct db *db, int64_t limit);
+
+/* Has PostgreSQL plan its queries again when the queue has outgrown their plans. */
+void queue_refresh_statistics(struct db *db);
 
 /* For each device model: {model, waiting, running, oldest_seconds}. */
 json_t *queue_depths(struct db *db);

@@ -128,12 +128,8 @@ bool submissions_share(struct db *db, int64_t user_id, int64_t id, bool shared) 
 }
 
 static int64_t rejudge_each(struct db *db, const json_t *ids) {
-    for (size_t i = 0; i < json_array_size(ids); i++)
-        queue_add(db,
-                  &(struct job_order){.submission_id = json_integer_value(json_array_get(ids, i)),
-                                      .priority = PRIORITY_REJUDGE,
-                                      .fair_key = "rejudge"});
-    return (int64_t)json_array_size(ids);
+    const struct job_order order = {.priority = PRIORITY_REJUDGE, .fair_key = "rejudge"};
+    return json_array_size(ids) ? (int64_t)json_array_size(queue_add_series(db, &order, ids)) : 0;
 }
 
 int64_t submissions_rejudge_problem(struct db *db, int64_t problem_id, bool all) {

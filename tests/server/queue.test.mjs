@@ -58,6 +58,17 @@ describe("the queue", () => {
     ]);
   });
 
+  test("a sudden long queue is analysed at once, so that no plan for an empty one stays", async () => {
+    await stack.sql(`ALTER TABLE jobs SET (autovacuum_enabled = off); ANALYZE jobs;
+      WITH j AS (INSERT INTO judgings (submission_id, problem_version)
+        SELECT (SELECT min(id) FROM submissions), 1 FROM generate_series(1, 3000) RETURNING *)
+      INSERT INTO jobs (id, submission_id, device_model, language, priority, fair_key, turn)
+      SELECT id, submission_id, 'emu', 'triton', 40, 'burst', id FROM j`);
+    const estimate = "SELECT reltuples FROM pg_class WHERE relname = 'jobs'";
+    await eventually(async () => (await stack.sql(estimate)) === "3000");
+    await stack.sql("DELETE FROM judgings WHERE verdict IS NULL");
+  });
+
   test("a repeated result changes nothing", async () => {
     const id = await alice.submit(EMU);
     const job = await worker.judge({ time_ns: 5000 });
