@@ -214,7 +214,7 @@ json_t *queue_list(struct db *db, int64_t limit) {
 
 /* A plan made for an empty queue reads all of it, and autovacuum looks only once a minute. */
 void queue_refresh_statistics(struct db *db) {
-    if (db_flag(db, "SELECT pg_relation_size(oid) > 8192 * (4 * relpages::bigint + 8) "
+    if (db_flag(db, "SELECT (SELECT count(*) FROM jobs) > 4 * reltuples + 200 "
                     "FROM pg_class WHERE oid = 'jobs'::regclass"))
         db_script(db, "ANALYZE (SKIP_LOCKED) jobs");
 }
