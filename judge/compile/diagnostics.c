@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "common/json.h"
-#include "judge/compile/advice.h"
+#include "judge/compile/remedy.h"
 #include "judge/compile/source.h"
 #include "judge/compile/toolchain.h"
 
@@ -142,22 +142,22 @@ static void report_error(const struct program_request *request, const struct log
     if (strncmp(words, SOURCE_FILE_NAME ":", strlen(SOURCE_FILE_NAME) + 1) == 0 &&
         strstr(words, ": "))
         words = strstr(words, ": ") + 2;
-    struct advice advice = {VERDICT_COMPILE_ERROR, NULL};
+    struct remedy remedy = {VERDICT_COMPILE_ERROR, NULL};
     if (outcome->verdict == VERDICT_ACCEPTED)
-        advice = advice_for(request, words, entry->line);
+        remedy = remedy_for(request, words, entry->line);
     struct error message;
     size_t length = strlen(words);
     const char *stop = length && strchr(".?", words[length - 1]) ? "" : ".";
-    if (advice.text)
-        error_set(&message, "%.400s%s %s", words, stop, advice.text);
+    if (remedy.text)
+        error_set(&message, "%.400s%s %s", words, stop, remedy.text);
     else
         error_set(&message, "%.400s%s", words, stop);
     add_finding(entry, message.message,
-                advice.verdict == VERDICT_RULE_VIOLATION ? "rule" : "compiler", outcome);
+                remedy.verdict == VERDICT_RULE_VIOLATION ? "rule" : "compiler", outcome);
     if (entry->line)
-        outcome_set(outcome, advice.verdict, "Line %d: %s", entry->line, message.message);
+        outcome_set(outcome, remedy.verdict, "Line %d: %s", entry->line, message.message);
     else
-        outcome_set(outcome, advice.verdict, "The compiler says: %s", message.message);
+        outcome_set(outcome, remedy.verdict, "The compiler says: %s", message.message);
 }
 
 static void report_log(const struct program_request *request, const char *log, bool failed,

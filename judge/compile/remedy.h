@@ -1,15 +1,15 @@
 /* The cause of a compile error and the way round it, for what cannot work on this judge. */
-#ifndef JUDGE_COMPILE_ADVICE_H
-#define JUDGE_COMPILE_ADVICE_H
+#ifndef JUDGE_COMPILE_REMEDY_H
+#define JUDGE_COMPILE_REMEDY_H
 
 #include "judge/compile/program.h"
 
-struct advice {
+struct remedy {
     enum verdict verdict;
     const char *text; /* whole sentences; NULL when there is none */
 };
 
 /* `message` is the compiler's. `line` is of the submission, or 0. */
-struct advice advice_for(const struct program_request *request, const char *message, int line);
+struct remedy remedy_for(const struct program_request *request, const char *message, int line);
 
 #endif

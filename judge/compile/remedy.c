@@ -1,4 +1,4 @@
-#include "judge/compile/advice.h"
+#include "judge/compile/remedy.h"
 
 #include <regex.h>
 #include <stdio.h>
@@ -65,7 +65,7 @@ static bool matches(const char *text, const char *pattern) {
     return found;
 }
 
-struct advice advice_for(const struct program_request *request, const char *message, int line) {
+struct remedy remedy_for(const struct program_request *request, const char *message, int line) {
     const char *start = line ? source_line(request->source, line) : "";
     char code[256];
     snprintf(code, sizeof code, "%.*s", (int)strcspn(start, "\n"), start);
@@ -76,8 +76,8 @@ struct advice advice_for(const struct program_request *request, const char *mess
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if (holds[table[i].condition] && matches(message, table[i].in_message) &&
             matches(code, table[i].in_line))
-            return (struct advice){table[i].condition == WITHOUT_LIBRARIES ? VERDICT_RULE_VIOLATION
+            return (struct remedy){table[i].condition == WITHOUT_LIBRARIES ? VERDICT_RULE_VIOLATION
                                                                            : VERDICT_COMPILE_ERROR,
                                    table[i].text};
-    return (struct advice){VERDICT_COMPILE_ERROR, NULL};
+    return (struct remedy){VERDICT_COMPILE_ERROR, NULL};
 }
