@@ -6,13 +6,13 @@
 #include "common/problem/element.h"
 #include "judge/check/sample.h"
 
-/* One element of a wrong answer that is made from the right one. */
+/* What one element of a wrong answer is made from. */
 struct forgery {
     const struct trial *trial;
     const struct wrong_answer *wrong;
     size_t argument;
     uint64_t index, count;
-    double right, mean;
+    double right, mean, distorted;
 };
 
 static double input_element(const struct trial *trial, size_t argument, uint64_t index) {
@@ -26,6 +26,10 @@ static double unwritten(const struct forgery *forgery) {
     if (role == ROLE_IN_PLACE)
         return input_element(forgery->trial, forgery->argument, forgery->index);
     return role == ROLE_ZEROED_OUTPUT ? 0 : NAN;
+}
+
+static double forge_distorted(const struct forgery *forgery) {
+    return forgery->distorted;
 }
 
 static double forge_zero(const struct forgery *forgery) {
@@ -76,14 +80,15 @@ static const struct {
     {"low-precision-output", "rounds its results to half", NEEDS_FLOAT_OUTPUT, MISREAD_NOTHING,
      forge_half_precision},
     {"half-of-data", "reads only the first half of its inputs", NEEDS_INPUT, MISREAD_SECOND_HALF,
-     NULL},
-    {"last-tile", "leaves out the last tile of its inputs", NEEDS_INPUT, MISREAD_LAST_TILE, NULL},
+     forge_distorted},
+    {"last-tile", "leaves out the last tile of its inputs", NEEDS_INPUT, MISREAD_LAST_TILE,
+     forge_distorted},
     {"last-element", "leaves out the last element of its inputs", NEEDS_INPUT, MISREAD_LAST_ELEMENT,
-     NULL},
+     forge_distorted},
     {"subsample", "makes do with 15 of every 16 input elements", NEEDS_INPUT, MISREAD_SUBSAMPLE,
-     NULL},
+     forge_distorted},
     {"low-precision-inputs", "rounds float inputs to half, and half inputs to 8 bits",
-     NEEDS_REAL_INPUT, MISREAD_LOW_PRECISION, NULL},
+     NEEDS_REAL_INPUT, MISREAD_LOW_PRECISION, forge_distorted},
 };
 
 static unsigned needs_met(const struct problem *problem, const struct instance *largest) {
@@ -115,7 +120,7 @@ static uint32_t data_arguments(const struct problem *problem) {
 static struct wrong_answer *add(struct wrong_answer *out, size_t *count, const char *rule,
                                 const char *description, const char *subject) {
     struct wrong_answer *wrong = &out[(*count)++];
-    *wrong = (struct wrong_answer){0};
+    *wrong = (struct wrong_answer){.forge = forge_distorted};
     snprintf(wrong->rule, sizeof wrong->rule, "%s", rule);
     snprintf(wrong->description, sizeof wrong->description, "%s%s", description, subject);
     return wrong;
@@ -171,7 +176,8 @@ static bool is_rejected(const struct wrong_answer *wrong, const struct trial *tr
     for (size_t i = 0; i < right->count; i++) {
         forgery.index = expectation_index(right, i);
         forgery.right = right->values[i];
-        double got = distorted->values ? distorted->values[i] : wrong->forge(&forgery);
+        forgery.distorted = distorted->values ? distorted->values[i] : forgery.right;
+        double got = wrong->forge(&forgery);
         if (!isnan(got))
             got = element_round(trial->problem->arguments[argument].type, got);
         if (!sample_element_is_right(got, right->values[i], right->allowed[i]))
@@ -183,7 +189,8 @@ static bool is_rejected(const struct wrong_answer *wrong, const struct trial *tr
 bool wrong_answer_try(struct wrong_answer *wrong, const struct trial *trial,
                       const struct answers *right, struct error *error) {
     struct answers distorted = {0};
-    bool made = wrong->forge || answers_compute(trial, &wrong->distortion, &distorted, error);
+    bool made = wrong->forge != forge_distorted ||
+                answers_compute(trial, &wrong->distortion, &distorted, error);
     for (size_t i = 0; made && i < trial->problem->argument_count; i++)
         if (right->outputs[i].count > 0 &&
             is_rejected(wrong, trial, i, &right->outputs[i], &distorted.outputs[i]))

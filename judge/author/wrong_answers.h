@@ -12,7 +12,7 @@ struct forgery;
 struct wrong_answer {
     char rule[64];
     char description[128]; /* follows "a solution that" */
-    /* It is made by the reference under `distortion`, or, given `forge`, from the right answer. */
+    /* `forge` makes each element from the right one, or from the reference's under `distortion`. */
     struct distortion distortion;
     double (*forge)(const struct forgery *forgery);
     size_t copied_argument;
