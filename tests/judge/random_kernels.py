@@ -16,6 +16,15 @@ PRELUDE = """
 #define FUNCTION static __attribute__((device))
 #else
 #define FUNCTION static
+// The C library has no functions of halves. Each of these is exact when done in float.
+#define IN_FLOAT(name) (_Float16)__builtin_##name##f
+#define __builtin_sqrtf16 IN_FLOAT(sqrt)
+#define __builtin_floorf16 IN_FLOAT(floor)
+#define __builtin_ceilf16 IN_FLOAT(ceil)
+#define __builtin_truncf16 IN_FLOAT(trunc)
+#define __builtin_rintf16 IN_FLOAT(rint)
+#define __builtin_fminf16 IN_FLOAT(fmin)
+#define __builtin_fmaxf16 IN_FLOAT(fmax)
 #endif
 typedef unsigned char u8; typedef unsigned short u16; typedef unsigned u32;
 typedef unsigned long long u64; typedef signed char i8; typedef short i16; typedef int i32;

@@ -23,7 +23,7 @@ EDGES = [0, 1, 2**7, 2**15, 2**31, 2**31 - 1, 2**32 - 1, 2**63, 2**64 - 1]
 
 
 def build_for_host(source, folder):
-    flags = ["-x", "c++", "-O0", "-shared", "-fPIC", "-ffloat16-excess-precision=none", *EXACT]
+    flags = ["-x", "c++", "-O0", "-shared", "-fPIC", "-fexcess-precision=16", *EXACT]
     path = f"{folder}/host.so"
     command = [hip_compiler()[0], *flags, "-", "-lm", "-o", path]
     subprocess.run(command, input=source.encode(), check=True)

@@ -149,8 +149,8 @@ class Verdicts(JudgeTest):
 
     @on_emulator
     def test_a_race_with_the_right_output_is_accepted_but_not_ranked(self):
-        race = """__shared__ volatile int last; if (threadIdx.x % 32 == 0) last = threadIdx.x;
-            if (i < N && last < 256) C[i] = A[i] + B[i];"""
+        race = """__shared__ int last; if (threadIdx.x % 32 == 0) last = i;
+            if (i < N && last != 12345) C[i] = A[i] + B[i];"""
         result = judge("vector-add", vector_add(race), mode="rank")
         self.assert_verdict(result, "accepted", "race")
         self.assertFalse(result["ranked"])
