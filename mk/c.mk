@@ -24,6 +24,9 @@ COMMON_SOURCES := $(call sources,common)
 JUDGE_SOURCES := $(call sources,judge)
 SERVER_SOURCES := $(call sources,server)
 
+# Taking every object makes two functions of one name an error, where one would silently win.
+whole = -Wl,--whole-archive $(1) -Wl,--no-whole-archive
+
 # FILE_FLAGS is for rules in other files to set on single objects.
 # $(1): the folder of the objects; $(2): of the programs; $(3): the flags of this kind of build.
 define c_build
@@ -39,11 +42,11 @@ $(1)/%.a:
 $(2)/wavejudge: $(1)/judge/cli/main.o $(1)/judge.a $(1)/common.a
 	@mkdir -p $$(@D)
 	@echo "link $$@"
-	@$$(CC) $(3) $$(LDFLAGS) $$^ $$(JUDGE_LIBS) -o $$@
+	@$$(CC) $(3) $$(LDFLAGS) $$(call whole,$$^) $$(JUDGE_LIBS) -o $$@
 $(2)/wavejudge-server: $(1)/server/main.o $(1)/server.a $(1)/common.a
 	@mkdir -p $$(@D)
 	@echo "link $$@"
-	@$$(CC) $(3) $$(LDFLAGS) $$^ $$(SERVER_LIBS) -o $$@
+	@$$(CC) $(3) $$(LDFLAGS) $$(call whole,$$^) $$(SERVER_LIBS) -o $$@
 -include $$(shell find $(1) -name '*.d' 2>/dev/null)
 endef
 $(eval $(call c_build,build/obj,build/bin,$$(CFLAGS) $$(HARDENING)))
