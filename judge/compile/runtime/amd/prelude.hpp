@@ -16,6 +16,10 @@
 #include <algorithm>
 #include <vector>
 
+namespace std {
+using ::printf;
+}
+
 #include <portable.hpp>
 
 #include <arithmetic.hpp>

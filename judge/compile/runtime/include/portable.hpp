@@ -32,9 +32,17 @@ using mixed =
 }
 
 template <typename A, typename B> __host__ __device__ wavejudge::mixed<A, B> min(A a, B b) {
-    return min(decltype(a + b)(a), decltype(a + b)(b));
+    decltype(a + b) x = a, y = b;
+    if constexpr (std::is_floating_point_v<decltype(x)>)
+        return fmin(x, y);
+    else
+        return y < x ? y : x;
 }
 
 template <typename A, typename B> __host__ __device__ wavejudge::mixed<A, B> max(A a, B b) {
-    return max(decltype(a + b)(a), decltype(a + b)(b));
+    decltype(a + b) x = a, y = b;
+    if constexpr (std::is_floating_point_v<decltype(x)>)
+        return fmax(x, y);
+    else
+        return x < y ? y : x;
 }
