@@ -71,7 +71,8 @@ struct request {
 
     /* Kept between runs. */
     int runs;
-    int64_t cursor; /* the handler's own, such as the last event that it sent */
+    int64_t cursor;           /* the handler's own, such as the last event that it sent */
+    int64_t trusted_until_ns; /* runs before this keep the caller, less its name, unchecked */
     struct {
         uint64_t name, data;
     } last_sent[STREAM_EVENT_LIMIT];

@@ -155,8 +155,10 @@ describe("setting up a contest", () => {
       await alice.refused("403", "PATCH", `${contest.path}/teams/${member.team.id}`, {
         name: "Mine",
       });
-      await bob.get(`${other.path}/scoreboard?view=jury`);
+      const live = await bob.stream(`${other.path}/scoreboard/events?view=jury`);
+      await live.next();
       await admin.delete(`${other.path}/organisers/bob`);
+      assert.equal(await live.next(), undefined, "the jury's stream ends with the role");
       await bob.refused("403", "GET", `${other.path}/scoreboard?view=jury`);
     });
 

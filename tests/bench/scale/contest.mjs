@@ -16,6 +16,7 @@ const VIEWERS = 500;
 const WORKERS = 4;
 const LABELS = [..."ABCDEFGHIJ"];
 const EACH_SECOND = 100;
+const EACH_JUMP = 500;
 const VERDICTS = ["wrong_answer", "wrong_answer", "time_limit", "compile_error", "accepted"];
 
 // One team only ever fails problem A, so its count of tries numbers the verdicts that are timed.
@@ -85,12 +86,15 @@ async function judge(stack, worker, run) {
   }
 }
 
-/** Each second is three minutes of the contest, and has one submission of the probe's. */
-async function play(stack, contest, [probe, ...others]) {
+/** Each second has one submission of the probe's. The clock jumps only while nothing waits. */
+async function play(stack, contest, [probe, ...others], run) {
   const entries = [];
-  for (let minute = 0; entries.length < SUBMISSIONS; minute += 3) {
+  while (entries.length < SUBMISSIONS) {
+    if (entries.length % EACH_JUMP === 0) {
+      await eventually(() => run.judged === entries.length);
+      await contest.goTo((300 * entries.length) / SUBMISSIONS);
+    }
     const second = sleep(1000);
-    await contest.goTo(minute);
     const probeAt = pick(EACH_SECOND);
     const sent = Array.from({ length: EACH_SECOND }, async (_, index) => {
       const isProbe = index === probeAt;
@@ -188,7 +192,7 @@ const run = { judged: 0, probes: [] };
 const workers = await Promise.all(Array.from({ length: WORKERS }, () => stack.scriptedWorker()));
 const began = performance.now();
 const judging = workers.map((worker) => judge(stack, worker, run));
-const [entries] = await Promise.all([play(stack, contest, members), ...judging]);
+const [entries] = await Promise.all([play(stack, contest, members, run), ...judging]);
 const seconds = (performance.now() - began) / 1000;
 
 const teams = members.map(({ team }) => team);

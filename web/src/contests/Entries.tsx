@@ -1,4 +1,4 @@
-import { LIVE_REFRESH_MILLISECONDS, List } from "../admin/List";
+import { List } from "../admin/List";
 import { useResource } from "../api/resource";
 import { useQuery, withQuery } from "../app/navigation";
 import { named } from "../catalogue/catalogue";
