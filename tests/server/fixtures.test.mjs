@@ -1,0 +1,44 @@
+// Each saved site in tests/fixtures was a release's. This version must open it whole.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOT, Stack } from "../support/stack.mjs";
+
+const FOLDER = join(ROOT, "tests/fixtures");
+const dumps = readdirSync(FOLDER).filter((name) => name.endsWith(".dump"));
+assert.ok(dumps.length > 0);
+
+/** Later versions may add fields, and change nothing else. */
+function assertKeeps(now, then, where) {
+  if (then === null || typeof then !== "object") return assert.equal(now, then, where);
+  if (Array.isArray(then)) assert.equal(now?.length, then.length, where);
+  for (const [key, value] of Object.entries(then))
+    assertKeeps(now?.[key], value, `${where} ${key}`);
+}
+
+for (const dump of dumps) {
+  test(`the site in ${dump} gives its old answers, and takes new work`, async (t) => {
+    const stack = new Stack();
+    t.after(() => stack.stop());
+    await stack.startDatabase();
+    const env = { ...process.env, WAVEJUDGE_DATABASE_URL: stack.databaseUrl };
+    execFileSync(join(ROOT, "deploy/backup.sh"), ["restore", join(FOLDER, dump)], { env });
+    await stack.startServer();
+
+    const organiser = await stack.signIn("organiser");
+    const answers = JSON.parse(readFileSync(join(FOLDER, dump.replace(/dump$/, "json"))));
+    for (const [path, then] of Object.entries(answers)) {
+      const now = await organiser.get(path);
+      assertKeeps(path.endsWith("feed") ? now.trim().split("\n").map(JSON.parse) : now, then, path);
+    }
+
+    const newcomer = await stack.user("newcomer");
+    await newcomer.post("/contests/cup/virtual");
+    await newcomer.post("/contests/cup/submissions", { problem: "B", source: "// new" });
+    await (await stack.scriptedWorker()).judge();
+    assert.equal((await newcomer.get("/contests/cup/standing")).solved, 1);
+    await newcomer.get("/problems/vector-add");
+  });
+}
