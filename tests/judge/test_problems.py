@@ -15,7 +15,11 @@ class BundledProblems(SoundnessTest):
         self.assert_all_sound("cases,emu", "example", "zeros", "half-of-data", "last-element")
 
     def test_every_worked_kernel_is_accepted_and_one_earns_gold(self):
-        self.assert_all_sound("kernels", "kernel", "medals")
+        reports = self.assert_all_sound("kernels", "kernel", "medals")
+        left_out = [rule for _, rules in reports for rule in rules if rule["status"] == "skipped"]
+        if left_out:
+            with self.subTest("Triton"):
+                self.skipTest(f"{len(left_out)} worked kernels need Triton, which is not installed")
 
     def test_honest_variants_pass(self):
         self.assert_honest_variants_pass()
