@@ -311,6 +311,8 @@ template <int D, typename Tile> struct Copy {
 #pragma unroll
         for (int index = 0; index < Tile::PIECES; index++)
             pieces[index] = *piece_of<D, Tile>(matrix, top, index, S);
+        // To save registers, the compiler would move these loads down to their first use.
+        __builtin_amdgcn_sched_barrier(0);
     }
 
     __device__ void finish() {
