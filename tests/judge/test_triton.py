@@ -1,4 +1,4 @@
-"""Triton submissions, through the whole judge."""
+"""Triton submissions, through the whole judge. test_problems.py judges the worked ones."""
 
 import ast
 import json
@@ -48,26 +48,13 @@ class TritonTest(JudgeTest):
 
 
 @needs_triton
-class WorkedSolutions(TritonTest):
-    def test_all_ten_pass_every_case_with_no_fault(self):
-        solutions = sorted(KERNELS.glob("*/*.py"))
-        self.assertEqual(len(solutions), 10)
-        for path in solutions:
-            with self.subTest(path.parent.name):
-                result = judge(path.parent.name, path)
-                self.assert_verdict(result, "accepted")
-                for kind in ("race", "out_of_bounds", "uninitialized"):
-                    self.assertEqual(findings(result, kind), [])
-
+class AsPeopleWriteIt(TritonTest):
     def test_a_starter_loads_and_is_only_wrong(self):
         for slug in ("gemm-f16", "radix-sort", "color-inversion"):
             with self.subTest(slug):
                 starter = wavejudge("problems", slug, "--starter", "triton").stdout
                 self.assert_verdict(run(starter, slug), "wrong_answer")
 
-
-@needs_triton
-class AsPeopleWriteIt(TritonTest):
     def test_tensors_have_the_problems_shapes_and_types(self):
         source = IMPORTS + textwrap.dedent("""
             def solve(A, B, C, M, N, K, alpha, beta):
@@ -163,6 +150,12 @@ class AsPeopleWriteIt(TritonTest):
             copy[(1,)](*(TensorDescriptor.from_tensor(x, [64]) for x in (total, C)))
         """
         self.assert_verdict(run(vector_add(body, kernels)), "accepted")
+
+    def test_only_the_emulator_prints_from_a_kernel(self):
+        kernels = ADD + '    tl.device_print("length", N)\n'
+        result = run(vector_add(LAUNCH.replace("=256", "=256, num_warps=1"), kernels))
+        self.assert_verdict(result, "accepted")
+        self.assertEqual("length: 4" in result["printed"], DEVICE == "emu", result["printed"])
 
     def test_each_call_starts_from_a_fresh_module(self):
         source = vector_add(

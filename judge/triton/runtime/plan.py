@@ -36,7 +36,8 @@ class Plan:
 
     def check_limit(self, amount: int, name: str, unit: str) -> None:
         if amount > (limit := self.request["limits"][name]):
-            raise Rejection("rule_violation", f"one call of solve may have at most {limit} {unit}.")
+            verdict = "time_limit" if name == "operations" else "memory_limit"
+            raise Rejection(verdict, f"one call of solve may have at most {limit} {unit}.")
 
     def add(self, kind: str, data: bytes = b"", **fields: Any) -> None:
         self.data_bytes += len(data)
