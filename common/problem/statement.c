@@ -6,6 +6,8 @@
 #include "common/json.h"
 #include "common/problem/internal.h"
 
+#define LISTED_ZEROS 12
+
 static const char *const role_sentences[] = {
     [ROLE_INPUT] = "input; leave it unchanged",
     [ROLE_OUTPUT] = "output; starts as garbage",
@@ -116,20 +118,32 @@ static void write_scalars(const struct problem *problem, const struct instance *
     }
 }
 
+/* An example whose rows must be wide is padded with zeros, which are counted and not listed. */
+static void write_row(const json_t *flat, size_t first, size_t length, struct buffer *out) {
+    size_t used = length;
+    while (used > 1 && json_number_value(json_array_get(flat, first + used - 1)) == 0)
+        used--;
+    used = length - used > LISTED_ZEROS ? used : length;
+    for (size_t i = 0; i < used; i++)
+        buffer_printf(out, "%s%.10g", i ? ", " : "[",
+                      json_number_value(json_array_get(flat, first + i)));
+    if (used < length)
+        buffer_printf(out, ", then %zu zeros", length - used);
+    buffer_puts(out, "]");
+}
+
 /* A matrix gets a line for each row; higher ranks are shown as their rows too. */
 static void write_elements(const char *name, const struct instance_argument *argument,
                            const json_t *values, struct buffer *out) {
     json_t *flat = literal_flatten(values);
-    size_t count = json_array_size(flat), row = argument->shape[argument->rank - 1];
-    bool by_rows = argument->rank > 1;
-    buffer_printf(out, "%s = %s", name, by_rows ? "[[" : "[");
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0 && i % row == 0)
-            buffer_printf(out, "],\n%*s[", (int)strlen(name) + 4, "");
-        buffer_printf(out, "%s%.10g", i % row ? ", " : "",
-                      json_number_value(json_array_get(flat, i)));
+    size_t length = argument->shape[argument->rank - 1];
+    buffer_printf(out, "%s = %s", name, argument->rank > 1 ? "[" : "");
+    for (size_t first = 0; first < argument->count; first += length) {
+        if (first > 0)
+            buffer_printf(out, ",\n%*s", (int)strlen(name) + 4, "");
+        write_row(flat, first, length, out);
     }
-    buffer_puts(out, by_rows ? "]]\n" : "]\n");
+    buffer_puts(out, argument->rank > 1 ? "]\n" : "\n");
     json_decref(flat);
 }
 

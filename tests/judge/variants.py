@@ -80,9 +80,9 @@ SOFTMAX = [
         atomicMax((int *)kept, __float_as_int(top + 2000));""",
     ),
     (
-        "(N + 7) / 8",
+        "(N + 31) / 32",
         """float part = 0;
-        for (int j = i; j < N; j += (N + 7) / 8) part += __expf(input[j] - (kept[0] - 2000));
+        for (int j = i; j < N; j += (N + 31) / 32) part += __expf(input[j] - (kept[0] - 2000));
         atomicAdd(kept + 1, part);""",
     ),
     ("N", "output[i] = __expf(input[i] - (kept[0] - 2000)) / kept[1];"),
