@@ -1,8 +1,16 @@
 #include "judge/worker/health.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "common/clock.h"
 #include "common/json.h"
 #include "common/log.h"
+#include "common/paths.h"
+
+#define CACHE_ROOM_BYTES (1 << 20) /* enough for a problem's compiled reference */
 
 void health_mark_sick(struct health *health, const char *why) {
     pthread_mutex_lock(&health->lock);
@@ -14,9 +22,24 @@ void health_mark_sick(struct health *health, const char *why) {
     pthread_mutex_unlock(&health->lock);
 }
 
+static bool cache_has_room(struct error *error) {
+    struct path folder;
+    if (!path_cache_folder("", &folder, error))
+        return false;
+    struct path trial = path_format("%s/room.XXXXXX", folder.text);
+    int fd = mkostemp(trial.text, O_CLOEXEC);
+    if (fd >= 0) {
+        unlink(trial.text);
+        int failure = posix_fallocate(fd, 0, CACHE_ROOM_BYTES);
+        close(fd);
+        errno = failure;
+    }
+    return (fd >= 0 && errno == 0) || fail_errno(error, "cannot write in %s", folder.text);
+}
+
 bool health_probe(struct health *health, const struct judge_device *device) {
     struct error error;
-    if (!judge_probe_device(device, &error)) {
+    if (!cache_has_room(&error) || !judge_probe_device(device, &error)) {
         health_mark_sick(health, error.message);
         return false;
     }

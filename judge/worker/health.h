@@ -16,7 +16,7 @@ struct health {
 
 void health_mark_sick(struct health *health, const char *why);
 
-/* Probes the device and records what it found. True when it is fit. */
+/* Probes the device and the cache's disk, and records what it found. True when it is fit. */
 bool health_probe(struct health *health, const struct judge_device *device);
 
 bool health_is_sick(struct health *health);

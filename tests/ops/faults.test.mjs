@@ -153,7 +153,8 @@ test(`${SUBMISSIONS} submissions each get one judging through every fault`, asyn
     const shown = await user.on(site.servers[id % 2]).get(`/submissions/${id}`);
     assert.equal(shown.source, body.source);
     // A job that loses three workers is given up, and says so. No fault may change a verdict.
-    if (shown.verdict === "judge_error" && /stopped answering/.test(shown.message)) abandoned.push(id);
+    if (shown.verdict === "judge_error" && /stopped answering/.test(shown.message))
+      abandoned.push(id);
     else assert.equal(shown.verdict, verdict, `submission ${id}: ${shown.message}`);
   }
   assert.ok(abandoned.length <= Math.ceil(SUBMISSIONS / 100), `given up: ${abandoned}`);

@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { eventually, startStack } from "../support/stack.mjs";
-import { BACKUP, brokenRows, run, sourceFor } from "./support.mjs";
+import { startStack } from "../support/stack.mjs";
+import { BACKUP, brokenRows, lendToolchains, run, sourceFor } from "./support.mjs";
 
 function fill(path) {
   assert.throws(() => writeFileSync(path, Buffer.alloc(128 << 20)), { code: "ENOSPC" });
@@ -47,10 +47,11 @@ async function checkBackup(stack, filler) {
 
 /** The worker's cache has no room for a problem's reference. That must not become a verdict. */
 async function checkWorker(stack, alice, disk) {
-  const id = await alice.submit({ source: sourceFor("accepted"), mode: "sample" });
-  fill(join(disk, "filler"));
+  lendToolchains(disk);
   const worker = await stack.startWorker(["--probe-seconds", "1"], { WAVEJUDGE_CACHE: disk });
-  await eventually(() => worker.log.some(({ event }) => /^(device_sick|job_done)$/.test(event)));
+  fill(join(disk, "filler"));
+  const id = await alice.submit({ source: sourceFor("accepted"), mode: "sample" });
+  assert.match((await worker.logged("device_sick")).reason, /No space left/);
   rmSync(join(disk, "filler"));
   const result = await alice.judged(id);
   assert.equal(result.verdict, "accepted", result.message);

@@ -1,8 +1,9 @@
 // What the tests of the client, the worker and the deployment share.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { ROOT } from "../support/stack.mjs";
 
@@ -53,6 +54,14 @@ export async function freePort() {
   const { port } = listener.address();
   await once(listener.close(), "close");
   return port;
+}
+
+/** Lets a new cache use the precompiled headers of the usual one, which take seconds to make. */
+export function lendToolchains(cache) {
+  const { WAVEJUDGE_CACHE, XDG_CACHE_HOME } = process.env;
+  const usual = WAVEJUDGE_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "wavejudge");
+  mkdirSync(join(usual, "toolchains"), { recursive: true, mode: 0o700 });
+  symlinkSync(join(usual, "toolchains"), join(cache, "toolchains"));
 }
 
 /** Starts a server where `old`, which has ended, was. */
