@@ -22,6 +22,7 @@
 #define L3_LATENCY_CYCLES 500
 #define DRAM_LATENCY_CYCLES 750
 #define ATOMIC_TURN_CYCLES 4
+#define LDS_ADDRESS_CYCLES 2 /* before the banks' own; fitted to a measured tiled matmul */
 
 static const struct device_model *card(void) {
     return device_model_by_id("emu");
@@ -76,8 +77,10 @@ void model_add_load(struct load *load, const struct instruction *instruction,
         load->matrix += count * cost->cycles;
     else if (cost->kind == KIND_SCALAR || cost->kind == KIND_BRANCH)
         load->scalar += count;
-    /* An LDS instruction sends its addresses in one cycle, and its data in more. */
-    load->lds += tally->lds_cycles + (cost->kind == KIND_LDS ? count : 0);
+    if (cost->kind == KIND_LDS)
+        load->lds +=
+            count * LDS_ADDRESS_CYCLES * (instruction_has(instruction, TWO_ADDRESSES) ? 2 : 1);
+    load->lds += tally->lds_cycles;
     if (cost->kind != KIND_SCALAR)
         load->near_cache += tally->lines + tally->bytes / CACHE_LINE_BYTES + tally->private_lines;
     load->private_lines += tally->private_lines;

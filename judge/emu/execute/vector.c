@@ -265,7 +265,8 @@ static void execute_in_any_mode(struct wave *wave, const struct instruction *ins
 
 static bool is_unmodified(const struct operand *operand) {
     bool is_pair = operand->type == V2F16 || operand->type == V2BF16;
-    return !type_is_16_bit(operand->type) && operand->modifiers == (is_pair ? SECOND_UPPER : 0);
+    return is_pair ? operand->modifiers == SECOND_UPPER
+                   : !type_is_16_bit(operand->type) && !(operand->modifiers & (NEGATED | ABSOLUTE));
 }
 
 void vector_bind(struct instruction *instruction, bool any_mode) {

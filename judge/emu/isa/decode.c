@@ -290,6 +290,7 @@ static void decode_packed(struct decoder *decoder) {
     for (unsigned i = 0; i < 3 && mixed; i++)
         types[i + 1] = second_upper >> i & 1 ? F16 : F32;
     take_long_operands(decoder, types);
+    bool has_pairs = (opcode->flags & PACKED) || types[1] == V2F16 || types[1] == V2BF16;
     modify(&out->result, opcode->flags & HIGH_RESULT, UPPER);
     if (opcode->flags & SIGN_SELECTS) {
         out->select = (uint8_t)(negated & 3);
@@ -301,13 +302,11 @@ static void decode_packed(struct decoder *decoder) {
     }
     for (unsigned i = 0; i < 3; i++) {
         struct operand *operand = &out->sources[i];
-        bool is_pair =
-            (opcode->flags & PACKED) || operand->type == V2F16 || operand->type == V2BF16;
-        bool is_single = mixed || (i == 2 && !is_pair && types[1] != V2F16 && types[1] != V2BF16);
+        bool is_single = mixed || (i == 2 && !has_pairs);
         modify(operand, negated >> i & 1, NEGATED);
         modify(operand, second_negated >> i & 1, is_single ? ABSOLUTE : SECOND_NEGATED);
         modify(operand, upper >> i & 1, UPPER);
-        modify(operand, is_pair && (second_upper >> i & 1), SECOND_UPPER);
+        modify(operand, has_pairs && (second_upper >> i & 1), SECOND_UPPER);
     }
 }
 

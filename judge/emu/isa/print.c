@@ -65,7 +65,8 @@ static void print_operand(struct printer *printer, const struct operand *operand
     bool lists = instruction->format == FORMAT_VOP3P && !instruction_has(instruction, MIXED);
     bool negated = !lists && (operand->modifiers & NEGATED);
     bool absolute = !lists && (operand->modifiers & ABSOLUTE);
-    bool wraps = negated && !absolute && operand->place == PLACE_CONSTANT;
+    bool wraps =
+        negated && !absolute && operand->place == PLACE_CONSTANT && operand->index != SCALAR_NULL;
     begin_operand(printer);
     buffer_printf(out, "%s%s", wraps ? "neg(" : negated ? "-" : "", absolute ? "|" : "");
     if (operand->place == PLACE_CONSTANT)
@@ -105,10 +106,9 @@ static void print_list(const struct printer *printer, const char *name, unsigned
 
 static void print_packed_modifiers(const struct printer *printer) {
     const struct instruction *instruction = printer->instruction;
-    unsigned halves = 0, singles = 0;
+    unsigned halves = 0;
     for (unsigned i = 0; i < 3; i++) {
         halves |= (unsigned)(instruction->sources[i].type == F16) << i;
-        singles |= (unsigned)(instruction->sources[i].type == F32) << i;
     }
     if (instruction->select & 4)
         buffer_puts(printer->out, " index_key:1");
@@ -119,7 +119,7 @@ static void print_packed_modifiers(const struct printer *printer) {
     }
     if (instruction->sources[0].modifiers & SECOND_UPPER || instruction_has(instruction, PACKED) ||
         instruction->sources[0].type == V2F16 || instruction->sources[0].type == V2BF16)
-        print_list(printer, "op_sel_hi", SECOND_UPPER, singles, true);
+        print_list(printer, "op_sel_hi", SECOND_UPPER, 0, true);
     print_list(printer, "neg_lo", NEGATED, instruction->select & 3, false);
     print_list(printer, "neg_hi", SECOND_NEGATED | ABSOLUTE, 0, false);
 }

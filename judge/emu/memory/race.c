@@ -160,6 +160,10 @@ static uint64_t check_recent_write(const struct watch *watch, uint32_t lane, uin
         report(watch, lane, word, write, true);
     else if (is_unordered(watch, read, read & TAG_LOOSE) && read_and_write_clash(read, tag))
         report(watch, lane, word, read, false);
+    /* The write that clears a counter must outlast its own wave's atomic, to meet the others'. */
+    if (manner_of(tag) >= MANNER_ATOMIC && manner_of(write) == MANNER_PLAIN &&
+        write >= watch->oldest)
+        return write;
     /* A wave that repeats or extends its own write has still changed the word. */
     if (same_wave_and_moment(write, tag) && !(write & TAG_LOOSE))
         return (tag & ~(uint64_t)TAG_LOOSE) | (write & TAG_BYTES);

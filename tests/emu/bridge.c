@@ -1,0 +1,43 @@
+/* What the Python tests need beyond emu.h. The caller frees each text. */
+#include "common/json.h"
+#include "judge/emu/emu.h"
+#include "judge/emu/isa/instruction.h"
+
+char *bridge_report(const struct emu *emu);
+char *bridge_disassemble(const uint32_t *words, size_t count, int *length);
+void bridge_multiply(const float *a, const float *b, float *c, int size);
+
+char *bridge_report(const struct emu *emu) {
+    struct buffer printed = {0}, text = {0};
+    emu_printed(emu, &printed);
+    json_t *report = json_pack("{s:o, s:o, s:o, s:I, s:I}", "findings", emu_findings(emu),
+                               "kernels", emu_kernel_profiles(emu), "printed",
+                               json_textn(buffer_text(&printed), printed.length), "time_ns",
+                               (json_int_t)emu_modelled_ns(emu), "instructions",
+                               (json_int_t)emu_instructions(emu));
+    json_append(&text, report);
+    json_decref(report);
+    buffer_free(&printed);
+    return buffer_take(&text);
+}
+
+char *bridge_disassemble(const uint32_t *words, size_t count, int *length) {
+    struct instruction decoded[2];
+    struct buffer text = {0};
+    instruction_decode(words, count, decoded);
+    instruction_print(decoded, &text);
+    *length = decoded->words;
+    return buffer_take(&text);
+}
+
+/* The benchmark's baseline: the plain triple loop. */
+void bridge_multiply(const float *a, const float *b, float *c, int size) {
+    for (int row = 0; row < size; row++) {
+        for (int column = 0; column < size; column++) {
+            float sum = 0;
+            for (int k = 0; k < size; k++)
+                sum += a[row * size + k] * b[k * size + column];
+            c[row * size + column] = sum;
+        }
+    }
+}
