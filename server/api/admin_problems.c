@@ -46,8 +46,11 @@ static const char *id_as_text(struct request *request) {
 
 static void rejudge_submission(struct request *request) {
     int64_t id = request_integer(request, "id", 0);
-    if (require_found(request, submissions_find(request->db, request->caller.user_id, id),
-                      "submission"))
+    const json_t *submission = submissions_find(request->db, request->caller.user_id, id);
+    if (json_get_integer(submission, "contest_id", 0))
+        reply_error(request, 409, "conflict",
+                    "Rejudge this in its contest, which gives a preview.");
+    else if (require_found(request, submission, "submission"))
         reply_queued(request, "submission.rejudge", id_as_text(request),
                      submissions_rejudge(request->db, id));
 }

@@ -21,8 +21,9 @@ void roster_error(struct roster *roster, size_t row, const char *format, ...) {
     size_t place = json_array_size(roster->errors);
     while (place && roster_row(json_array_get(roster->errors, place - 1)) > row)
         place--;
-    json_array_insert_new(roster->errors, place, json_pack("{s:I, s:o}", "row", (json_int_t)row, "message",
-                                                    json_text(buffer_text(&message))));
+    json_array_insert_new(roster->errors, place,
+                          json_pack("{s:I, s:o}", "row", (json_int_t)row, "message",
+                                    json_text(buffer_text(&message))));
     buffer_free(&message);
 }
 
@@ -81,7 +82,8 @@ void roster_add_team(struct roster *roster, size_t row, const struct roster_team
         roster_error(roster, row, "The ID \"%s\" is also that of team \"%s\" in row %zu.",
                      team->external_id, json_get_text(holder, "name", ""), roster_row(holder));
     else if (namesake && !may_repeat)
-        roster_error(roster, row, "Team \"%s\" is also in row %zu.", team->name, roster_row(namesake));
+        roster_error(roster, row, "Team \"%s\" is also in row %zu.", team->name,
+                     roster_row(namesake));
     else if (namesake)
         merge_team(roster, namesake, added);
     else

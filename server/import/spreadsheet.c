@@ -30,8 +30,8 @@ enum field {
 static const char *const headings[FIELD_COUNT] = {
     [FIELD_TEAM] = " team teamname 队伍 队名 队伍名 队伍名称 团队 团队名称 ",
     [FIELD_TEAM_ID] = " teamid teamnumber teamno externalid 队号 队伍编号 ",
-    [FIELD_AFFILIATION] = " affiliation institution organisation organization school university "
-                          "学校 单位 ",
+    [FIELD_AFFILIATION] =
+        " affiliation institution organisation organization school university 学校 单位 ",
     [FIELD_RANKED] = " ranked official 参与排名 正式 ",
     [FIELD_USERNAME] = " username user login account 用户名 账号 帐号 ",
     [FIELD_NAME] = " name fullname displayname member membername 姓名 队员 ",

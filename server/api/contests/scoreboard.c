@@ -30,7 +30,9 @@ static int64_t find_permit(struct request *request, int64_t viewer) {
  */
 static int64_t require_shared_board(struct request *request) {
     int64_t contest_id = find_permit(request, 0);
-    if (contest_id || (contest_id = find_permit(request, request->caller.user_id)))
+    if (!contest_id)
+        contest_id = find_permit(request, request->caller.user_id);
+    if (contest_id)
         return contest_id;
     struct contest contest;
     enum audience audience;

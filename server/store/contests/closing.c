@@ -38,15 +38,16 @@ json_t *closing_workers(struct db *db, int64_t contest_id) {
 
 /* Every other round runs backwards, so that a card which warms up favours no team. */
 static json_t *retiming_order(struct db *db, int64_t contest_id, int64_t each, int64_t rounds) {
-    return db_column(db,
-                     "SELECT id FROM ("
-                     "  SELECT e.id, e.problem_id, row_number() OVER"
-                     "    (PARTITION BY e.team_id, e.problem_id ORDER BY j.time_ns, e.id) AS place"
-                     "  FROM official_entries e JOIN judgings j ON j.id = e.judging_id"
-                     "  WHERE e.contest_id = $1 AND j.ranked"
-                     ") entries, generate_series(1, $3::integer) round WHERE place <= $2"
-                     " ORDER BY problem_id, round, CASE WHEN round % 2 = 1 THEN id ELSE -id END",
-                     contest_id, each, rounds);
+    return db_column(
+        db,
+        "SELECT id FROM ("
+        "  SELECT e.id, e.problem_id, row_number() OVER"
+        "    (PARTITION BY e.team_id, e.problem_id ORDER BY j.time_ns, e.id) AS place"
+        "  FROM official_entries e JOIN judgings j ON j.id = e.judging_id"
+        "  JOIN users u ON u.id = e.user_id WHERE e.contest_id = $1 AND j.ranked AND NOT u.deleted"
+        ") entries, generate_series(1, $3::integer) round WHERE place <= $2"
+        " ORDER BY problem_id, round, CASE WHEN round % 2 = 1 THEN id ELSE -id END",
+        contest_id, each, rounds);
 }
 
 void closing_start_retiming(struct db *db, int64_t contest_id, const json_t *worker, int64_t each,

@@ -31,7 +31,8 @@ json_t *entries_list(struct db *db, const struct entry_filter *filter, int64_t v
 
 json_t *entries_ids(struct db *db, const struct entry_filter *filter) {
     return db_column(db,
-                     "SELECT s.id" FILTERED_ENTRIES " AND t.virtual_start IS NULL ORDER BY s.id",
+                     "SELECT s.id" FILTERED_ENTRIES
+                     " AND t.virtual_start IS NULL AND s.source <> '' ORDER BY s.id",
                      FILTER(filter));
 }
 

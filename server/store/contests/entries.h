@@ -14,7 +14,7 @@ struct entry_filter {
 json_t *entries_list(struct db *db, const struct entry_filter *filter, int64_t viewer,
                      int64_t before, int64_t limit);
 
-/* The ids of official entries, oldest first. */
+/* The ids of official entries, oldest first, less those whose source went with their author. */
 json_t *entries_ids(struct db *db, const struct entry_filter *filter);
 
 /* Official entries after `after`: {id, team_id, team, label, language, verdict, source, at_ms}. */

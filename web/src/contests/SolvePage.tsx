@@ -75,7 +75,9 @@ function Solve({ contest, listed }: InContest & { listed: ContestProblem }) {
 }
 
 function Choose({ contest, label }: InContest & { label: string }) {
-  const listed = contest.problems.find((each) => !label || each.label === label.toUpperCase());
+  const listed = contest.problems.find(
+    (each) => !label || each.label === label.toUpperCase() || each.slug === label,
+  );
   if (listed) return <Solve contest={contest} listed={listed} />;
   if (contest.state !== "upcoming") return <NotFound />;
   return (

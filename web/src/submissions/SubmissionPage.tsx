@@ -8,6 +8,7 @@ import { useUser } from "../app/session";
 import { named } from "../catalogue/catalogue";
 import { languages } from "../catalogue/common";
 import { modes, text } from "../catalogue/submissions";
+import { ProblemLink } from "../contests/ProblemLink";
 import { Details } from "../results/Details";
 import { Headline, thresholdsFor } from "../results/Headline";
 import { Progress } from "../results/Progress";
@@ -28,7 +29,7 @@ import { Author } from "./SubmissionTable";
 function Byline({ submission }: { submission: Submission }) {
   return (
     <div class="row byline">
-      <a href={`/problems/${submission.problem}`}>{submission.problem_title}</a>
+      <ProblemLink submission={submission} />
       <Author submission={submission} />
       <span>{named(languages, submission.language)}</span>
       <span>{submission.device_name}</span>
@@ -72,7 +73,7 @@ function Actions({
           <p>{text.shareHelp}</p>
         </DialogButton>
       )}
-      {user?.role === "admin" && submission.status === "done" && (
+      {user?.role === "admin" && submission.status === "done" && !submission.contest_id && (
         <ActionButton label={text.rejudge} action={rejudge} />
       )}
     </>
