@@ -18,7 +18,7 @@ BUILT += $(WEB_APP)
 web: $(WEB_APP)
 
 lint-web: $(NODE_MODULES)
-	@node_modules/.bin/biome ci --error-on-warnings $(ONLY)
+	@node_modules/.bin/biome check --error-on-warnings $(ONLY)
 	@node_modules/.bin/tsc --project web
 LINTS += lint-web
 

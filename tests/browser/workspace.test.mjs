@@ -145,7 +145,7 @@ test("only what the workers offer can be chosen, and the two kinds of time look 
   assert.deepEqual(await optionsOf(page.locator(".toolbar"), "Language"), ["HIP", "Triton"]);
   await button(page, "Submit").click();
   await card.judge({ time_ns: 2_000_000, spread: 0.004, runs: 50 });
-  await see(page.locator(".headline"), "2 msmeasured");
+  await see(page.locator(".headline"), "2.000 msmeasured");
   await see(page.locator(".board"), "Measured time");
   assert.doesNotMatch(
     await page.locator(".board, .console").allInnerTexts().then(String),
@@ -192,5 +192,5 @@ test("one's own row is in view on every page of a long board", async (t) => {
   await row(page, "rival60").waitFor({ state: "detached" });
   assert.match(await own.innerText(), /^1\s/);
   await go(page, "/users/latecomer?device=emu");
-  await see(row(page, "≈ 900 µs"), /matri/i);
+  await see(row(page, "≈ 900.0 µs"), /matri/i);
 });

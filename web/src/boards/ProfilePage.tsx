@@ -92,7 +92,12 @@ export default function ProfilePage({ params }: PageProps<"username">) {
       {(data) => (
         <Page
           title={data.display_name || data.username}
-          lead={`${data.username} · ${text.joined({ day: formatDay(data.created_at) })}`}
+          lead={
+            <div class="row byline">
+              {data.display_name && <span>{data.username}</span>}
+              {text.joined({ day: formatDay(data.created_at) })}
+            </div>
+          }
           actions={<DeviceSelect />}
         >
           {data.timing === "modelled" && <Notice tone="modelled">{text.modelledScores}</Notice>}

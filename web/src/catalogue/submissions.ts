@@ -4,8 +4,8 @@ export const text = catalogue({
   submission: ["Submission {id}", "提交 {id}"],
   number: ["No.", "编号"],
   lead: [
-    "Only you can read your source, unless you share it. Tick two to compare them.",
-    "除非你主动公开，源代码只有你自己可见。勾选两条即可对比。",
+    "Your source is private unless you share it. Tick two to compare them.",
+    "除非你主动公开，源代码不会对其他用户显示。勾选两条即可对比。",
   ],
   none: ["No submissions yet", "还没有提交"],
   noneHelp: ["What is run or submitted appears here.", "运行和提交的记录会显示在这里。"],

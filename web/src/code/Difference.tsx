@@ -9,54 +9,43 @@ import type { Token } from "./syntax";
 
 const PATIENCE_MILLISECONDS = 1000;
 
-/** Line numbers on each side; null where that side has no line. */
-interface Row {
-  left: number | null;
-  right: number | null;
+/** Lines that are the same on both sides, or lines beside those that replaced them. */
+interface Hunk {
+  left: number[];
+  right: number[];
   changed: boolean;
 }
 
-/** Sets each run of removed lines beside the run that replaced it. */
-function align(before: string[], after: string[]): Row[] {
+function hunksOf(before: string[], after: string[]): Hunk[] {
   const runs = diffArrays(before, after, { timeout: PATIENCE_MILLISECONDS }) ?? [
     { count: before.length, removed: true, added: false },
     { count: after.length, removed: false, added: true },
   ];
-  const rows: Row[] = [];
+  const hunks: Hunk[] = [];
   let left = 0;
   let right = 0;
-  let unpaired: Row[] = [];
   for (const { count, removed, added } of runs) {
-    if (!added) unpaired = [];
+    const changed = added || removed;
+    const last = hunks.at(-1);
+    const hunk = last?.changed === changed ? last : { left: [], right: [], changed };
+    if (hunk !== last) hunks.push(hunk);
     for (let step = 0; step < count; step++) {
-      const partner = added ? unpaired[step] : undefined;
-      if (partner) {
-        partner.right = ++right;
-        continue;
-      }
-      const row = {
-        left: added ? null : ++left,
-        right: removed ? null : ++right,
-        changed: added || removed,
-      };
-      rows.push(row);
-      if (removed) unpaired.push(row);
+      if (!added) hunk.left.push(++left);
+      if (!removed) hunk.right.push(++right);
     }
   }
-  return rows;
+  return hunks;
 }
 
-function Side(props: { side: "left" | "right"; row: Row; lines: Token[][] }) {
-  const line = props.row[props.side];
-  if (line === null) return <div class="listing-line absent" />;
-  const sign = props.side === "left" ? "−" : "+";
-  return (
-    <div class={`listing-line ${props.side} ${props.row.changed ? "changed" : "same"}`}>
+function Side({ side, hunk, lines }: { side: "left" | "right"; hunk: Hunk; lines: Token[][] }) {
+  const sign = side === "left" ? "−" : "+";
+  return hunk[side].map((line) => (
+    <div key={line} class={`listing-line ${side}`}>
       <span class="line-number">{line}</span>
-      <span class="line-sign">{props.row.changed && sign}</span>
-      <Code tokens={props.lines[line - 1] ?? []} />
+      <span class="line-sign">{hunk.changed && sign}</span>
+      <Code tokens={lines[line - 1] ?? []} />
     </div>
-  );
+  ));
 }
 
 interface Version {
@@ -67,18 +56,21 @@ interface Version {
 export function Difference({ left, right }: { left: Version; right: Version }) {
   const leftLines = useTokens(left.source, left.language);
   const rightLines = useTokens(right.source, right.language);
-  const rows = useMemo(
-    () => align(splitLines(left.source.trimEnd()), splitLines(right.source.trimEnd())),
+  const hunks = useMemo(
+    () => hunksOf(splitLines(left.source.trimEnd()), splitLines(right.source.trimEnd())),
     [left.source, right.source],
   );
   return (
     <>
-      {!rows.some((row) => row.changed) && <Notice>{text.sameSource}</Notice>}
+      {!hunks.some((hunk) => hunk.changed) && <Notice>{text.sameSource}</Notice>}
       <Scrollable class="listing difference" label={text.changes}>
-        {rows.map((row) => (
-          <div key={`${row.left} ${row.right}`} class="difference-row">
-            <Side side="left" row={row} lines={leftLines} />
-            <Side side="right" row={row} lines={rightLines} />
+        {hunks.map((hunk) => (
+          <div
+            key={`${hunk.left[0]} ${hunk.right[0]}`}
+            class={hunk.changed ? "hunk changed" : "hunk same"}
+          >
+            <Side side="left" hunk={hunk} lines={leftLines} />
+            <Side side="right" hunk={hunk} lines={rightLines} />
           </div>
         ))}
       </Scrollable>

@@ -51,18 +51,18 @@ export const editorTheme = EditorView.theme({
   ".cm-textfield": control,
   ".cm-button": control,
   ".cm-marked": {
-    background: "color-mix(in srgb, var(--tone) 9%, transparent)",
+    background: "color-mix(in srgb, var(--tone-soft) 55%, transparent)",
     boxShadow: "inset 2px 0 var(--tone)",
   },
   ".cm-culprit": { textDecoration: "underline wavy var(--tone)", textUnderlineOffset: "3px" },
   ".cm-finding": {
     padding: "5px 12px",
-    borderRadius: "0 0 6px",
+
     background: "var(--tone-soft)",
     boxShadow: "inset 2px 0 var(--tone)",
     font: "0.84rem/1.45 var(--sans)",
     whiteSpace: "pre-wrap",
     overflowWrap: "anywhere",
   },
-  ".cm-finding strong": { color: "var(--tone)" },
+  ".cm-finding strong": { marginRight: "4px", color: "var(--tone)" },
 });

@@ -41,6 +41,8 @@ export interface EditorHandle {
   /** Replaces the text as one step that the reader can undo. */
   setSource(source: string): void;
   setMarks(marks: Mark[]): void;
+  /** Scrolls to a line, and leaves the cursor and the focus where they are. */
+  showLine(line: number): void;
   goToLine(line: number): void;
   destroy(): void;
 }
@@ -101,6 +103,8 @@ export function createEditor(
       }),
     ],
   });
+  const startOf = (line: number) => view.state.doc.line(Math.min(line, view.state.doc.lines)).from;
+  const scrollTo = (line: number) => EditorView.scrollIntoView(startOf(line), { y: "center" });
   return {
     setSource(source) {
       const { doc } = view.state;
@@ -111,12 +115,9 @@ export function createEditor(
       });
     },
     setMarks: (marks) => view.dispatch({ effects: showMarks.of(marks) }),
-    goToLine(number) {
-      const { from } = view.state.doc.line(Math.min(number, view.state.doc.lines));
-      view.dispatch({
-        selection: { anchor: from },
-        effects: EditorView.scrollIntoView(from, { y: "center" }),
-      });
+    showLine: (line) => view.dispatch({ effects: scrollTo(line) }),
+    goToLine(line) {
+      view.dispatch({ selection: { anchor: startOf(line) }, effects: scrollTo(line) });
       view.focus();
     },
     destroy: () => view.destroy(),

@@ -7,28 +7,31 @@ import { common } from "../catalogue/common";
 const region =
   locale === "en" && navigator.language.match(/^en-[A-Z]{2}$/) ? navigator.language : locale;
 
-function scaled(value: number, step: number, units: string[], digits: number): string {
+function scale(value: number, step: number, units: string[], digits: number): [number, string] {
   let rest = Number(value.toPrecision(digits));
   let index = 0;
   while (Math.abs(rest) >= step && index < units.length - 1) {
     index += 1;
     rest = Number((value / step ** index).toPrecision(digits));
   }
-  return `${rest} ${units[index]}`.trim();
+  return [rest, units[index] ?? ""];
 }
 
+/** Keeps its trailing zeros, so that the times on a board line up. */
 export function formatDuration(nanoseconds: number, digits = 4): string {
-  return scaled(nanoseconds, 1000, ["ns", "µs", "ms", "s"], digits);
+  const [amount, unit] = scale(nanoseconds, 1000, ["ns", "µs", "ms", "s"], digits);
+  const decimals = unit === "ns" ? 0 : Math.max(0, digits - String(Math.trunc(amount)).length);
+  return `${amount.toFixed(decimals)} ${unit}`;
 }
 
 export function formatBytes(bytes: number): string {
-  return scaled(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"], 4);
+  return scale(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"], 4).join(" ");
 }
 
 /** With a decimal prefix: 640 GB/s, 48.7 TFLOP/s. */
 export function formatMetric(value: number, unit = ""): string {
   const units = ["", "k", "M", "G", "T", "P"].map((prefix) => prefix + unit);
-  return scaled(value, 1000, units, 3);
+  return scale(value, 1000, units, 3).join(" ").trim();
 }
 
 export function formatNumber(value: number, decimals = 0): string {

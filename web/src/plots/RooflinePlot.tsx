@@ -57,7 +57,7 @@ export function RooflinePlot({ roofline, current, earlier }: RooflineProps) {
     x.format = (value) => (value < 1 ? "0" : String(value));
   }
   const heights = [...speeds, ...corners.map(roof)];
-  const y = logAxis(Math.min(...heights) / 2, Math.max(...heights) * 2.2, {
+  const y = logAxis(Math.min(...heights) / 2.5, Math.max(...heights) * 2.5, {
     title,
     format: (value) => formatMetric(value),
   });
@@ -91,10 +91,10 @@ export function RooflinePlot({ roofline, current, earlier }: RooflineProps) {
               class="guide"
               d={`M${canvas.x(ridge)} ${canvas.y(roof(ridge))}V${canvas.bottom}`}
             />
-            <text x={canvas.x(ridge) - 7} y={canvas.bottom - 7} text-anchor="end">
+            <text x={canvas.x(ridge) - 7} y={canvas.y(roof(ridge)) - 8} text-anchor="end">
               {text.memoryBound}
             </text>
-            <text x={canvas.x(ridge) + 7} y={canvas.bottom - 7}>
+            <text x={canvas.x(ridge) + 7} y={canvas.y(roof(ridge)) - 8}>
               {text.computeBound}
             </text>
             <path

@@ -92,7 +92,7 @@ function Comparison({ left, right }: Pair) {
           { title: text.figure, look: "muted", cell: (row) => row.title },
           { title: `${text.left} · #${left.id}`, cell: (row) => row.cell(left) },
           { title: `${text.right} · #${right.id}`, cell: (row) => row.cell(right) },
-          alike && { title: text.change, look: "end", cell: (row) => row.change },
+          alike && { title: text.change, look: "end optional", cell: (row) => row.change },
         ]}
       />
       <Section title={text.changes} plain>
@@ -141,7 +141,7 @@ export default function ComparePage() {
   const left = useSubmission(query.left ?? null);
   const right = useSubmission(query.right ?? null);
   return (
-    <Page title={text.compareTitle} actions={<Picker />}>
+    <Page title={text.compareTitle} width="roomy" actions={<Picker />}>
       {query.left && query.right ? (
         <Loaded resource={left}>
           {(before) => (

@@ -73,6 +73,8 @@ interface KernelsProps {
 export function Kernels({ profile, timing, chosen, onChoose }: KernelsProps) {
   const { kernels, emulated_shape: shape } = profile;
   const total = sum(kernels.map((kernel) => kernel.time_ns ?? 0));
+  // With one kernel, the summary under the verdict has said it already.
+  const summarised = kernels.length === 1 && profile.roofline !== null;
   const name = (kernel: KernelProfile) => (
     <label class="checkbox mono user-text">
       <input
@@ -106,9 +108,7 @@ export function Kernels({ profile, timing, chosen, onChoose }: KernelsProps) {
           },
         ]}
       />
-      {chosen.advice && !profile.summary?.includes(chosen.advice) && (
-        <Notice tone="accent">{chosen.advice}</Notice>
-      )}
+      {chosen.advice && !summarised && <Notice tone="accent">{chosen.advice}</Notice>}
       <div class="kernel-facts">
         <Resources kernel={chosen} />
         {chosen.instructions && <InstructionMix counts={chosen.instructions} />}

@@ -22,7 +22,7 @@ export function Provenance({ submission }: { submission: Submission }) {
   );
   return (
     <Section title={text.environment}>
-      <Facts facts={[[common.device, submission.device_name], ...facts]} />
+      <Facts facts={facts} />
       {judgings.length > 1 && (
         <Table
           label={text.judgings}

@@ -110,8 +110,8 @@ function CostliestLines({ lines, onLine }: { lines: LineProfile[]; onLine: Choic
   );
 }
 
-/** Brings the chosen line into view in each listing, without moving the page. */
-function useReveal(line: number) {
+/** Brings a line into view in each listing. The page itself moves only if the reader `asked`. */
+function useReveal(line: number, asked: boolean) {
   const root = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (line === 0) return;
@@ -122,21 +122,22 @@ function useReveal(line: number) {
       if (offset < 0 || offset > listing.clientHeight - 60)
         listing.scrollTop = top - listing.clientHeight / 3;
     }
-    root.current?.scrollIntoView({ block: "nearest" });
-  }, [line]);
+    if (asked) root.current?.scrollIntoView({ block: "nearest" });
+  }, [line, asked]);
   return root;
 }
 
 export function SourceProfile(props: Choice & { submission: Submission; kernel?: KernelProfile }) {
   const { source = "", language, findings = [] } = props.submission;
-  const { line, onLine } = props;
+  const { onLine } = props;
   const costs = props.kernel?.lines?.filter((cost) => cost.line > 0) ?? [];
   const instructions = props.kernel?.disassembly ?? [];
   const hottest = Math.max(...costs.map((cost) => cost.share)) || 1;
   const heat = (at: number) => (
     <Heat cost={costs.find((cost) => cost.line === at)} hottest={hottest} onLine={onLine} />
   );
-  const root = useReveal(line);
+  const line = props.line || (costs.find((cost) => cost.share === hottest)?.line ?? 0);
+  const root = useReveal(line, props.line > 0);
   return (
     <Section
       title={instructions.length > 0 ? text.sourceAndDisassembly : text.source}

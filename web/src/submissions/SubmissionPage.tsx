@@ -105,6 +105,7 @@ function Report({ submission, live }: { submission: Submission; live: LiveSubmis
   return (
     <Page
       title={text.submission({ id })}
+      width="roomy"
       lead={<Byline submission={submission} />}
       actions={<Actions submission={submission} previous={history[0]?.id} reload={live.reload} />}
     >

@@ -22,7 +22,7 @@ export function Page({
   actions,
   width,
   children,
-}: HeadedProps & { width?: "narrow" | "medium" | "wide" }) {
+}: HeadedProps & { width?: "narrow" | "medium" | "roomy" | "wide" }) {
   useTitle(title);
   return (
     <div class={`page ${width ?? ""}`}>

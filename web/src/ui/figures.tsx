@@ -69,19 +69,18 @@ export function Share({ share }: { share: number | null | undefined }) {
   );
 }
 
-/** One bar, two or three, so that the medals differ by more than colour. */
-const MEDAL_BARS: Record<MedalKind, string> = {
-  bronze: "M10 13.5V9",
-  silver: "M8 13.5V10.5M12 13.5V7",
-  gold: "M6.3 13.5V11M10 13.5V8.5M13.7 13.5V6",
-};
+/** One lit bar, two or three, so that the medals differ by more than colour. */
+const MEDAL_BARS = ["M6.3 13.5V11", "M10 13.5V8.5", "M13.7 13.5V6"];
+const LIT_BARS: Record<MedalKind, number> = { bronze: 1, silver: 2, gold: 3 };
 
 export function Medal({ medal }: { medal: MedalKind }) {
   return (
     <svg class={`medal ${medal}`} viewBox="0 0 20 20" role="img">
       <title>{medals[medal]}</title>
       <circle cx="10" cy="10" r="10" />
-      <path d={MEDAL_BARS[medal]} />
+      {MEDAL_BARS.map((bar, index) => (
+        <path key={bar} d={bar} opacity={index < LIT_BARS[medal] ? 0.8 : 0.18} />
+      ))}
     </svg>
   );
 }

@@ -65,11 +65,20 @@ export function Workspace(props: WorkspaceProps) {
     device: props.device ?? target.device.model,
     inputs: mode === "sample" ? input.inputs() : undefined,
   });
-  const judging = useJudging(draftName(scope, problem.slug, "submission"), compose, props);
+  const editor = useRef<EditorHandle>(null);
+  const judging = useJudging(draftName(scope, problem.slug, "submission"), compose, {
+    send: props.send,
+    onJudged(submission) {
+      const first = submission.findings?.find(({ line }) => line > 0);
+      // Someone who has typed on since is not to be scrolled away.
+      if (first && submission.source?.trim() === draft.source.trim())
+        editor.current?.showLine(first.line);
+      props.onJudged?.(submission);
+    },
+  });
   const { findings, source: judged } = judging.live.data ?? {};
   const marks = useMemo(() => marksOf(findings ?? [], judged ?? ""), [findings, judged]);
 
-  const editor = useRef<EditorHandle>(null);
   const [tab, setTab] = useState<"result" | "input">("result");
   const [width, setWidth] = useSplit("statement-width", 43);
   const [height, setHeight] = useSplit("editor-height", 58);
