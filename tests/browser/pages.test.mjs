@@ -1,6 +1,7 @@
 // What holds for every page: its weight, its reach, its languages and its failures.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { eventually } from "../support/stack.mjs";
 import {
   assertAccessible,
   assertFitsWidth,
@@ -10,6 +11,7 @@ import {
   link,
   MARKUP,
   PHONE,
+  row,
   see,
   settled,
   startSite,
@@ -29,10 +31,14 @@ const PAGES = [
   "/admin",
 ];
 
-const site = await startSite();
+const site = await startSite({ flags: ["--baselines=on"] });
 const admin = await site.stack.admin();
 await admin.submit();
-await (await site.stack.scriptedWorker()).judge();
+const worker = await site.stack.scriptedWorker();
+await eventually(async () => {
+  await worker.judgeAll({ time_ns: 50_000_000 });
+  return (await admin.get("/problems/vector-add/leaderboard")).baseline;
+});
 after(() => site.stop());
 
 function scriptsOf(page) {
@@ -73,6 +79,12 @@ for (const [name, settings] of Object.entries({
     }
   });
 }
+
+test("the baseline is marked on the board, and takes no rank", async (t) => {
+  const page = await site.open(t, "/problems/vector-add/leaderboard");
+  assert.match(await row(page, "baseline").innerText(), /^\s*baseline\s+\d\d-\S+\s+≈ 50.00 ms/);
+  await see(page.locator(".legend"), "Baseline");
+});
 
 test("the theme and the language are chosen once, and kept", async (t) => {
   const page = await site.open(t, "/ladders", { colorScheme: "light" });
