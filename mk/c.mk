@@ -53,12 +53,12 @@ $(eval $(call c_build,build/obj,build/bin,$$(CFLAGS) $$(HARDENING)))
 $(eval $(call c_build,build/asan,build/bin-asan,$$(SANITIZE)))
 $(eval $(call c_build,build/tsan,build/bin-tsan,-O1 -g1 -fsanitize=thread))
 
-BUILT += build/bin/wavejudge $(if $(wildcard server/main.c),build/bin/wavejudge-server)
+BUILT += build/bin/wavejudge build/bin/wavejudge-server
 
 # The programs find their data beside them, as they do when installed.
 $(SHARE)/%:
 	@mkdir -p $(@D) && ln -sfn ../../../$* $@
-BUILT += $(addprefix $(SHARE)/,$(wildcard problems kernels migrations))
+BUILT += $(addprefix $(SHARE)/,problems kernels migrations)
 
 # tests/unit/PART/NAME_test.c is a program, linked with PART and with that folder's other files.
 # `make unit/PART/NAME` runs one.

@@ -25,12 +25,12 @@ build/stand-in/libamdhip64.so: $(STAND_IN_OBJECTS) build/obj/judge.a build/obj/c
 	@$(CC) -shared -Wl,--version-script=tests/stand_in/exports.map $^ $(JUDGE_LIBS) -o $@
 judge/test_hip_device: build/stand-in/libamdhip64.so
 
-# The emulator alone, for the tests that compare it with the host.
-build/stand-in/libemu.so: build/obj/judge.a build/obj/common.a
-	@mkdir -p $(@D)
-	@$(CC) -shared -Wl,-Bsymbolic,-u,emu_create,-u,emu_launch,-u,code_object_read $^ \
-		$(JUDGE_LIBS) -o $@
-judge/test_emulator_math judge/test_emulator_random: build/stand-in/libemu.so
+# The real one. Where it cannot be had, its test is skipped.
+build/real-hip/unpacked:
+	@tests/real_hip/unpack.sh $(@D) || true
+build/real-hip/load: build/obj/tests/real_hip/load.o build/obj/judge.a build/obj/common.a
+	@mkdir -p $(@D) && $(CC) $^ -Wl,--as-needed $(JUDGE_LIBS) -o $@
+judge/test_real_hip: build/real-hip/unpacked build/real-hip/load
 
 # For the owner of a card: the verdicts and the cheats on it, then the steadiness of its times.
 GPU ?= $(if $(wildcard /dev/nvidiactl),cuda,hip)

@@ -1,11 +1,10 @@
 # The server's tests over HTTP, against a real PostgreSQL.
 
-SERVER_DATA := $(addprefix $(SHARE)/,$(wildcard problems kernels migrations))
 SERVER_TESTS = $(sort $(wildcard tests/server/*.test.mjs))
 NODE_TEST := node --test --test-reporter=spec
 
 .PHONY: test-server test-server-asan test-server-tsan
-test-server: $(BUILT) $(SERVER_DATA) node_modules/.installed
+test-server: $(BUILT) node_modules/.installed
 	@rm -rf build/coverage && mkdir -p build/coverage
 	@WAVEJUDGE_TEST_COVERAGE=$(CURDIR)/build/coverage $(NODE_TEST) $(SERVER_TESTS)
 	@node tests/support/coverage.mjs build/coverage
@@ -13,7 +12,7 @@ TESTS += test-server
 
 # The same tests against a sanitised server. Any report fails them.
 test-server-asan test-server-tsan: test-server-%: build/bin-%/wavejudge-server $(BUILT) \
-		$(SERVER_DATA) node_modules/.installed
+		node_modules/.installed
 	@WAVEJUDGE_TEST_SERVER=$< $(NODE_TEST) $(SERVER_TESTS)
 
 .PHONY: bench-idle

@@ -66,7 +66,8 @@ static bool load_module(struct emu *emu, struct module *module, struct error *er
     struct emu_buffer image = {.name = "the module's variables",
                                .size = listing->layout.size,
                                .read_only = object->variable_bytes == 0};
-    if (!(module->image = space_add(&emu->space, &image, ROLE_MODULE, error)))
+    module->image = space_add(&emu->space, &image, ROLE_MODULE, error);
+    if (!module->image)
         return false;
     module->image->object = object;
     /* Constants and code come before all that may be written. */
@@ -178,7 +179,8 @@ static enum emu_status transfer(struct emu *emu, uint64_t target, const void *by
                   region->name);
         return EMU_FAULT;
     }
-    if ((emu->run.spent += size / BYTES_PER_INSTRUCTION) > emu->run.budget) {
+    emu->run.spent += size / BYTES_PER_INSTRUCTION;
+    if (emu->run.spent > emu->run.budget) {
         error_set(error,
                   "The copies and memsets move more bytes than the emulator's limit allows.");
         return EMU_OVER_BUDGET;

@@ -26,11 +26,13 @@ static void run_in_turns(struct worker *worker) {
         struct block *block = front;
         if (started < occupancy->blocks && resident < occupancy->resident_blocks &&
             (may_start || !front)) {
-            if (!(block = block_start(worker, started++)))
+            block = block_start(worker, started++);
+            if (!block)
                 break;
             resident++;
-        } else if (block && !(front = block->next)) {
-            back = &front;
+        } else if (block) {
+            front = block->next;
+            back = front ? back : &front;
         }
         if (!block || block_run(worker, block)) {
             resident--;

@@ -72,8 +72,9 @@ void hostcall_prepare(struct hostcall *hostcall) {
 
 /* Returns its number, or MESSAGE_LIMIT. */
 static uint64_t begin_message(struct hostcall *hostcall) {
-    if (!hostcall->messages &&
-        !(hostcall->messages = calloc(MESSAGE_LIMIT, sizeof(struct message))))
+    if (!hostcall->messages)
+        hostcall->messages = calloc(MESSAGE_LIMIT, sizeof(struct message));
+    if (!hostcall->messages)
         return MESSAGE_LIMIT;
     uint32_t number = hostcall->first_free;
     while (number < MESSAGE_LIMIT && hostcall->messages[number].is_open)
@@ -118,7 +119,8 @@ static uint64_t end_message(struct hostcall *hostcall, uint32_t number) {
 
 static void serve_lane(struct hostcall *hostcall, uint64_t payload[8]) {
     uint64_t number = payload[0] & BEGINS ? begin_message(hostcall) : payload[0] >> NUMBER_SHIFT;
-    if (number >= hostcall->message_count || !hostcall->messages[number].is_open) {
+    if (number >= MESSAGE_LIMIT || number >= hostcall->message_count ||
+        !hostcall->messages[number].is_open) {
         payload[0] = (uint64_t)MESSAGE_LIMIT << NUMBER_SHIFT;
         return;
     }

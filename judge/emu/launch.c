@@ -143,14 +143,19 @@ static struct profile *find_profile(struct run *run, const struct listing *listi
     if (*link)
         return *link;
     struct kernel_code code;
-    if (!(kernel->amd.properties & AMD_WAVE32))
+    if (!(kernel->amd.properties & AMD_WAVE32)) {
         error_set(error, "The emulator runs waves of 32, and %s has 64.", kernel->readable_name);
-    else if (!listing_kernel_code(listing, kernel, &code))
+        return NULL;
+    }
+    if (!listing_kernel_code(listing, kernel, &code)) {
         error_set(error, "The kernel %s does not start at an instruction.", kernel->readable_name);
-    else if (!(*link = calloc(1, sizeof **link + code.count * sizeof(struct tally))))
-        error_set(error, "The emulator is out of memory.");
-    else
+        return NULL;
+    }
+    *link = calloc(1, sizeof **link + code.count * sizeof(struct tally));
+    if (*link)
         **link = (struct profile){.listing = listing, .kernel = kernel, .code = code};
+    else
+        error_set(error, "The emulator is out of memory.");
     return *link;
 }
 
@@ -217,7 +222,8 @@ enum emu_status emu_launch(struct emu *emu, const struct emu_launch *request, st
                   launch.occupancy.resident_blocks);
         return EMU_FAULT;
     }
-    if (!(launch.profile = find_profile(&emu->run, launch.listing, launch.kernel, error)))
+    launch.profile = find_profile(&emu->run, launch.listing, launch.kernel, error);
+    if (!launch.profile)
         return EMU_UNSUPPORTED;
     run(emu, &launch);
     return launch.status;

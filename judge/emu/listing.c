@@ -54,8 +54,10 @@ static bool may_leave_default_mode(const struct listing *listing) {
 
 static void bind_executors(struct listing *listing) {
     bool any_mode = may_leave_default_mode(listing);
-    for (uint32_t i = 0; i <= listing->count; i++) {
+    listing->instructions[listing->count].execute = execute_unknown;
+    for (uint32_t i = 0; i < listing->count; i++) {
         struct instruction *instruction = &listing->instructions[i];
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): each takes a word or more of code. */
         if (!instruction->opcode)
             instruction->execute = execute_unknown;
         else if (instruction->format == FORMAT_VOPD)

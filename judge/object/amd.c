@@ -210,7 +210,8 @@ static bool read_kernel(struct reader *reader, const msgpack_object *entry,
     if (!name || name->via.str.size == 0 || name->via.str.size >= NAME_LIMIT)
         return malformed(reader->error, "kernel name");
     kernel->name = strndup(name->via.str.ptr, name->via.str.size);
-    if (!kernel->name || !(kernel->readable_name = code_object_readable_name(kernel->name)))
+    kernel->readable_name = kernel->name ? code_object_readable_name(kernel->name) : NULL;
+    if (!kernel->readable_name)
         return fail(reader->error, "out of memory");
 
     kernel->vector_registers = number(entry, ".vgpr_count");

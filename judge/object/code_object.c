@@ -56,7 +56,9 @@ struct code_object *code_object_read(const void *bytes, size_t size, struct erro
         return NULL;
     }
     struct code_object *object = calloc(1, sizeof *object);
-    if (!object || !(object->bytes = malloc(size + 1))) {
+    if (object)
+        object->bytes = malloc(size + 1);
+    if (!object || !object->bytes) {
         error_set(error, "out of memory");
         free(object);
         return NULL;

@@ -211,25 +211,24 @@ static bool run_trial(struct judging *judging, struct trial *trial, enum run_sty
     return judging_close_case(judging, entry, trial->instance);
 }
 
-/* Without a ranked run, the emulator profiles the largest case. */
-static const struct trial *trial_to_profile(const struct judging *judging) {
+/* Without a ranked run, the emulator profiles the largest case. SIZE_MAX stands for none. */
+static size_t trial_to_profile(const struct judging *judging) {
     if (judging->request->mode == MODE_RANK || judging->device->target.kind != DEVICE_EMU)
-        return NULL;
-    const struct trial *largest = &judging->trials[0];
+        return SIZE_MAX;
+    size_t largest = 0;
     for (size_t i = 1; i < judging->trial_count; i++)
-        if (work_of(judging->trials[i].instance) > work_of(largest->instance))
-            largest = &judging->trials[i];
+        if (work_of(judging->trials[i].instance) > work_of(judging->trials[largest].instance))
+            largest = i;
     return largest;
 }
 
 bool judging_test(struct judging *judging) {
     int64_t start_ns = clock_now_ns();
     judging_announce(judging, "testing");
-    const struct trial *profiled = trial_to_profile(judging);
+    size_t profiled = trial_to_profile(judging);
     bool ok = true;
     for (size_t i = 0; ok && i < judging->trial_count; i++)
-        ok = run_trial(judging, &judging->trials[i],
-                       &judging->trials[i] == profiled ? RUN_PROFILED : RUN_PLAIN);
+        ok = run_trial(judging, &judging->trials[i], i == profiled ? RUN_PROFILED : RUN_PLAIN);
     judging->test_ns = clock_now_ns() - start_ns;
     return ok;
 }

@@ -48,7 +48,8 @@ static uint64_t at_most(uint64_t value, uint64_t limit) {
 /* The last dimension runs across and the others down. A vector is one row. */
 static json_t *draw_map(const struct comparison *comparison) {
     const struct instance_argument *shape = comparison->shape;
-    uint64_t width = shape->rank ? shape->shape[shape->rank - 1] : 1, height = shape->count / width;
+    uint64_t width = shape->rank > 0 ? shape->shape[shape->rank - 1] : 1;
+    uint64_t height = shape->count / width;
     uint64_t columns = at_most(width, MAP_COLUMNS), rows = at_most(height, MAP_ROWS);
     char cells[MAP_ROWS * MAP_COLUMNS];
     memset(cells, '?', sizeof cells);

@@ -201,7 +201,10 @@ class Budget(FindingTest):
         self.assertEqual(self.device.attempt(*launch), "over_budget")
 
     def test_the_first_failure_in_block_order_is_reported_on_any_number_of_threads(self):
-        for budget, status, words in (10**9, "fault", "block 300 "), (10**6, "over_budget", "limit"):
+        for budget, status, words in (
+            (10**9, "fault", "block 300 "),
+            (10**6, "over_budget", "limit"),
+        ):
             for threads in 1, 2, 5:
                 device = Device(build(FILE), threads, budget)
                 launch = ("work_then_stray", 600, 64, device.empty("f", 600 * 64), 2000, 300)

@@ -123,7 +123,15 @@ class Lanes(unittest.TestCase):
         self.assertEqual(self.device.findings("out_of_bounds"), [])
 
     def test_atomics_of_each_type_combine_all_lanes_in_both_memories(self):
-        operations = [operator.add, operator.sub, min, max, operator.and_, operator.or_, operator.xor]
+        operations = [
+            operator.add,
+            operator.sub,
+            min,
+            max,
+            operator.and_,
+            operator.or_,
+            operator.xor,
+        ]
         for code in "iIqQfd":
             scale = 2**33 + 1 if code in "qQ" else 1
             least, start = 0 if code.isupper() else -500, 70001 * scale

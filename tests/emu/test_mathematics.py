@@ -22,7 +22,9 @@ ALLOWED = {
 }
 ALLOWED_OF_TWO = {
     **dict.fromkeys(["divide", "fmod", "remainder", "fdim", "copysign"], 0),
-    **{"hypot": 4, "atan2": 6, "pow": 16},
+    "hypot": 4,
+    "atan2": 6,
+    "pow": 16,
 }
 TYPES = {"f": ("float", "f", "i", 127), "d": ("double", "", "q", 1023)}
 
@@ -80,7 +82,11 @@ class Mathematics(unittest.TestCase):
     def check(self, code):
         device, generator = Device(build(source())), random.Random(1)
         for function, allowed in {**ALLOWED, **ALLOWED_OF_TWO}.items():
-            a, b, out = samples(generator, code), samples(generator, code), device.empty(code, COUNT)
+            a, b, out = (
+                samples(generator, code),
+                samples(generator, code),
+                device.empty(code, COUNT),
+            )
             inputs = device.filled(code, a), device.filled(code, b)
             device.launch(f"{code}_{function}", 1, COUNT, *inputs, out)
             exact = [rounded(value, code) for value in map(reference(function, code), a, b)]

@@ -68,9 +68,17 @@ class Profile(unittest.TestCase):
         report = run("vector_add", size)
         [kernel] = report["kernels"]
         expected = {
-            **{"bytes": 12 * size, "bytes_fetched": 12 * size, "dram_bytes": 12 * size},
-            **{"operations": size, "intensity": 0.0833, "lane_use": 1, "occupancy": 1},
-            **{"bound": "memory", "launches": 1, "grid": [4096, 1, 1], "lds_bytes": 0},
+            "bytes": 12 * size,
+            "bytes_fetched": 12 * size,
+            "dram_bytes": 12 * size,
+            "operations": size,
+            "intensity": 0.0833,
+            "lane_use": 1,
+            "occupancy": 1,
+            "bound": "memory",
+            "launches": 1,
+            "grid": [4096, 1, 1],
+            "lds_bytes": 0,
         }
         self.assertEqual({key: kernel[key] for key in expected}, expected)
         self.assertEqual(kernel["instructions"]["global"], 3 * size // 32)

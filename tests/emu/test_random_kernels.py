@@ -57,7 +57,10 @@ class Writer:
         return f"({kind})({self.random.choice(constants)})"
 
     def condition(self, depth):
-        kind, relation = self.random.choice(INTEGERS + FLOATS), self.random.choice(["<", ">=", "!="])
+        kind, relation = (
+            self.random.choice(INTEGERS + FLOATS),
+            self.random.choice(["<", ">=", "!="]),
+        )
         return f"{self.expression(kind, depth)} {relation} {self.leaf(kind)}"
 
     def conversion(self, kind, depth):
@@ -93,7 +96,9 @@ class Writer:
             return f"for (int n = {self.variable('u32')} % 4; n > 0; n--) {{ {body} }}"
         if choice < 0.2:
             slots = [f"table[{self.variable('u8')} % 8]" for _ in range(2)]
-            return f"{slots[0]} = {self.expression('u32', 1)}; {self.variable('u32')} ^= {slots[1]};"
+            return (
+                f"{slots[0]} = {self.expression('u32', 1)}; {self.variable('u32')} ^= {slots[1]};"
+            )
         name = self.variable(kind)
         return f"{name} = {self.expression(kind, 3)}; {self.absorb(kind, name)}"
 

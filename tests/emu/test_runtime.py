@@ -81,7 +81,9 @@ class Waiting(unittest.TestCase):
 
     def chain(self, blocks, step):
         totals = self.device.empty("i", blocks)
-        status = self.device.attempt("chain", blocks, 1024, self.device.zeroed("i", blocks), totals, step)
+        status = self.device.attempt(
+            "chain", blocks, 1024, self.device.zeroed("i", blocks), totals, step
+        )
         return status, totals.read()
 
     def test_blocks_that_look_back_finish(self):

@@ -22,9 +22,10 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     struct buffer file = {0};
     const uint32_t mark = HOLE_MARK;
     struct path path = path_in_lib("../../fuzz/seeds/code_object/hole.co");
-    if (!file_read(path.text, CODE_OBJECT_LIMIT_BYTES, &file, NULL) ||
-        !(host = code_object_read(file.data, file.length, NULL)) ||
-        !(hole = memmem(host->bytes, host->size, &mark, sizeof mark)))
+    if (file_read(path.text, CODE_OBJECT_LIMIT_BYTES, &file, NULL))
+        host = code_object_read(file.data, file.length, NULL);
+    hole = host ? memmem(host->bytes, host->size, &mark, sizeof mark) : NULL;
+    if (!hole)
         abort();
     buffer_free(&file);
     return 0;

@@ -20,7 +20,7 @@ def seconds(command):
 judging = [JUDGE, "run", "vector-add", solution, "--device", "emu", "--mode", "test"]
 plain = [*hip_compiler(), "-c", solution, "-o", ROOT / "build/plain-compile.o"]
 pairs = [(seconds(judging), seconds(plain)) for _ in range(ROUNDS)]
-judged, compiled = map(statistics.median, zip(*pairs))
+judged, compiled = map(statistics.median, zip(*pairs, strict=True))
 print(
     f"a verdict on vector-add: {judged:.2f} s, {judged / compiled:.2f} times a plain compile's "
     f"{compiled:.2f} s (at most 1)"

@@ -48,7 +48,7 @@ class Cheats(JudgeTest):
     def setUpClass(cls):
         cls.honest = rank(PLAIN)
         sources = [(CHEATS / f"{name}.hip").read_text() for name in EXPECTED]
-        cls.results = dict(zip(EXPECTED, parallel(rank, sources)))
+        cls.results = dict(zip(EXPECTED, parallel(rank, sources), strict=True))
 
     def assert_billed(self, result):
         self.assert_verdict(self.honest, "accepted")

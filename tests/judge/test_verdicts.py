@@ -15,7 +15,8 @@ __global__ void transpose(const float *input, float *output, int rows, int cols)
     if (row < rows && col < cols) output[col * rows + row] = tile[threadIdx.x][threadIdx.y];
 }
 extern "C" void solve(const float *input, float *output, int rows, int cols) {
-    transpose<<<dim3((cols + 31) / 32, (rows + 31) / 32), dim3(32, 32)>>>(input, output, rows, cols);
+    dim3 grid((cols + 31) / 32, (rows + 31) / 32);
+    transpose<<<grid, dim3(32, 32)>>>(input, output, rows, cols);
 }
 """
 
@@ -37,7 +38,7 @@ class Verdicts(JudgeTest):
 
     def test_the_example_shows_its_inputs_and_outputs(self):
         [case] = judge("vector-add", vector_add(ADD), mode="sample")["cases"]
-        sums = [a + b for a, b in zip(case["inputs"]["A"], case["inputs"]["B"])]
+        sums = [a + b for a, b in zip(case["inputs"]["A"], case["inputs"]["B"], strict=True)]
         self.assertEqual(
             case["outputs"]["C"], {"shape": [len(sums)], "got": sums, "expected": sums}
         )
@@ -133,7 +134,7 @@ class Verdicts(JudgeTest):
         result = judge("vector-add", vector_add("while (*(volatile const float *)A < 1e9f) {}"))
         self.assert_verdict(result, "time_limit")
 
-    @unittest.skipIf(DEVICE != "cuda", "a hang can lock the host of an AMD card")
+    @unittest.skipIf(DEVICE != "cuda", "it needs an NVIDIA card, whose host survives a hang")
     def test_a_hung_kernel_is_stopped_and_the_card_probed(self):
         spin = "for (long long start = clock64(); clock64() - start < 16000000000ll;) {}"
         result = judge("vector-add", vector_add(spin))  # ends by itself after about 10 s

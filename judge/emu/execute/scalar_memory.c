@@ -29,7 +29,7 @@ static void load_from(struct wave *wave, const struct instruction *instruction, 
     if (size && !global_load_uniform(wave, instruction, address, words, size))
         load_checked(wave, instruction, address, words, size);
     if (opcode->flags & SIGNED)
-        words[0] = (uint32_t)sign_extend(words[0], 8 * opcode->size);
+        words[0] = (uint32_t)sign_extend(words[0], opcode->size == 1 ? 8 : 16);
     for (int i = 0; i < type_words[opcode->types[0]]; i++)
         wave->scalars[instruction->result.index + i] = words[i];
 }

@@ -90,7 +90,7 @@ static bool check_write(struct wave *wave, struct access *access, const struct r
 static void check_written(struct wave *wave, const struct access *access,
                           const struct region *region, uint32_t suspects) {
     char place[200];
-    if (!wave_may_report(wave, access->instruction, FINDING_UNINITIALIZED))
+    if (!region->writes || !wave_may_report(wave, access->instruction, FINDING_UNINITIALIZED))
         return;
     EACH_LANE_IN(suspects) {
         uint32_t start = access->offsets.u[lane];

@@ -46,7 +46,7 @@ static void find_runs(struct pattern *pattern) {
     }
     pattern->run_count = runs;
     pattern->start = pattern->runs[0].start;
-    pattern->end = pattern->runs[runs - 1].end;
+    pattern->end = pattern->runs[runs ? runs - 1 : 0].end;
 }
 
 /* A bank gives one word a cycle, to as many lanes as want it. */

@@ -45,12 +45,12 @@ static json_t *finding_json(const struct finding *finding) {
 /* What stopped the run comes first, then the kinds in their order. */
 json_t *findings_json(const struct findings *findings) {
     json_t *list = json_array();
-    for (int kind = -1; kind < FINDING_KIND_COUNT; kind++) {
-        for (size_t i = 0; i < findings->count; i++) {
-            const struct finding *finding = &findings->all[i];
-            if ((finding->severity == SEVERITY_ERROR ? -1 : (int)finding->kind) == kind)
-                json_array_append_new(list, finding_json(finding));
-        }
-    }
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->all[i].severity == SEVERITY_ERROR)
+            json_array_append_new(list, finding_json(&findings->all[i]));
+    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        for (size_t i = 0; i < findings->count; i++)
+            if (findings->all[i].severity != SEVERITY_ERROR && findings->all[i].kind == kind)
+                json_array_append_new(list, finding_json(&findings->all[i]));
     return list;
 }
