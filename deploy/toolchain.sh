@@ -9,13 +9,11 @@
 set -euo pipefail
 shopt -s nullglob
 
-readonly suites=(forky sid)
-readonly keyring=/usr/share/keyrings/debian-archive-keyring.gpg
+# shellcheck source=deploy/newer-debian.sh
+source "$(dirname "$0")/newer-debian.sh"
 
 mkdir -p "${1:?usage: deploy/toolchain.sh FOLDER}"
 folder=$(realpath "$1")
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 
 say() {
     echo "toolchain: $*" >&2
@@ -65,25 +63,6 @@ try_root() {
     return 1
 }
 
-debian_mirror() {
-    local release
-    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-    # shellcheck disable=SC2016 # apt expands these fields
-    apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' |
-        awk -v own="^($release|(old)*stable|testing|unstable)\$" '$2 ~ own && !found++ { print $1 }
-            END { exit !found }'
-}
-
-# apt, with a sources list and a state of its own. It checks signatures as usual.
-private_apt() {
-    local tool=$1
-    shift
-    "$tool" -q -o Dir::Etc::SourceList="$scratch/sources.list" -o Dir::Etc::SourceParts=- \
-        -o Dir::State::Lists="$scratch/lists" -o Dir::State::Status=/dev/null \
-        -o Dir::Cache="$scratch/cache" -o Acquire::Languages=none -o Acquire::Retries=3 \
-        -o APT::Sandbox::User="$(id -un)" -o Debug::NoLocking=true "$@"
-}
-
 unpack() {
     rm -f "$scratch"/*.deb
     (cd "$scratch" && private_apt apt-get download "$@" >/dev/null) || return 1
@@ -96,10 +75,8 @@ unpack() {
 # Device libraries from a newer LLVM than the compiler's cannot be read, so each is tried in turn.
 try_suite() {
     local libraries
-    mkdir -p "$scratch/lists/partial" "$scratch/cache/archives/partial"
-    echo "deb [signed-by=$keyring] $1 $2 main" >"$scratch/sources.list"
-    say "fetching HIP headers and device libraries from Debian's $2 suite"
-    private_apt apt-get update >/dev/null || return 1
+    open_suite "$1" || return 1
+    say "fetching HIP headers and device libraries from Debian's $1 suite"
     rm -rf "${folder:?}/usr"
     unpack libamdhip64-dev || return 1
     unpack libhipcub-dev librocprim-dev librocthrust-dev ||
@@ -117,10 +94,9 @@ mapfile -t compilers < <(newest_first /usr/lib/llvm-{19,[2-9][0-9]}*/bin/clang; 
 try_root "$rocm" "$rocm/lib/llvm/bin/clang" "$rocm/llvm/bin/clang" && exit
 try_root /usr "${compilers[@]}" && exit
 try_root "$folder/usr" "${compilers[@]}" && exit
-if [[ -x ${compilers[0]} && -f $keyring ]] && mirror=$(debian_mirror); then
-    for suite in "${suites[@]}"; do
-        try_suite "$mirror" "$suite" && exit
-    done
+if [[ -x ${compilers[0]} ]]; then
+    try_suite forky && exit
+    try_suite sid && exit
 fi
 
 [[ -s $scratch/log ]] && head -n 20 "$scratch/log" >&2
