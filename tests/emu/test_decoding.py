@@ -24,9 +24,8 @@ SYMBOLIC = re.compile(
     r"|buffer_prefetch|atc_probe|barrier_signal)|ds_swizzle"
 )
 
-# For a 16-bit operand, LLVM cuts the literal, and may show a constant by its bits.
+# For a 16-bit operand, LLVM may show a constant by its bits.
 SPELLINGS = {
-    "0x12345678": "0x5678",
     "0x3800": "0.5",
     "0xc000": "-2.0",
     "0.15915494309189532": "0.15915494",

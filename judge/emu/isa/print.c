@@ -42,10 +42,18 @@ static void print_scalar(struct buffer *out, unsigned index, unsigned words) {
         buffer_puts(out, index == SCALAR_M0 ? "m0" : index == SCALAR_SCC ? "src_scc" : "null");
 }
 
-static void print_constant(struct buffer *out, const struct operand *operand) {
+/* Whether a vector instruction takes just 16 bits of the operand. */
+static bool is_half(const struct instruction *instruction, const struct operand *operand) {
+    return type_is_16_bit(operand->type) &&
+           opcode_costs[instruction_cost(instruction)].kind == KIND_VECTOR &&
+           instruction->format != FORMAT_VOP3P && !instruction_has(instruction, PACKED);
+}
+
+static void print_constant(struct buffer *out, const struct operand *operand, bool half) {
     unsigned code = operand->index;
+    uint32_t literal = operand->type == F64 ? operand->high : operand->low;
     if (code == CODE_LITERAL)
-        buffer_printf(out, "0x%x", operand->type == F64 ? operand->high : operand->low);
+        buffer_printf(out, "0x%x", half ? literal & 0xffff : literal);
     else if (code >= CODE_FIRST_FLOAT)
         buffer_puts(out, float_names[code - CODE_FIRST_FLOAT]);
     else if (code >= CODE_SHARED_BASE)
@@ -70,13 +78,12 @@ static void print_operand(struct printer *printer, const struct operand *operand
     begin_operand(printer);
     buffer_printf(out, "%s%s", wraps ? "neg(" : negated ? "-" : "", absolute ? "|" : "");
     if (operand->place == PLACE_CONSTANT)
-        print_constant(out, operand);
+        print_constant(out, operand, is_half(instruction, operand));
     else if (operand->place == PLACE_SCALAR)
         print_scalar(out, operand->index, type_words[operand->type]);
     else
         print_range(out, "v", operand->index, type_words[operand->type]);
-    if (operand->place == PLACE_VECTOR && type_is_16_bit(operand->type) &&
-        instruction->format != FORMAT_VOP3P && !instruction_has(instruction, PACKED))
+    if (operand->place == PLACE_VECTOR && is_half(instruction, operand))
         buffer_puts(out, operand->modifiers & UPPER ? ".h" : ".l");
     buffer_puts(out, absolute ? "|" : wraps ? ")" : "");
 }
