@@ -127,7 +127,7 @@ struct block *block_start(struct worker *worker, uint64_t number) {
     block->barrier_signals = block->polls = 0;
     block->waiting = false;
     memset(block->near_cache, 0, sizeof block->near_cache);
-    memset(block->lds, EMU_POISON, launch->lds_bytes);
+    memset(block->lds, LDS_LEFTOVER, launch->lds_bytes);
     worker->start_costs += 8 + launch->lds_bytes / 512;
     race_begin_block(worker, block);
     for (uint32_t i = 0; i < launch->waves_per_block; i++)
@@ -141,12 +141,17 @@ HOT static void run_slice(struct worker *worker, struct wave *wave) {
     const struct instruction *own = worker->first_instruction;
     const size_t own_count = worker->launch->code.count;
     uint32_t done = 0;
+    wave->has_read_lds = false;
     while (wave->state == WAVE_RUNNING && done < SLICE_INSTRUCTIONS) {
         const struct instruction *instruction = wave->next, *last = &all[instruction->last];
         if ((size_t)(instruction - own) >= own_count) {
             wave_fault(wave, instruction, 0, FINDING_FAULT, "runs off the end of its code.");
             break;
         }
+        /* On a card, waves are seldom so far apart that one overwrites what another has yet to
+         * read. */
+        if (instruction->starts_lds_stores && wave->has_read_lds)
+            break;
         struct tally *tally = &worker->tallies[instruction - own];
         tally->count++;
         tally->lanes += (uint64_t)__builtin_popcount(wave_exec(wave));

@@ -76,6 +76,26 @@ static bool is_exec(const struct operand *operand) {
     return operand->place == PLACE_SCALAR && operand->index == SCALAR_EXEC;
 }
 
+static unsigned action_of(const struct instruction *instruction) {
+    return instruction->opcode ? instruction->opcode->action : ACTION_NONE;
+}
+
+/* A wave may give way to the others before each group of stores, so a stretch starts there. */
+static void cut_before_lds_stores(struct listing *listing) {
+    struct instruction *all = listing->instructions;
+    bool storing = false;
+    for (uint32_t i = 1; i < listing->count; i++) {
+        storing = storing && all[i - 1].last != i - 1;
+        if (all[i].format != FORMAT_DS)
+            continue;
+        bool stores = action_of(&all[i]) == ACTION_STORE;
+        all[i].starts_lds_stores = stores && !storing;
+        storing = stores;
+        if (all[i].starts_lds_stores)
+            all[i - 1].last = i - 1;
+    }
+}
+
 static void cut_into_stretches(struct listing *listing) {
     struct instruction *all = listing->instructions;
     for (uint32_t i = 0; i <= listing->count; i++) {
@@ -90,6 +110,7 @@ static void cut_into_stretches(struct listing *listing) {
         if (entry != NO_INSTRUCTION && entry > 0)
             all[entry - 1].last = entry - 1;
     }
+    cut_before_lds_stores(listing);
     for (uint32_t i = listing->count + 1; i-- > 0;) {
         bool ends = all[i].last == i;
         if (!ends)
@@ -98,10 +119,6 @@ static void cut_into_stretches(struct listing *listing) {
             !ends && all[i + 1].execute == execute_nothing && all[i + 1].stride < UINT16_MAX;
         all[i].stride = skips ? (uint16_t)(all[i + 1].stride + 1) : 1;
     }
-}
-
-static unsigned action_of(const struct instruction *instruction) {
-    return instruction->opcode ? instruction->opcode->action : ACTION_NONE;
 }
 
 static bool is_barrier(const struct instruction *instruction) {

@@ -9,6 +9,9 @@
 #define LOADS_IN_FLIGHT 64
 #define NEAR_CACHE_LINES 256
 
+/* What fills a new block's LDS. On a card that is an earlier block's data: wrong, but finite. */
+#define LDS_LEFTOVER 0x4d
+
 struct worker;
 
 enum wave_state {
@@ -37,6 +40,7 @@ struct wave {
     uint32_t load_count;
     int64_t load_arrivals[LOADS_IN_FLIGHT]; /* twice the cycle, plus 1 after a miss */
 
+    bool has_read_lds; /* in its present turn */
     uint64_t polled_address;
     uint32_t repeated_polls;
     uint32_t call_line; /* of the latest call that the submission made */

@@ -87,6 +87,7 @@ class Uninitialized(FindingTest):
         self.assert_clean()
         self.device.launch("shared_shifted", 1, 32, self.out, 1, 0)
         self.assert_finding("uninitialized", "shared read", "Thread 31", "byte 128")
+        self.assertEqual(self.out.read()[31] * 0, 0)  # a leftover, as on a card, and no NaN
 
     def test_a_local_array_is_checked(self):
         self.device.launch("local_array", 1, 32, self.out, 10, 8)
@@ -116,6 +117,17 @@ class Races(FindingTest):
         self.assert_clean()
         self.device.launch("reuse_tile", 1, 64, self.counting, self.out, 2, 0)
         self.assert_race("reuse write", "reuse read")
+
+    def test_a_wave_does_not_run_so_far_ahead_that_it_spoils_a_tile_in_use(self):
+        outputs = []
+        for barrier in 1, 0:
+            self.device.launch("reuse_tile", 1, 64, self.counting, self.out, 2, barrier)
+            outputs.append(self.out.read()[:64])
+        self.assertEqual(outputs[0], outputs[1])
+
+    def test_a_missing_barrier_after_a_write_spoils_the_output(self):
+        self.device.launch("reverse_tile", 1, 64, self.counting, self.out, 0)
+        self.assertNotEqual(self.out.read()[0], self.counting.read()[63])
 
     def test_a_race_is_found_when_the_output_is_right(self):
         self.device.launch("lucky_broadcast", 1, 64, self.counting, self.out)

@@ -106,7 +106,8 @@ struct instruction {
     uint32_t ordinal; /* how many instructions stand before it; a dual one counts once */
     uint32_t cycle;   /* when a lone wave would reach it, running from the top without a jump */
     uint32_t line;
-    bool polls; /* a read by which a wave waits for another, or learns of its work */
+    bool polls;             /* a read by which a wave waits for another, or learns of its work */
+    bool starts_lds_stores; /* the first of one or more, with no other use of LDS between them */
 };
 
 /*

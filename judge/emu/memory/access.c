@@ -35,11 +35,11 @@ INLINE void load_octet(union row *restrict out, const unsigned char *restrict me
 }
 
 INLINE uint32_t load(struct access *access, const struct pattern *pattern,
-                     const unsigned char *memory, unsigned size) {
+                     const unsigned char *memory, unsigned size, uint32_t garbage) {
     union row loaded[4], *out = access->lanes == ALL_LANES ? access->result : loaded;
     for (int octet = 0; octet < LANES / 8; octet++)
         load_octet(out, memory, access->offsets.u, 8 * octet, pattern->octets[octet], size);
-    uint32_t poison = size < 4 ? POISON_WORD >> (32 - 8 * size) : POISON_WORD, poisoned = 0;
+    uint32_t poison = size < 4 ? garbage >> (32 - 8 * size) : garbage, poisoned = 0;
     for (unsigned word = 0; word < (size + 3) / 4; word++) {
         poisoned |= row_lanes_equal(&out[word], poison);
         if (out == loaded)
@@ -57,7 +57,7 @@ INLINE void store(const struct access *access, unsigned char *memory, unsigned s
     }
 }
 
-static uint32_t update(struct access *access, unsigned char *memory) {
+static uint32_t update(struct access *access, unsigned char *memory, uint32_t garbage) {
     uint32_t poisoned = 0;
     EACH_LANE_IN(access->lanes) {
         unsigned char *at = memory + access->offsets.u[lane];
@@ -69,37 +69,38 @@ static uint32_t update(struct access *access, unsigned char *memory) {
             memcpy(at, &value, 4);
         for (unsigned word = 0; access->result && word < access->size / 4; word++)
             access->result[word].u[lane] = old[word];
-        poisoned |= (uint32_t)(old[0] == POISON_WORD) << lane;
+        poisoned |= (uint32_t)(old[0] == garbage) << lane;
     }
     return poisoned;
 }
 
 INLINE uint32_t move(struct access *access, const struct pattern *pattern, unsigned char *memory,
-                     unsigned size) {
+                     unsigned size, uint32_t garbage) {
     if (access->action == ACTION_LOAD)
-        return load(access, pattern, memory, size);
+        return load(access, pattern, memory, size, garbage);
     store(access, memory, size);
     return 0;
 }
 
 HOT uint32_t access_perform(struct access *access, const struct pattern *pattern,
-                            unsigned char *memory) {
+                            unsigned char *memory, uint8_t filler) {
+    uint32_t garbage = 0x01010101U * filler;
     if (action_is_atomic(access->action))
-        return update(access, memory);
+        return update(access, memory, garbage);
     /* Each size gets code of its own. */
     switch (access->size) {
     case 1:
-        return move(access, pattern, memory, 1);
+        return move(access, pattern, memory, 1, garbage);
     case 2:
-        return move(access, pattern, memory, 2);
+        return move(access, pattern, memory, 2, garbage);
     case 4:
-        return move(access, pattern, memory, 4);
+        return move(access, pattern, memory, 4, garbage);
     case 8:
-        return move(access, pattern, memory, 8);
+        return move(access, pattern, memory, 8, garbage);
     case 12:
-        return move(access, pattern, memory, 12);
+        return move(access, pattern, memory, 12, garbage);
     default:
-        return move(access, pattern, memory, 16);
+        return move(access, pattern, memory, 16, garbage);
     }
 }
 

@@ -76,11 +76,11 @@ struct pattern {
 const struct pattern *access_pattern(struct wave *wave, struct access *access, bool in_lds);
 
 /*
- * Carries out an access that is in bounds. Returns the lanes that loaded a word of poison, which
- * may never have been written.
+ * Carries out an access that is in bounds. Returns the lanes that loaded a word of `filler`
+ * bytes, which may never have been written.
  */
-uint32_t access_perform(struct access *access, const struct pattern *pattern,
-                        unsigned char *memory);
+uint32_t access_perform(struct access *access, const struct pattern *pattern, unsigned char *memory,
+                        uint8_t filler);
 
 /* Whether a store or an atomic would change what one lane points at. */
 bool access_changes(const struct access *access, uint32_t lane, const unsigned char *memory);

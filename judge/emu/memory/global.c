@@ -189,7 +189,7 @@ HOT static void perform(struct wave *wave, struct access *access, struct region 
     if (region->writes)
         race_check_global(wave, access, region);
     bool progressed = polls && swapped_any(access, region->bytes);
-    uint32_t poisoned = access_perform(access, pattern, region->bytes);
+    uint32_t poisoned = access_perform(access, pattern, region->bytes, EMU_POISON);
     if (poisoned && region->uninitialized && !atomic)
         check_written(wave, access, region, poisoned);
     if (polls)

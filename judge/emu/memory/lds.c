@@ -56,6 +56,7 @@ INLINE bool acquires(const struct wave *wave, const struct access *access) {
 
 void lds_access(struct wave *wave, struct access *access) {
     uint32_t size = wave->worker->launch->lds_bytes;
+    wave->has_read_lds |= access->action == ACTION_LOAD;
     while (access->lanes) {
         const struct pattern *pattern = access_pattern(wave, access, true);
         int64_t first = access->offsets.u[__builtin_ctz(access->lanes)];
@@ -68,7 +69,7 @@ void lds_access(struct wave *wave, struct access *access) {
             check_written(wave, access, access->lanes);
         race_check_lds(wave, access, (uint32_t)(first + pattern->start),
                        (uint32_t)(first + pattern->end));
-        uint32_t poisoned = access_perform(access, pattern, wave->block->lds);
+        uint32_t poisoned = access_perform(access, pattern, wave->block->lds, LDS_LEFTOVER);
         if (poisoned && access->action == ACTION_LOAD)
             check_written(wave, access, poisoned);
         if (acquires(wave, access))
