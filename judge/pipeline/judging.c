@@ -79,11 +79,15 @@ bool judging_open_device(struct judging *judging) {
     return session_open(judging->session, &judging->harness, &judging->outcome);
 }
 
+void trial_forget(struct trial *trial) {
+    plan_free(&trial->plan);
+    outcome_free(&trial->empty_launch);
+    *trial = (struct trial){.instance = trial->instance};
+}
+
 bool judging_record(struct judging *judging, struct trial *trial,
                     const uint32_t choices[PLAN_CHOICE_LIMIT], struct outcome *outcome) {
-    plan_free(&trial->plan);
-    trial->plan = (struct plan){0};
-    trial->recorded = false;
+    trial_forget(trial);
     if (!program_record(judging->program, trial->instance, choices, &trial->plan, outcome))
         return false;
     const struct code_object *modules[DEVICE_MODULE_LIMIT];
@@ -95,6 +99,7 @@ bool judging_record(struct judging *judging, struct trial *trial,
                       "The submission compiles more than %d kernels.", DEVICE_MODULE_LIMIT);
     for (size_t i = 0; i < setting.module_count; i++)
         modules[i] = program_module(judging->program, i);
+    plan_drop_empty_launches(&trial->plan, &setting, &trial->empty_launch);
     trial->recorded = plan_validate(&trial->plan, &setting, outcome);
     return trial->recorded;
 }
@@ -107,13 +112,28 @@ json_t *judging_open_case(struct judging *judging, const struct instance *instan
     return json_array_append_new(judging->cases, entry) == 0 ? entry : NULL;
 }
 
-bool judging_close_case(struct judging *judging, json_t *entry, const struct instance *instance) {
+/* A launch of no blocks is harmless if the output is right, and the likely cause if it is not. */
+static void weigh_empty_launch(const struct trial *trial, struct outcome *outcome) {
+    json_t *finding = json_array_get(trial->empty_launch.findings, 0);
+    if (!finding)
+        return;
+    if (outcome->verdict == VERDICT_WRONG_ANSWER) {
+        outcome->verdict = trial->empty_launch.verdict;
+        outcome->reason = trial->empty_launch.reason;
+    } else {
+        json_object_set_new(finding, "severity", json_string("warning"));
+    }
+    outcome_take_finding(outcome, json_incref(finding));
+}
+
+bool judging_close_case(struct judging *judging, json_t *entry, const struct trial *trial) {
     struct outcome *outcome = &judging->outcome;
+    weigh_empty_launch(trial, outcome);
     json_object_set_new(entry, "verdict", json_string(verdict_name(outcome->verdict)));
     /* A wrong answer names its case already. */
     if (outcome->verdict != VERDICT_ACCEPTED && outcome->verdict != VERDICT_WRONG_ANSWER) {
         struct buffer name = {0};
-        case_describe(judging->request->problem, instance, &name);
+        case_describe(judging->request->problem, trial->instance, &name);
         error_set(&outcome->reason, "%s This was in %s.", outcome->reason.message,
                   buffer_text(&name));
         buffer_free(&name);
@@ -124,8 +144,7 @@ bool judging_close_case(struct judging *judging, json_t *entry, const struct ins
 static bool record_or_close(struct judging *judging, struct trial *trial) {
     if (trial->recorded || judging_record(judging, trial, NULL, &judging->outcome))
         return true;
-    return judging_close_case(judging, judging_open_case(judging, trial->instance),
-                              trial->instance);
+    return judging_close_case(judging, judging_open_case(judging, trial->instance), trial);
 }
 
 bool judging_record_all(struct judging *judging) {
@@ -144,8 +163,11 @@ static double work_of(const struct instance *instance) {
     return instance->work.least_bytes + instance->work.operations;
 }
 
-uint64_t judging_budget(const struct instance *instance) {
-    return (uint64_t)fmin(BUDGET_LIMIT, BUDGET_BASE + BUDGET_PER_UNIT_OF_WORK * work_of(instance));
+/* The cases catch endless loops, so the ranked run can give a slow method the whole budget. */
+uint64_t judging_budget(const struct judging *judging, const struct trial *trial) {
+    double scaled = BUDGET_BASE + BUDGET_PER_UNIT_OF_WORK * work_of(trial->instance);
+    return (uint64_t)(trial->instance == judging->ranked.instance ? BUDGET_LIMIT
+                                                                  : fmin(BUDGET_LIMIT, scaled));
 }
 
 static bool is_about_speed(const json_t *finding) {
@@ -196,7 +218,7 @@ static bool run_trial(struct judging *judging, struct trial *trial, enum run_sty
     struct outcome *outcome = &judging->outcome;
     json_t *entry = judging_open_case(judging, trial->instance);
     struct capture capture = {judging->request->problem, trial->instance, key_fresh(), {{0}}};
-    struct run_request run = {capture.key, judging_budget(trial->instance), style};
+    struct run_request run = {capture.key, judging_budget(judging, trial), style};
     enum echo echo = judging->request->mode == MODE_SAMPLE ? ECHO_EVERYTHING : ECHO_MISMATCH;
     if (judging_stage(judging, trial)) {
         bool ran = session_run(judging->session, &run, NULL, outcome);
@@ -208,7 +230,7 @@ static bool run_trial(struct judging *judging, struct trial *trial, enum run_sty
     if (outcome->verdict == VERDICT_WRONG_ANSWER && !trial->plan.operation_count)
         error_set(&outcome->reason, "solve launched no kernel. %s", outcome->reason.message);
     capture_free(&capture);
-    return judging_close_case(judging, entry, trial->instance);
+    return judging_close_case(judging, entry, trial);
 }
 
 /* Without a ranked run, the emulator profiles the largest case. SIZE_MAX stands for none. */
@@ -240,8 +262,8 @@ void judging_free(struct judging *judging) {
     if (judging->program)
         program_free(judging->program);
     for (size_t i = 0; i < judging->trial_count; i++)
-        plan_free(&judging->trials[i].plan);
-    plan_free(&judging->ranked.plan);
+        trial_forget(&judging->trials[i]);
+    trial_forget(&judging->ranked);
     free(judging->trials);
     buffer_free(&judging->harness);
     json_decref(judging->cases);

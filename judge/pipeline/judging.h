@@ -13,7 +13,11 @@ struct trial {
     const struct instance *instance;
     struct plan plan;
     bool recorded;
+    struct outcome empty_launch; /* about the first that was dropped from the plan */
 };
+
+/* Frees all but the case. */
+void trial_forget(struct trial *trial);
 
 struct judging {
     const struct judge_request *request;
@@ -57,10 +61,10 @@ bool judging_test(struct judging *judging);
 
 /* Adds an entry to the result's cases; `judging_close_case` gives it the present verdict. */
 json_t *judging_open_case(struct judging *judging, const struct instance *instance);
-bool judging_close_case(struct judging *judging, json_t *entry, const struct instance *instance);
+bool judging_close_case(struct judging *judging, json_t *entry, const struct trial *trial);
 
 /* How many wave instructions the emulator gives one run of the case. */
-uint64_t judging_budget(const struct instance *instance);
+uint64_t judging_budget(const struct judging *judging, const struct trial *trial);
 
 /* Takes the findings of the last run, and the profile if the run made one. */
 void judging_take_report(struct judging *judging, const struct trial *trial, enum run_style style,

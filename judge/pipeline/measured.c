@@ -170,5 +170,5 @@ bool measured_check(struct judging *judging, struct measurement *measurement) {
     }
     for (size_t i = 0; i < measurement->count; i++)
         capture_free(&measurement->captures[i]);
-    return judging_close_case(judging, measurement->entry, judging->ranked.instance);
+    return judging_close_case(judging, measurement->entry, &judging->ranked);
 }

@@ -45,7 +45,8 @@ static bool lasting_key(const struct judge_request *request, struct fill_key *ke
 
 static void run_ranked(struct judging *judging, struct capture *capture, json_t *entry) {
     struct outcome *outcome = &judging->outcome;
-    struct run_request run = {capture->key, judging_budget(capture->instance), RUN_PROFILED};
+    struct run_request run = {capture->key, judging_budget(judging, &judging->ranked),
+                              RUN_PROFILED};
     struct session_times times;
     if (!tune_choose(judging, capture->key) || !judging_stage(judging, &judging->ranked))
         return;
@@ -74,5 +75,5 @@ bool modelled_rank(struct judging *judging) {
         judging->unranked_reason = "The output is right, but only by luck of scheduling: the "
                                    "kernels have a race, so the time is not ranked.";
     judging->timing_ns = clock_now_ns() - start_ns;
-    return judging_close_case(judging, entry, capture.instance);
+    return judging_close_case(judging, entry, &judging->ranked);
 }

@@ -28,13 +28,13 @@ void tune_prepare(struct judging *judging) {
             record_option(judging, &trial, choices);
         }
     }
-    plan_free(&trial.plan);
+    trial_forget(&trial);
 }
 
 static bool time_option(struct judging *judging, const struct trial *trial, struct fill_key key,
                         int64_t *least_ns) {
     bool emulated = judging->device->target.kind == DEVICE_EMU;
-    struct run_request run = {key, judging_budget(trial->instance), RUN_PLAIN};
+    struct run_request run = {key, judging_budget(judging, trial), RUN_PLAIN};
     struct session_times times;
     if (!judging_stage(judging, trial) ||
         !session_run(judging->session, &run, &times, &judging->outcome))
@@ -67,7 +67,7 @@ static bool settle_choice(struct judging *judging, uint32_t choice, uint32_t *ch
         }
     }
     choices[choice] = best;
-    plan_free(&trial.plan);
+    trial_forget(&trial);
     return ok;
 }
 

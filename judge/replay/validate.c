@@ -222,3 +222,16 @@ bool plan_validate(const struct plan *plan, const struct plan_setting *setting,
         return forged(outcome, "operations share their data");
     return validate_choices(plan, outcome) && validate_scratch(plan, setting, outcome);
 }
+
+void plan_drop_empty_launches(struct plan *plan, const struct plan_setting *setting,
+                              struct outcome *complaint) {
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->operation_count; i++) {
+        const struct plan_operation *operation = &plan->operations[i];
+        if (operation->kind != OPERATION_LAUNCH || volume(operation->grid) > 0)
+            plan->operations[kept++] = *operation;
+        else if (complaint->verdict == VERDICT_ACCEPTED)
+            validate_launch(operation, setting, complaint);
+    }
+    plan->operation_count = kept;
+}

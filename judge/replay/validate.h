@@ -24,4 +24,11 @@ struct plan_setting {
 bool plan_validate(const struct plan *plan, const struct plan_setting *setting,
                    struct outcome *outcome);
 
+/*
+ * Takes out the launches whose grid has no blocks: a card refuses them and goes on. The first one's
+ * rejection goes into `complaint`. The plan need not have been validated.
+ */
+void plan_drop_empty_launches(struct plan *plan, const struct plan_setting *setting,
+                              struct outcome *complaint);
+
 #endif

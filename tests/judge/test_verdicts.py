@@ -88,6 +88,32 @@ class Verdicts(JudgeTest):
         self.assert_verdict(result, "runtime_error", "launch of add", "(0, 1, 1)")
         self.assertEqual(findings(result, "launch")[0]["line"], line_of(source, "<<<"))
 
+    def test_a_launch_of_no_blocks_is_only_a_warning_where_the_output_is_right(self):
+        source = vector_add(ADD, host="add<<<N / 256, 256>>>(A, B, C, 0);")
+        result = judge("vector-add", source)
+        self.assert_verdict(result, "accepted")
+        [finding] = findings(result, "launch")
+        self.assertEqual(
+            (finding["severity"], finding["line"]), ("warning", line_of(source, "<<<"))
+        )
+
+    @on_emulator
+    def test_a_slow_method_is_ranked(self):
+        source = f"""#define solve worked
+        {max((KERNELS / "top-k").glob("*.hip")).read_text()}
+        #undef solve
+        __global__ void dawdle() {{
+            for (int n = 0; n < 300; n++) asm volatile(".rept 99\\ns_nop 0\\n.endr");
+        }}
+        extern "C" void solve(const float *input, float *output, int N, int k) {{
+            dawdle<<<N / 512 + 1, 256>>>();
+            worked(input, output, N, k);
+        }}"""
+        result = judge("top-k", source, mode="rank")
+        self.assert_verdict(result, "accepted")
+        counts = [sum(kernel["instructions"].values()) for kernel in result["profile"]["kernels"]]
+        self.assertGreater(max(counts), 2e8)
+
     def test_an_endless_host_loop_is_a_time_limit(self):
         result = judge("vector-add", vector_add(ADD, host="for (volatile int on = 1; on;) {}"))
         self.assert_verdict(result, "time_limit")
