@@ -57,7 +57,7 @@ spec:
       containers:
         - name: worker
           image: wavejudge:rocm
-          command: [wavejudge, worker]
+          args: [wavejudge, worker]
           envFrom:
             - configMapRef:
                 name: worker
