@@ -116,12 +116,14 @@ __device__ void publish(Message *slot, Kind kind, float sum) {
     atomicExch(slot, (Message)kind << 32 | __float_as_uint(sum));
 }
 
-// volatile makes each load go past the caches that other multiprocessors do not see.
-__device__ Message wait_for(const volatile Message *slot) {
-    Message message = *slot;
-    while (message >> 32 == NOTHING_YET)
-        message = *slot;
-    return message;
+// volatile makes each load go past the caches that other multiprocessors do not see. The lanes
+// leave the loop together: on NVIDIA cards, one that left early could run on and vote alone.
+__device__ Message wait_for(const volatile Message *messages, int tile) {
+    Message message;
+    do
+        message = messages[max(tile, 0)];
+    while (__any(message >> 32 == NOTHING_YET));
+    return tile >= 0 ? message : (Message)PREFIX_TOTAL << 32;
 }
 
 // The sum of all tiles before `tile`. A whole wave calls this; lane 0 asks the nearest tile.
@@ -130,7 +132,7 @@ __device__ float look_back(const Message *messages, int tile) {
     float sum = 0;
     unsigned with_prefix = 0;
     for (int other = tile - 1 - lane; with_prefix == 0; other -= WAVE) {
-        Message message = other >= 0 ? wait_for(messages + other) : (Message)PREFIX_TOTAL << 32;
+        Message message = wait_for(messages, other);
         with_prefix = __ballot(message >> 32 == PREFIX_TOTAL);
         bool nearer_prefix = with_prefix & ((1u << lane) - 1);
         if (!nearer_prefix)
