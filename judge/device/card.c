@@ -85,8 +85,8 @@ int64_t card_elapsed_ns(struct card *card, size_t from, size_t to) {
 
 static void load_harness(struct card *card, const void *image) {
     static const char *const names[HARNESS_KERNEL_COUNT] = {
-        "fetch_key",   "fill_input",  "verify_input", "verify_guard", "gather",
-        "flush_cache", "hold_stream", "peak_float32", "peak_matrix"};
+        "fetch_key", "fill_input",  "verify_input", "paint_guard",  "verify_guard",
+        "gather",    "flush_cache", "hold_stream",  "peak_float32", "peak_matrix"};
     void *module = NULL;
     card_call(card, card->driver.module_load(&module, image), "load the judge's own kernels");
     for (size_t i = 0; !card->failed_code && i < HARNESS_KERNEL_COUNT; i++)

@@ -7,6 +7,7 @@
 #include "judge/emu/emu.h"
 
 #define BUFFER_ALIGNMENT 4096
+#define GUARD_MARKS 127
 #define ARENA_ALIGNMENT (UINT64_C(2) << 20) /* drivers map whole pages; all of them are ours */
 
 static uint64_t round_up(uint64_t size, uint64_t unit) {
@@ -47,6 +48,33 @@ static void launch_on_input(struct card *card, enum harness_kernel kernel, uint3
                                &card->vault.address, &card->mailbox_address});
 }
 
+static void launch_on_guard(struct card *card, enum harness_kernel kernel, uint64_t begin,
+                            uint64_t end, uint32_t mark) {
+    if (mark || kernel != HARNESS_PAINT_GUARD)
+        card_launch_own(
+            card, kernel, (end - begin) / 8,
+            (void *[]){&card->arena.address, &begin, &end, &mark, &card->mailbox_address});
+}
+
+/* The guard after a writable buffer has a mark of its own. If all were alike, a kernel with no
+   bounds check could copy one onto another unnoticed. */
+static void launch_on_guards(struct card *card, enum harness_kernel kernel) {
+    const struct scene *scene = card->scene;
+    uint64_t begin = 0;
+    uint32_t mark = 0;
+    for (uint32_t i = 0; i < scene->plan.region_count; i++) {
+        if (!in_arena(scene, i))
+            continue;
+        uint64_t place = card->places[i] - card->arena.address;
+        launch_on_guard(card, kernel, begin, place, mark);
+        begin = place + scene->plan.regions[i].size;
+        bool is_input = scene->plan.regions[i].kind == REGION_ARGUMENT &&
+                        scene->arguments[i].role == ROLE_INPUT;
+        mark = is_input ? 0 : 1 + i % GUARD_MARKS;
+    }
+    launch_on_guard(card, kernel, begin, card->arena.size, mark);
+}
+
 static void lend_key(struct card *card, struct fill_key key) {
     memcpy(card->mailbox->key, key.words, sizeof key.words);
     card_launch_own(card, HARNESS_FETCH_KEY, 1,
@@ -67,6 +95,7 @@ bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome
     lend_key(card, key);
     card_call(card, driver->set(card->arena.address, DEVICE_POISON, card->arena.size, card->stream),
               "poison the buffers");
+    launch_on_guards(card, HARNESS_PAINT_GUARD);
     for (uint32_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
         const struct scene_argument *argument = &scene->arguments[i];
         uint64_t size = argument->count * element_size(argument->type);
@@ -86,11 +115,6 @@ bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome
             driver->upload(card->staging.address, card->data.data, card->data.length, card->stream),
             "stage the plan's data");
     return wait_and_forget_key(card, outcome);
-}
-
-static void verify_guard(struct card *card, uint64_t begin, uint64_t end) {
-    card_launch_own(card, HARNESS_VERIFY_GUARD, (end - begin) / 8,
-                    (void *[]){&card->arena.address, &begin, &end, &card->mailbox_address});
 }
 
 static bool reject_changed_input(const struct scene *scene, size_t argument, uint64_t index,
@@ -141,14 +165,7 @@ bool card_inspect(void *state, struct fill_key key, struct outcome *outcome) {
     struct mailbox *mailbox = card->mailbox;
     mailbox->changed_input = mailbox->stray_write = 0;
     lend_key(card, key);
-    uint64_t end = 0;
-    for (uint32_t i = 0; i < scene->plan.region_count; i++) {
-        if (!in_arena(scene, i))
-            continue;
-        verify_guard(card, end, card->places[i] - card->arena.address);
-        end = card->places[i] - card->arena.address + scene->plan.regions[i].size;
-    }
-    verify_guard(card, end, card->arena.size);
+    launch_on_guards(card, HARNESS_VERIFY_GUARD);
     for (uint32_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
         if (scene->arguments[i].role != ROLE_INPUT)
             continue;

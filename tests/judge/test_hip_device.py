@@ -67,6 +67,7 @@ class HipDevice(JudgeTest):
     def test_the_card_finds_what_happens_only_at_its_ranked_size(self):
         for fault, verdict, words in [
             ("C[N + 2] = 0", "runtime_error", "past the end of C"),
+            ("C[N + 2] = A[N + 2]", "runtime_error", "past the end of C"),
             ("((float *)A)[-1] = 0", "runtime_error", "before the start of A"),
             ("((float *)B)[7] = 1e9f", "runtime_error", "B was changed at index 7"),
             ("C[0] = 1e9f", "wrong_answer", "C[0] is 1000000000"),

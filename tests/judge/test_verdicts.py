@@ -59,6 +59,10 @@ class Verdicts(JudgeTest):
             [finding] = findings(result, "out_of_bounds")
             self.assertEqual(finding["line"], line_of(source, "i == N"))
 
+    def test_copying_what_lies_past_the_end_is_a_runtime_error(self):
+        result = judge("vector-add", vector_add("C[i] = i < N ? A[i] + B[i] : A[i];"))
+        self.assert_verdict(result, "runtime_error", " C")
+
     def test_changing_an_input_is_a_runtime_error(self):
         result = judge("vector-add", vector_add(ADD + " if (i == 0) ((float *)B)[0] = 1e9f;"))
         self.assert_verdict(result, "runtime_error", " B")

@@ -52,9 +52,20 @@ KERNEL verify_input(const void *elements, uint64_t count, struct fill how, uint3
     }
 }
 
-KERNEL verify_guard(const uint8_t *arena, uint64_t begin, uint64_t end, mailbox *box) {
+// With any mark under 128, this is a NaN in every float type. Mark 0 gives plain poison.
+static __device__ uint8_t guard_byte(uint64_t offset, uint32_t mark) {
+    return offset % 2 ? 0xff : 0xff ^ mark;
+}
+
+KERNEL paint_guard(uint8_t *arena, uint64_t begin, uint64_t end, uint32_t mark, mailbox *) {
+    for (uint64_t offset = begin + first_index(); offset < end; offset += stride())
+        arena[offset] = guard_byte(offset, mark);
+}
+
+KERNEL verify_guard(const uint8_t *arena, uint64_t begin, uint64_t end, uint32_t mark,
+                    mailbox *box) {
     for (uint64_t offset = begin + first_index(); offset < end; offset += stride()) {
-        if (arena[offset] != 0xff) {
+        if (arena[offset] != guard_byte(offset, mark)) {
             box->stray_write = offset + 1;
             return;
         }
