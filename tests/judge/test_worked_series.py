@@ -39,7 +39,9 @@ class WorkedSeries(JudgeTest):
         self.assertTrue(findings(plain, "uncoalesced"))
         self.assertFalse(findings(tiled, "uncoalesced"))
         self.assertTrue(findings(tiled, "bank_conflict"))
+        self.assertIn("bank conflicts", tiled["profile"]["summary"])
         self.assertFalse(findings(padded, "bank_conflict"))
+        self.assertIn("little left to gain", padded["profile"]["summary"])
 
     def test_each_series_has_a_triton_solution(self):
         self.assertCountEqual([path.parent.name for path in KERNELS.glob("*/*.py")], SERIES)

@@ -165,6 +165,9 @@ const char *advice_for(const struct profile *profile, const struct totals *all) 
     const char *on_traffic = advice_on_traffic(profile, all);
     switch (profile_bound(profile)) {
     case TERM_MEMORY:
+        if (has_conflicts(&all->tally))
+            return "Memory takes most of its time, and bank conflicts add to that: pad the rows or "
+                   "swizzle the indices.";
         return "It runs at the speed of memory: only moving fewer bytes, as by fusing passes, can "
                "make it much faster.";
     case TERM_CACHE:
