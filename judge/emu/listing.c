@@ -1,5 +1,6 @@
 #include "judge/emu/listing.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "judge/emu/execute/control.h"
@@ -36,6 +37,7 @@ static bool decode_all(struct listing *listing, const unsigned char *image) {
         listing->count += (uint32_t)filled;
         at += instruction->words;
     }
+    assert(listing->count <= words); /* a dual instruction is two, and takes two words or more */
     for (uint32_t i = 0; i < 2; i++)
         listing->instructions[listing->count + i] =
             (struct instruction){.words = 1, .offset = (uint32_t)listing->layout.code_end};
@@ -57,7 +59,6 @@ static void bind_executors(struct listing *listing) {
     listing->instructions[listing->count].execute = execute_unknown;
     for (uint32_t i = 0; i < listing->count; i++) {
         struct instruction *instruction = &listing->instructions[i];
-        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): each takes a word or more of code. */
         if (!instruction->opcode)
             instruction->execute = execute_unknown;
         else if (instruction->format == FORMAT_VOPD)
