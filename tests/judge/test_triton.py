@@ -97,6 +97,29 @@ class AsPeopleWriteIt(TritonTest):
         source = source.replace("solve(A, B, C, N)", "solve(A: int, B: int, C: int, N: int)")
         self.assert_verdict(run(source), "accepted")
 
+    def test_scratch_may_come_from_the_cuda_runtime_through_ctypes(self):
+        cast = "".join(f"    {x} = {x}.to(tl.pointer_type(tl.float32))\n" for x in "ABC")
+        body = """
+        import ctypes
+        runtime = ctypes.CDLL("libcudart.so")
+        runtime.cudaMalloc.argtypes = [ctypes.POINTER(ctypes.c_void_p), ctypes.c_size_t]
+        zeros, total = ctypes.c_void_p(), ctypes.c_void_p()
+        assert runtime.cudaMalloc(ctypes.byref(zeros), 4 * N) == 0
+        runtime.cudaMalloc(ctypes.pointer(total), ctypes.c_size_t(4 * N))
+        runtime.cudaMemset(zeros, 0, 4 * (N - 1))
+        runtime.cudaMemcpy(zeros.value + 4 * (N - 1), (ctypes.c_float * 1)(0), 4, 1)
+        add[(triton.cdiv(N, 256),)](A.data_ptr(), zeros.value, C.data_ptr(), N, BLOCK=256)
+        add[(triton.cdiv(N, 256),)](C.data_ptr(), B.data_ptr(), total.value, N, BLOCK=256)
+        runtime.cudaMemcpy(C.data_ptr(), total, 4 * N, 3)
+        runtime.cudaFree(total)
+        """
+        source = vector_add(body, ADD.replace("    offsets =", cast + "    offsets ="))
+        self.assert_verdict(run(source), "accepted")
+        reads = source + "    runtime.cudaMemcpy((ctypes.c_float * 1)(), zeros, 4, 2)\n"
+        self.assert_rejected(reads, "rule_violation", "4, 2)", "reads device memory")
+        unknown = source + "    runtime.cudaGraphCreate()\n"
+        self.assert_rejected(unknown, "rule_violation", "Graph", "cudaMalloc")
+
     def test_leftovers_of_a_notebook_do_no_harm(self):
         leftovers = textwrap.dedent("""
             import numpy as np

@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 
 import backend
 import diagnosis
+import stand_in_cudart
 from dtypes import DTYPES
 from layout import Layout
 from plan import plan
@@ -152,6 +153,7 @@ def answer(request: dict[str, Any]) -> NoReturn:
     plan.request = request
     call = Call()
     backend.install(call.compiling)
+    stand_in_cudart.install()
     is_amd = request["target"]["architecture"].startswith("gfx")
     module("torch.version", hip="6.4" if is_amd else None, cuda=None if is_amd else "12.8")
     call.run()
