@@ -28,6 +28,7 @@ write_cuda_headers() {
         cuda_fp16.hpp cuda_profiler_api.h cuda_device_runtime_api.h device_launch_parameters.h \
         device_functions.h device_atomic_functions.h device_types.h driver_types.h \
         driver_functions.h builtin_types.h vector_types.h vector_functions.h math_functions.h \
+        {,crt/}host_defines.h \
         sm_{20,32,35,60}_atomic_functions.h sm_{20,30,32,35,61}_intrinsics.h; do
         write_header "$name"
     done
@@ -38,6 +39,7 @@ write_cuda_headers() {
     for name in reduce scan memcpy_async; do
         write_header "cooperative_groups/$name.h" '#include <cooperative_groups.h>'
     done
+    write_header cuda/cmath '#include <cuda/std/cmath>'
     for name in array cfloat climits cmath cstddef cstdint functional limits tuple type_traits \
         utility; do
         write_header "cuda/std/$name" "#include <$name>" '#include <cuda/functional>'

@@ -1,6 +1,7 @@
 #include <hip/hip_bf16.h>
 #include <hip/hip_cooperative_groups.h>
 #include <hip/hip_fp16.h>
+#include <hip/hip_fp8.h>
 #include <hip/hip_math_constants.h>
 #include <hip/hip_runtime.h>
 
@@ -9,6 +10,7 @@ __constant__ float scale;
 template <int first, int second> __global__ void check(float *largest) {
     HIP_DYNAMIC_SHARED(float, staged)
     int lane = hipThreadIdx_x;
+    EXPECT((float)__hip_fp8_e4m3((float)(lane % 8)) == lane % 8);
     staged[lane] = lane;
     cooperative_groups::this_thread_block().sync();
     EXPECT(__shfl_down(staged[lane], first) == (lane < 31 ? lane + 1 : lane));

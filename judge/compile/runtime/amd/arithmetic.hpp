@@ -34,6 +34,18 @@ WAVEJUDGE_DEFAULT __host__ __device__ long long llmax(long long a, long long b) 
     return max(a, b);
 }
 
+WAVEJUDGE_DEFAULT __host__ __device__ unsigned long long ullmin(unsigned long long a,
+                                                                unsigned long long b) {
+    return min(a, b);
+}
+
+WAVEJUDGE_DEFAULT __host__ __device__ unsigned long long ullmax(unsigned long long a,
+                                                                unsigned long long b) {
+    return max(a, b);
+}
+
+#define __fmaf_ieee_rn __fmaf_rn
+
 /* HIP has a signed and an unsigned version of each, and other types could be either. */
 template <typename T> WAVEJUDGE_INLINE int __ffs(T bits) {
     return __ffs((unsigned)bits);

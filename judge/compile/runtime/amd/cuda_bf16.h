@@ -10,6 +10,14 @@ using __nv_bfloat162_raw = __hip_bfloat162_raw;
 using nv_bfloat16 = __hip_bfloat16;
 using nv_bfloat162 = __hip_bfloat162;
 
+#define CUDART_ZERO_BF16 HIPRT_ZERO_BF16
+#define CUDART_NEG_ZERO_BF16 HIPRT_NEG_ZERO_BF16
+#define CUDART_MIN_DENORM_BF16 HIPRT_MIN_DENORM_BF16
+#define CUDART_ONE_BF16 HIPRT_ONE_BF16
+#define CUDART_MAX_NORMAL_BF16 HIPRT_MAX_NORMAL_BF16
+#define CUDART_INF_BF16 HIPRT_INF_BF16
+#define CUDART_NAN_BF16 HIPRT_NAN_BF16
+
 WAVEJUDGE_DEFAULT __host__ __device__ __nv_bfloat16 __float2bfloat16_rn(float x) {
     return __float2bfloat16(x);
 }
