@@ -1,4 +1,4 @@
-"""What `ctypes.CDLL("libcudart.so")` finds. Files in the pointer style get their scratch this way."""
+"""What `ctypes.CDLL("libcudart.so")` finds. Files in the pointer style get scratch this way."""
 
 import ctypes
 from collections.abc import Callable
@@ -23,11 +23,8 @@ def address(pointer: Any) -> int:
 
 
 def is_on_device(pointer: Any) -> bool:
-    return (
-        0
-        <= address(pointer) - plan.region_address(0)
-        < (plan.request["limits"]["regions"] * int(plan.request["slot_bytes"]))
-    )
+    end = plan.region_address(plan.request["limits"]["regions"])
+    return plan.region_address(0) <= address(pointer) < end
 
 
 def malloc(out: Any, size: Any) -> int:
@@ -78,4 +75,5 @@ def install() -> None:
             return Runtime(**{f"cuda{call}": function for call, function in CALLS.items()})
         return load(name, *arguments, **options)
 
-    vars(ctypes).update(CDLL=load_or_stand_in, cdll=ctypes.LibraryLoader(load_or_stand_in))
+    loader: Any = load_or_stand_in
+    vars(ctypes).update(CDLL=loader, cdll=ctypes.LibraryLoader(loader))
