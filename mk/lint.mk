@@ -13,9 +13,10 @@ lint-python format-python: build/ruff/installed
 else
 RUFF := ruff --quiet
 endif
+# Not by --prefix, with which npm forgets the system's proxy and certificates.
 build/ruff/installed:
-	@npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix $(@D) \
-		$(RUFF_PACKAGE)
+	@mkdir -p $(@D) && echo '{}' >$(@D)/package.json && cp .npmrc $(@D)
+	@cd $(@D) && npm install --loglevel=error --no-save --ignore-scripts $(RUFF_PACKAGE)
 	@touch $@
 
 .PHONY: lint-shell lint-python format-python
