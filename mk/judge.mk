@@ -41,5 +41,5 @@ gpu-test: all
 
 .PHONY: bench-judge
 bench-judge:
-	@python3 -B tests/judge/bench_verdict.py
+	@PYTHONPATH=tests/emu python3 -B tests/judge/bench_verdict.py
 BENCHES += bench-judge

@@ -23,17 +23,25 @@ def toolchain():
     return dict(line.split("=", 1) for line in lines)
 
 
-@functools.cache
-def build(source, *flags):
-    """The code object for a Path, or for a text."""
+def hip_compiler():
+    """The start of a plain command line that builds HIP for gfx1201."""
     settings = toolchain()
-    is_file = isinstance(source, Path)
-    command = [
-        *(settings["clang"], "-x", "hip", "--offload-arch=gfx1201", "-O3", "-gline-tables-only"),
+    return [
+        *(settings["clang"], "-x", "hip", "--offload-arch=gfx1201", "-O3"),
         f"--rocm-path={TOOLCHAIN / settings['root']}",
         f"--rocm-device-lib-path={TOOLCHAIN / settings['bitcode']}",
         f"--hip-version={settings['hip']}",
-        *("-D__AMDGCN_WAVEFRONT_SIZE=32", "--offload-device-only", "--no-gpu-bundle-output"),
+        "-D__AMDGCN_WAVEFRONT_SIZE=32",
+    ]
+
+
+@functools.cache
+def build(source, *flags):
+    """The code object for a Path, or for a text."""
+    is_file = isinstance(source, Path)
+    command = [
+        *hip_compiler(),
+        *("-gline-tables-only", "--offload-device-only", "--no-gpu-bundle-output"),
         *(*flags, "-w", source if is_file else "-", "-o", "-"),
     ]
     given = None if is_file else source.encode()

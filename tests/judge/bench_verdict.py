@@ -5,7 +5,8 @@ import subprocess
 import sys
 import time
 
-from support import JUDGE, KERNELS, ROOT, hip_compiler
+from device import hip_compiler
+from support import JUDGE, KERNELS, ROOT
 
 ROUNDS = 11
 
@@ -18,7 +19,7 @@ def seconds(command):
 
 [solution] = (KERNELS / "vector-add").glob("01-*.hip")
 judging = [JUDGE, "run", "vector-add", solution, "--device", "emu", "--mode", "test"]
-plain = [*hip_compiler(), "-c", solution, "-o", ROOT / "build/plain-compile.o"]
+plain = [*hip_compiler(), "--driver-mode=g++", "-c", solution, "-o", ROOT / "build/plain-compile.o"]
 pairs = [(seconds(judging), seconds(plain)) for _ in range(ROUNDS)]
 judged, compiled = map(statistics.median, zip(*pairs, strict=True))
 print(

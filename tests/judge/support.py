@@ -43,20 +43,6 @@ def judge(problem, source, *options, mode="test", device=None, suffix=".hip", en
     return result
 
 
-def hip_compiler():
-    """The start of a plain command line that builds HIP for gfx1201."""
-    toolchain = ROOT / "build/lib/wavejudge/toolchain"
-    lines = (toolchain / "toolchain.conf").read_text().splitlines()
-    found = dict(line.split("=", 1) for line in lines)
-    return [
-        *(found["clang"], "--driver-mode=g++", "-x", "hip", "--offload-arch=gfx1201", "-O3"),
-        f"--rocm-path={toolchain / found['root']}",
-        f"--rocm-device-lib-path={toolchain / found['bitcode']}",
-        f"--hip-version={found['hip']}",
-        "-D__AMDGCN_WAVEFRONT_SIZE=32",
-    ]
-
-
 def parallel(function, items):
     """`function` of each item. A card's judgings compile side by side and take turns on it."""
     with ThreadPoolExecutor(1 if DEVICE == "emu" else min(8, os.cpu_count())) as pool:

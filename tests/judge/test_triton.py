@@ -26,6 +26,8 @@ def add(A, B, C, N, BLOCK: tl.constexpr):
     total = tl.load(A + offsets, inside) + tl.load(B + offsets, inside)
     tl.store(C + offsets, total, inside)
 """
+CASTS = "".join(f"    {x} = {x}.to(tl.pointer_type(tl.float32))\n" for x in "ABC")
+ADD_BY_ADDRESS = ADD.replace("    offsets =", CASTS + "    offsets =")
 LAUNCH = "add[(triton.cdiv(N, 256),)](A, B, C, N, BLOCK=256)"
 TUNED_LAUNCH = "add[lambda config: (triton.cdiv(N, config['BLOCK']),)](A, B, C, N)"
 
@@ -91,14 +93,11 @@ class AsPeopleWriteIt(TritonTest):
         self.assert_verdict(run(vector_add(body), mode="test"), "accepted")
 
     def test_solve_may_take_addresses(self):
-        cast = "".join(f"    {x} = {x}.to(tl.pointer_type(tl.float32))\n" for x in "ABC")
-        kernels = ADD.replace("    offsets =", cast + "    offsets =")
-        source = vector_add("assert type(A) is int\n" + LAUNCH, kernels)
+        source = vector_add("assert type(A) is int\n" + LAUNCH, ADD_BY_ADDRESS)
         source = source.replace("solve(A, B, C, N)", "solve(A: int, B: int, C: int, N: int)")
         self.assert_verdict(run(source), "accepted")
 
     def test_scratch_may_come_from_the_cuda_runtime_through_ctypes(self):
-        cast = "".join(f"    {x} = {x}.to(tl.pointer_type(tl.float32))\n" for x in "ABC")
         body = """
         import ctypes
         runtime = ctypes.CDLL("libcudart.so")
@@ -113,7 +112,7 @@ class AsPeopleWriteIt(TritonTest):
         runtime.cudaMemcpy(C.data_ptr(), total, 4 * N, 3)
         runtime.cudaFree(total)
         """
-        source = vector_add(body, ADD.replace("    offsets =", cast + "    offsets ="))
+        source = vector_add(body, ADD_BY_ADDRESS)
         self.assert_verdict(run(source), "accepted")
         reads = source + "    runtime.cudaMemcpy((ctypes.c_float * 1)(), zeros, 4, 2)\n"
         self.assert_rejected(reads, "rule_violation", "4, 2)", "reads device memory")
