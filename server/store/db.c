@@ -56,8 +56,15 @@ struct pg_conn *db_connect(struct error *error) {
                           "client_encoding",
                           NULL};
     const char *values[] = {"5", "10", "30000", "wavejudge", settings.database_url, "UTF8", NULL};
-    PGconn *connection = PQconnectdbParams(keys, values, 1);
+    /*
+     * PostgreSQL may warn during the handshake, and libpq would print that outside the log. Only a
+     * started connection takes a processor in time. PQreset then makes it anew: unlike
+     * PQconnectPoll, it keeps connect_timeout and goes on from a silent host to the next.
+     */
+    PGconn *connection = PQconnectStartParams(keys, values, 1);
     PQsetNoticeProcessor(connection, log_notice, NULL);
+    if (PQstatus(connection) != CONNECTION_BAD)
+        PQreset(connection);
     PGresult *result =
         PQstatus(connection) == CONNECTION_OK ? PQexec(connection, session_setup) : NULL;
     bool ready = PQresultStatus(result) == PGRES_COMMAND_OK;

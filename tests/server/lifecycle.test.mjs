@@ -1,7 +1,9 @@
 // Starting, stopping, two servers, and a database that goes away or fills up.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { eventually, ROOT, SERVER, Stack } from "../support/stack.mjs";
@@ -28,6 +30,7 @@ describe("the life of a server", () => {
     assert.match(failure([...url, "--listen", "everywhere"]), /^2 .*HOST:PORT/);
     assert.match(failure([...url, "worker-token"]), /^2 .*worker-token NAME/);
     assert.match(failure(["--database-url", `host=${stack.folder}`]), /^1 .*cannot use the data/);
+    assert.match(failure(["--database-url", "hots=x"]), /^1 .*invalid connection option "hots"/);
   });
 
   test("the docs have each setting, with its default", () => {
@@ -57,6 +60,27 @@ describe("the life of a server", () => {
     await assert.rejects(stack.command("serve"), /newer schema.*999_future/);
     await stack.sql("DELETE FROM schema_migrations WHERE version = 999");
     await assert.rejects(stack.command("--listen", `127.0.0.1:${second.port}`), /in use/);
+  });
+
+  test("a warning that PostgreSQL sends while connecting is an event in the log", async () => {
+    await stack.sql("ALTER ROLE wavejudge SET default_text_search_config = 'missing'");
+    const server = await stack.startServer();
+    await stack.sql("ALTER ROLE wavejudge RESET default_text_search_config");
+    assert.equal(await server.stop(), 0);
+    assert.deepEqual(server.otherLines, []);
+    assert.match((await server.logged("database_notice")).message, /default_text_search_config/);
+  });
+
+  test("a database host that stays silent gives way to the next one in the list", async (t) => {
+    const silent = createServer((socket) => socket.on("error", () => {}).resume());
+    t.after(() => silent.close());
+    await once(silent.listen(0, "127.0.0.1"), "listening");
+    const folder = new URL(stack.databaseUrl).searchParams.get("host");
+    const hosts = `host=127.0.0.1,${folder} port=${silent.address().port},5432`;
+    const url = `${hosts} dbname=postgres user=wavejudge connect_timeout=2`;
+    const server = await stack.startServer(["--database-url", url]);
+    await alice.on(server).get("/readyz");
+    assert.equal(await server.stop(), 0);
   });
 
   test("one server's result reaches the other's stream and its cached board", async () => {
