@@ -126,7 +126,7 @@ test("every statement's maths is typeset within the content security policy", as
 });
 
 test("a wrong address, a failing server and a missing script each explain themselves", async (t) => {
-  const page = await site.open(t, "/no/such/page");
+  const page = await site.open(t, "/no/such/page", { as: admin });
   for (const path of [
     "/no/such/page",
     "/problems/none",

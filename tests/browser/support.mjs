@@ -36,6 +36,7 @@ function watchForFaults(context, url) {
   const faults = [];
   context.on("weberror", (event) => faults.push(event.error().stack));
   context.on("dialog", (dialog) => {
+    if (dialog.page().listenerCount("dialog") > 0) return;
     faults.push(`a script opened a dialog: ${dialog.message()}`);
     dialog.dismiss();
   });
@@ -108,6 +109,22 @@ export async function confirm(scope, name, fields = {}) {
   for (const [label, value] of Object.entries(fields)) await field(dialog, label).fill(value);
   await button(dialog, name).click();
   await dialog.waitFor({ state: "detached" });
+}
+
+/** Tries to reload, and stays. It returns only if the browser asks first. */
+export async function assertReloadAsks(page) {
+  const asked = page.waitForEvent("dialog");
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  const dialog = await asked;
+  assert.equal(dialog.type(), "beforeunload");
+  await dialog.dismiss();
+}
+
+/** Fills in and sends the sign-in form, on its page or in its dialog. */
+export async function signIn(scope, { username, password }) {
+  await field(scope, "Username").fill(username);
+  await field(scope, "Password").fill(password);
+  await button(scope, "Sign in").click();
 }
 
 /** Waits until nothing on the page is loading. */

@@ -36,7 +36,7 @@ export default function RegisterPage() {
         {registration === "closed" ? (
           <Empty icon="lock" title={text.closed} help={text.closedHelp} />
         ) : (
-          <Form submit={common.register} onSubmit={register}>
+          <Form submit={common.register} onSubmit={register} disposable>
             {registration === "invitation" && (
               <TextField
                 label={text.invitation}

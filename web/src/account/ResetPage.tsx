@@ -27,7 +27,7 @@ export default function ResetPage() {
     <Page title={text.reset} lead={text.resetHelp} width="narrow">
       {token ? (
         <div class="card">
-          <Form submit={text.changePassword} onSubmit={reset}>
+          <Form submit={text.changePassword} onSubmit={reset} disposable>
             <NewPasswordField value={password} onChange={setPassword} />
           </Form>
         </div>

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
-import { API_ROOT, api, currentUser } from "../api/client";
+import { API_ROOT, api } from "../api/client";
+import { currentUser } from "../api/identity";
 import type { User } from "../api/types";
 import { navigate } from "../app/navigation";
 import { forgetUser, useUser } from "../app/session";
@@ -40,7 +41,7 @@ function PasswordChange() {
   }
   return (
     <Section title={text.password} lead={text.changePasswordHelp}>
-      <Form submit={text.changePassword} onSubmit={change}>
+      <Form submit={text.changePassword} onSubmit={change} disposable>
         <div class="columns small">
           <PasswordField label={text.currentPassword} value={password} onChange={setPassword} />
           <NewPasswordField value={fresh} onChange={setFresh} />

@@ -29,6 +29,7 @@ export function SignInForm({
     <>
       <Form
         submit={common.signIn}
+        disposable
         onSubmit={() => signIn(username.trim(), password).then(onSignedIn)}
       >
         <UsernameField value={username} onChange={setUsername} />

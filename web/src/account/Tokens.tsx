@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { api } from "../api/client";
 import { useResource } from "../api/resource";
 import type { Token } from "../api/types";
+import { useUnsaved } from "../app/unsaved";
 import { text } from "../catalogue/account";
 import { common } from "../catalogue/common";
 import { Copyable, DialogButton } from "../ui/actions";
@@ -22,6 +23,8 @@ export interface Secret {
 }
 
 export function ShownOnce({ secret }: { secret: Secret }) {
+  const [copied, setCopied] = useState<string>();
+  useUnsaved(copied !== secret.token && text.notCopied);
   return (
     <Notice tone="good">
       <div class="stack tight">
@@ -29,6 +32,7 @@ export function ShownOnce({ secret }: { secret: Secret }) {
         <Copyable
           label={text.secret}
           value={secret.path ? location.origin + secret.path : secret.token}
+          onCopied={() => setCopied(secret.token)}
         />
       </div>
     </Notice>

@@ -2,13 +2,9 @@
 
 import { locale } from "../catalogue/catalogue";
 import { common, errorCodes } from "../catalogue/common";
-import { shared } from "../lib/shared";
-import type { User } from "./types";
+import { currentUser, lapsed, offerSignIn } from "./identity";
 
 export const API_ROOT = "/api/v1";
-
-/** Who is signed in. Any answer that says that the sign-in has ended clears it. */
-export const currentUser = shared<User | null>(null);
 
 export class ApiError extends Error {
   constructor(
@@ -47,15 +43,21 @@ async function failureOf(response: Response): Promise<ApiError> {
   const body = await response.json().catch(() => ({}));
   const code = String(body?.code ?? "unknown");
   const detail = String(body?.detail ?? common.unreadable({ status: response.status }));
-  if (code === "unauthenticated") currentUser.set(null);
-  return new ApiError(response.status, code, explain(code, detail), body);
+  const message = code === "unauthenticated" ? common.needsSignIn : explain(code, detail);
+  return new ApiError(response.status, code, message, body);
 }
 
-async function call<Result>(method: string, path: string, body?: unknown): Promise<Result> {
+/** A call for whoever the cookie names. Only the sign-in's own routes have a use for that. */
+export async function callAsAnyone<Result>(
+  method: string,
+  path: string,
+  body?: unknown,
+  headers: Record<string, string> = {},
+): Promise<Result> {
   try {
     const response = await fetch(API_ROOT + path, {
       method,
-      headers: { "Content-Type": "application/json", "X-Wavejudge-Csrf": "1" },
+      headers: { "Content-Type": "application/json", "X-Wavejudge-Csrf": "1", ...headers },
       body: body === undefined ? null : JSON.stringify(body),
     });
     noteClock(response);
@@ -63,6 +65,20 @@ async function call<Result>(method: string, path: string, body?: unknown): Promi
     return response.status === 204 ? (undefined as Result) : await response.json();
   } catch (thrown) {
     throw thrown instanceof ApiError ? thrown : new ApiError(0, "offline", common.offline);
+  }
+}
+
+/** A change that is refused for want of a sign-in offers one, and is then sent again. */
+async function call<Result>(method: string, path: string, body?: unknown): Promise<Result> {
+  const user = currentUser.get();
+  try {
+    return await callAsAnyone(method, path, body, user ? { "X-Wavejudge-User": `${user.id}` } : {});
+  } catch (thrown) {
+    const unknown = thrown instanceof ApiError && thrown.code === "unauthenticated";
+    if (!unknown || user?.id !== currentUser.get()?.id) throw thrown;
+    lapsed.set(user !== null);
+    if (method === "GET" || !(await offerSignIn())) throw thrown;
+    return call(method, path, body);
   }
 }
 

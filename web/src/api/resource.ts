@@ -1,7 +1,9 @@
 /** Hooks that read from the server. <Loaded> draws what they return. */
 
 import { useCallback, useLayoutEffect, useState } from "preact/hooks";
-import { type ApiError, api, currentUser } from "./client";
+import { refreshUser } from "../app/session";
+import { type ApiError, api } from "./client";
+import { currentUser, lapsed } from "./identity";
 
 export interface Resource<Data> {
   data?: Data;
@@ -40,8 +42,8 @@ export function useResource<Data>(path: string | null, refresh?: number): Resour
         if (wanted) setAnswer({ path, data });
       } catch (thrown) {
         const error = thrown as ApiError;
-        // An outage is no reason to take away what the reader is looking at.
-        const passing = error.status === 0 || error.status >= 500;
+        // An outage or a lapsed sign-in is no reason to take away what the reader is looking at.
+        const passing = [0, 401, 429].includes(error.status) || error.status >= 500;
         if (wanted)
           setAnswer((last) =>
             passing && last.path === path ? { ...last, error } : { path, error },
@@ -58,5 +60,14 @@ export function useResource<Data>(path: string | null, refresh?: number): Resour
 
   const { data, error } =
     withoutQuery(answer.path) === withoutQuery(path) ? answer : ({} as Answer<Data>);
+
+  const hasLapsed = lapsed.use();
+  const refused = error?.status === 401 && viewer !== undefined;
+  useLayoutEffect(() => {
+    if (refused && !hasLapsed) reload();
+    // With nothing in view to keep, the page may as well be that of whoever is here now.
+    else if (refused && data === undefined) refreshUser().catch(() => {});
+  }, [refused, hasLapsed]);
+
   return { data, error, reload, set: (newer) => setAnswer({ path, data: newer }) };
 }

@@ -1,15 +1,18 @@
 import { useCallback, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { SignInOffer } from "../account/SignInOffer";
 import { API_ROOT, type ApiError } from "../api/client";
 import { common } from "../catalogue/common";
+import { watchStored } from "../lib/storage";
+import { OpenQuestion } from "../ui/ask";
 import { Toasts } from "../ui/notices";
 import { Failure, Loading } from "../ui/states";
 import { Header } from "./Header";
 import { useAddress } from "./navigation";
 import { Router } from "./Router";
 import { routes } from "./routes";
-import { refreshSession, site } from "./session";
+import { departures, LAST_USER, refreshSession, site } from "./session";
 
-/** Reads the session at the start, and whenever the tab comes back: another may have signed in. */
+/** Reads the session at the start, when the tab comes back, and when another signs in or out. */
 function useSession() {
   const [error, setError] = useState<ApiError>();
   const load = useCallback(() => refreshSession().catch(setError), []);
@@ -17,7 +20,11 @@ function useSession() {
     load();
     const loadIfVisible = () => document.hidden || load();
     document.addEventListener("visibilitychange", loadIfVisible);
-    return () => document.removeEventListener("visibilitychange", loadIfVisible);
+    const stopWatching = watchStored(LAST_USER, load);
+    return () => {
+      document.removeEventListener("visibilitychange", loadIfVisible);
+      stopWatching();
+    };
   }, [load]);
   return { error, load };
 }
@@ -38,6 +45,7 @@ function useFocusOnNavigation() {
 
 export function App() {
   const settings = site.use();
+  const visit = departures.use();
   const { error, load } = useSession();
   const main = useFocusOnNavigation();
   const waiting = error ? <Failure error={error} retry={load} /> : <Loading />;
@@ -48,7 +56,7 @@ export function App() {
       </a>
       <Header />
       <main id="content" ref={main} tabIndex={-1}>
-        {settings ? <Router routes={routes} /> : waiting}
+        {settings ? <Router key={visit} routes={routes} /> : waiting}
       </main>
       <footer class="site-footer row note no-print">
         <span>
@@ -59,6 +67,8 @@ export function App() {
           <a href={`${API_ROOT}/openapi.json`}>{common.api}</a>
         </span>
       </footer>
+      {settings && <SignInOffer />}
+      <OpenQuestion />
       <Toasts />
     </>
   );

@@ -1,3 +1,4 @@
+import { lapsed, offerSignIn } from "../api/identity";
 import type { User } from "../api/types";
 import { locale, switchLocale } from "../catalogue/catalogue";
 import { common } from "../catalogue/common";
@@ -8,6 +9,7 @@ import { LinkTabs } from "../ui/Tabs";
 import { navigate, useAddress } from "./navigation";
 import { signOut, site, useUser } from "./session";
 import { switchTheme, theme } from "./theme";
+import { mayLeave } from "./unsaved";
 
 const SECTIONS = ["problems", "ladders", "contests", "ranking", "submissions"] as const;
 const SIGN_IN_PAGES = ["sign-in", "register", "reset"];
@@ -19,6 +21,11 @@ function AccountMenu({ user }: { user: User }) {
     ...(user.role === "admin" ? [["/admin", common.admin]] : []),
   ];
   const close = () => document.getElementById("account-menu")?.hidePopover();
+  async function leave() {
+    if (!(await mayLeave())) return;
+    await signOut();
+    navigate("/");
+  }
   return (
     <>
       <button type="button" class="button ghost" popovertarget="account-menu">
@@ -31,11 +38,7 @@ function AccountMenu({ user }: { user: User }) {
             {title}
           </a>
         ))}
-        <ActionButton
-          label={common.signOut}
-          look="ghost"
-          action={() => signOut().then(() => navigate("/"))}
-        />
+        <ActionButton label={common.signOut} look="ghost" action={leave} />
       </div>
     </>
   );
@@ -44,6 +47,7 @@ function AccountMenu({ user }: { user: User }) {
 export function Header() {
   const user = useUser();
   const ready = site.use() !== null;
+  const hasLapsed = lapsed.use();
   const section = useAddress().pathname.split("/")[1] ?? "";
   const dark = theme.use() === "dark";
   const otherLocale = locale === "en" ? "zh-CN" : "en";
@@ -78,7 +82,12 @@ export function Header() {
         >
           <Icon name={dark ? "sun" : "moon"} />
         </button>
-        {user && <AccountMenu user={user} />}
+        {user && !hasLapsed && <AccountMenu user={user} />}
+        {hasLapsed && (
+          <button type="button" class="button small primary" onClick={() => offerSignIn()}>
+            {common.signInAgain}
+          </button>
+        )}
         {ready && !user && !SIGN_IN_PAGES.includes(section) && (
           <a class="button small" href={signInAddress()}>
             {common.signIn}

@@ -1,6 +1,7 @@
 /** The address bar is the app's state, so every view has a link that survives a reload. */
 
 import { shared } from "../lib/shared";
+import { holdsUnsaved, mayLeave } from "./unsaved";
 
 type Query = Record<string, string | number | boolean | null | undefined>;
 
@@ -15,6 +16,7 @@ export function withQuery(path: string, query: Query): string {
   return given.length > 0 ? `${path}?${search}` : path;
 }
 
+/** Goes at once. Links and Back ask first if that would lose something; see unsaved.ts. */
 export function navigate(to: string, { replace = false } = {}): void {
   const from = location.pathname;
   history[replace ? "replaceState" : "pushState"](null, "", to);
@@ -34,6 +36,10 @@ export function useQuery(): [Record<string, string | undefined>, (changes: Query
   return [query, (changes) => navigate(here(changes), { replace: true })];
 }
 
+function wouldLose(to: { pathname: string }): boolean {
+  return to.pathname !== address.get().pathname && holdsUnsaved();
+}
+
 function followLink(event: MouseEvent): void {
   const link = event.target instanceof Element ? event.target.closest("a") : null;
   const modified = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
@@ -42,11 +48,26 @@ function followLink(event: MouseEvent): void {
   const withinPage = link.getAttribute("href")?.startsWith("#");
   if (leavesApp || withinPage || link.target || link.hasAttribute("download")) return;
   event.preventDefault();
-  navigate(link.href);
+  const to = link.href;
+  if (wouldLose(link)) mayLeave().then((may) => may && navigate(to));
+  else navigate(to);
+}
+
+let agreedToLeave = false;
+
+/** Back cannot be refused, so the page's address is put back on top while the reader decides. */
+async function followHistory(): Promise<void> {
+  const free = agreedToLeave || !wouldLose(location);
+  agreedToLeave = false;
+  if (free) return address.set(new URL(location.href));
+  history.pushState(null, "", address.get());
+  agreedToLeave = await mayLeave();
+  if (agreedToLeave) history.back();
 }
 
 /** From here on, a plain <a href> changes the page without loading the app again. */
 export function startNavigation(): void {
   addEventListener("click", followLink);
-  addEventListener("popstate", () => address.set(new URL(location.href)));
+  addEventListener("popstate", followHistory);
+  addEventListener("beforeunload", (event) => holdsUnsaved() && event.preventDefault());
 }

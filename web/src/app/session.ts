@@ -1,11 +1,19 @@
 /** The signed-in user and the site's settings. Both are there before any page is drawn. */
 
-import { api, currentUser } from "../api/client";
+import { ApiError, api, callAsAnyone } from "../api/client";
+import { currentUser, lapsed, signInOffer } from "../api/identity";
 import type { Site, User } from "../api/types";
 import { shared } from "../lib/shared";
 import { store, stored } from "../lib/storage";
+import { holdsUnsaved } from "./unsaved";
+
+/** The id of the last user to sign in here, until they sign out. Other tabs hear it change. */
+export const LAST_USER = "last-user";
 
 export const site = shared<Site | null>(null);
+
+/** Counts the users who have left this tab, so that no page keeps anything of theirs. */
+export const departures = shared(0);
 
 export const useUser = currentUser.use;
 
@@ -15,28 +23,38 @@ export function useSite(): Site {
   return value;
 }
 
-/** The id of the last user to sign in here, even if that sign-in has expired; "" after a sign-out. */
-export function lastUser(): string {
-  return String(currentUser.get()?.id ?? stored("last-user") ?? "");
+/** Whether nobody is signed in because a sign-in ran out, not because its user signed out. */
+export function signInRanOut(): boolean {
+  return !currentUser.get() && stored(LAST_USER) !== null;
 }
 
 function welcome(user: User | null): void {
-  if (user) store("last-user", String(user.id));
+  const before = currentUser.get();
+  if (user) store(LAST_USER, String(user.id));
+  if (before && before.id !== user?.id) departures.set(departures.get() + 1);
+  lapsed.set(false);
   currentUser.set(user);
 }
 
 /** For after the server has ended the sign-in at the user's wish. */
 export function forgetUser(): void {
-  store("last-user", null);
-  currentUser.set(null);
+  store(LAST_USER, null);
+  welcome(null);
+}
+
+/** Follows the browser's cookie, unless the page's user would lose something by that. */
+export async function refreshUser(): Promise<void> {
+  const before = currentUser.get();
+  const { user } = await callAsAnyone<{ user: User | null }>("GET", "/session");
+  // Someone has signed in or out meanwhile, so this answer is the older news.
+  if (currentUser.get() !== before) return;
+  const replaced = before && before.id !== user?.id;
+  if (replaced && (holdsUnsaved() || signInOffer.get())) lapsed.set(true);
+  else welcome(user);
 }
 
 export async function refreshSession(): Promise<void> {
-  const [settings, session] = await Promise.all([
-    api.get<Site>("/site"),
-    api.get<{ user: User | null }>("/session"),
-  ]);
-  welcome(session.user);
+  const [settings] = await Promise.all([callAsAnyone<Site>("GET", "/site"), refreshUser()]);
   site.set(settings);
 }
 
@@ -50,6 +68,11 @@ export async function signIn(username: string, password: string): Promise<void> 
 }
 
 export async function signOut(): Promise<void> {
-  await api.delete("/session");
+  try {
+    await callAsAnyone("DELETE", "/session");
+  } catch (thrown) {
+    const endedAlready = thrown instanceof ApiError && thrown.status === 401;
+    if (!endedAlready) throw thrown;
+  }
   forgetUser();
 }

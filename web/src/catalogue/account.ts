@@ -52,6 +52,10 @@ export const text = catalogue({
   newToken: ["New token", "新建令牌"],
   noTokens: ["None yet", "暂无记录"],
   shownOnce: ["Copy it now. It is not shown again.", "请立即复制，之后不会再显示。"],
+  notCopied: [
+    "You have not copied the new secret, and it is not shown again.",
+    "你还没有复制新的密钥，离开后将不再显示。",
+  ],
   secret: ["Secret", "密钥"],
   created: ["Created", "创建时间"],
   lastUsed: ["Last used", "最近使用"],

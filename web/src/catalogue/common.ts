@@ -63,6 +63,26 @@ export const common = catalogue({
     "链接可能有误，或者该内容未公开。",
   ],
   signInFirst: ["Sign in to see this", "请先登录"],
+  perhapsPrivate: [
+    "It may be private, as some contests are. Otherwise the link is wrong.",
+    "该内容可能未公开（例如非公开比赛），否则就是链接有误。",
+  ],
+  signInToGoOn: ["Sign in to go on", "登录后继续"],
+  signInAgain: ["Sign in again", "重新登录"],
+  needsSignIn: ["You must be signed in for this.", "此操作需要先登录。"],
+  lapsed: ["Your sign-in has ended", "登录已失效"],
+  lapsedHelp: [
+    "Sign in as {name} to go on. What is on this page is {name}'s: anyone else starts from their own, and nothing is sent.",
+    "以 {name} 的身份登录即可继续。本页内容属于 {name}：其他人登录后只会看到自己的内容，也不会发送任何内容。",
+  ],
+  notSentAsOther: [
+    "Nothing was sent, because that page was {name}'s.",
+    "刚才的页面属于 {name}，因此没有发送任何内容。",
+  ],
+  leaveTitle: ["Leave this page?", "要离开此页吗？"],
+  leave: ["Leave", "离开"],
+  stay: ["Stay", "留在此页"],
+  unsaved: ["What you typed here is not saved.", "你在此页填写的内容尚未保存。"],
   forbidden: ["You may not see this", "你无权查看"],
 
   problem: ["Problem", "题目"],

@@ -21,6 +21,14 @@ export function store(key: string, value: string | null): boolean {
   }
 }
 
+/** Calls `listener` when another tab changes a key that starts so. Returns how to stop that. */
+export function watchStored(keyStart: string, listener: () => void): () => void {
+  const hear = ({ key }: StorageEvent) =>
+    (key === null || key.startsWith(PREFIX + keyStart)) && listener();
+  addEventListener("storage", hear);
+  return () => removeEventListener("storage", hear);
+}
+
 export function removeStored(keyStart: string): void {
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + keyStart));

@@ -1,7 +1,8 @@
 /** Forms and buttons that call the server: each shows that it is busy, and why it failed. */
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useUnsaved } from "../app/unsaved";
 import { common } from "../catalogue/common";
 import { Dialog } from "./Dialog";
 import { Icon } from "./Icon";
@@ -14,14 +15,32 @@ export function messageOf(thrown: unknown): string {
 interface FormProps {
   /** The words on the submit button. */
   submit: string;
-  /** What it throws is shown above the button, and the fields keep their values. */
+  /**
+   * What it throws is shown above the button, and the fields keep their values. It returns false
+   * if it saved nothing, as after a "no" to `ask`.
+   */
   onSubmit: () => unknown;
   onCancel?: () => void;
   danger?: boolean;
+  /** Leaving with something typed asks first, unless it is as easily typed again as a sign-in. */
+  disposable?: boolean;
   children?: ComponentChildren;
 }
 
-export function Form({ submit, onSubmit, onCancel, danger, children }: FormProps) {
+function valuesOf(form: HTMLFormElement | null): string {
+  const controls = [...(form?.elements ?? [])] as HTMLInputElement[];
+  return JSON.stringify(controls.map(({ value, checked }) => [value, checked]));
+}
+
+export function Form({ submit, onSubmit, onCancel, danger, disposable, children }: FormProps) {
+  const form = useRef<HTMLFormElement>(null);
+  const edits = useRef({ begun: false, from: "" }).current;
+  useLayoutEffect(() => {
+    if (!edits.begun) edits.from = valuesOf(form.current);
+  });
+  useUnsaved(
+    () => !disposable && edits.begun && valuesOf(form.current) !== edits.from && common.unsaved,
+  );
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState("");
   async function send(event: Event) {
@@ -31,14 +50,21 @@ export function Form({ submit, onSubmit, onCancel, danger, children }: FormProps
     setBusy(true);
     setFailure("");
     try {
-      await onSubmit();
+      if ((await onSubmit()) !== false) edits.begun = false;
     } catch (thrown) {
       setFailure(messageOf(thrown));
     }
     setBusy(false);
   }
   return (
-    <form class="stack" onSubmit={send}>
+    <form
+      ref={form}
+      class="stack"
+      onSubmit={send}
+      onInputCapture={() => {
+        edits.begun = true;
+      }}
+    >
       {children}
       {failure && <Notice tone="bad">{failure}</Notice>}
       <div class="row">
@@ -74,8 +100,9 @@ export function DialogButton(
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
   async function submit() {
-    await props.onSubmit();
-    close();
+    const outcome = await props.onSubmit();
+    if (outcome !== false) close();
+    return outcome;
   }
   return (
     <>
@@ -141,10 +168,17 @@ async function toClipboard(value: string): Promise<boolean> {
   return copied;
 }
 
-export function CopyButton({ value, label = common.copy }: { value: string; label?: string }) {
+interface CopyProps {
+  value: string;
+  label?: string;
+  onCopied?: () => void;
+}
+
+export function CopyButton({ value, label = common.copy, onCopied }: CopyProps) {
   async function copy() {
-    if (await toClipboard(value)) toast(common.copied);
-    else toast(common.copyFailed, "warn");
+    if (!(await toClipboard(value))) return toast(common.copyFailed, "warn");
+    onCopied?.();
+    return toast(common.copied);
   }
   return (
     <button type="button" class="button small" onClick={copy}>
@@ -155,7 +189,7 @@ export function CopyButton({ value, label = common.copy }: { value: string; labe
 }
 
 /** A link or secret to hand on. */
-export function Copyable({ label, value }: { label: string; value: string }) {
+export function Copyable({ label, value, onCopied }: CopyProps & { label: string }) {
   return (
     <div class="row">
       <input
@@ -164,8 +198,9 @@ export function Copyable({ label, value }: { label: string; value: string }) {
         readOnly
         value={value}
         onFocus={(event) => event.currentTarget.select()}
+        onCopy={onCopied}
       />
-      <CopyButton value={value} />
+      <CopyButton value={value} onCopied={onCopied} />
     </div>
   );
 }

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { ApiError } from "../api/client";
+import { currentUser } from "../api/identity";
 import type { Resource } from "../api/resource";
 import { here, withQuery } from "../app/navigation";
 import { common } from "../catalogue/common";
@@ -62,9 +63,15 @@ export function signInAddress(): string {
   return withQuery("/sign-in", { next: here() });
 }
 
-export function SignInFirst({ title = common.signInFirst }: { title?: string }) {
+export function SignInFirst({
+  title = common.signInFirst,
+  help,
+}: {
+  title?: string;
+  help?: string;
+}) {
   return (
-    <Empty icon="lock" title={title}>
+    <Empty icon="lock" title={title} help={help}>
       <a class="button primary" href={signInAddress()}>
         {common.signIn}
       </a>
@@ -72,11 +79,18 @@ export function SignInFirst({ title = common.signInFirst }: { title?: string }) 
   );
 }
 
+/** The server does not say whether a private thing exists, so a stranger is offered the sign-in. */
+function PerhapsPrivate() {
+  useTitle(common.signInFirst);
+  return <SignInFirst help={common.perhapsPrivate} />;
+}
+
 export function Failure({ error, retry }: { error: ApiError; retry: () => void }) {
-  if (error.status === 401) return <SignInFirst />;
+  const user = currentUser.use();
+  if (error.status === 401 || (error.status === 403 && !user)) return <SignInFirst />;
   if (error.status === 403)
     return <Empty icon="lock" title={common.forbidden} help={error.message} />;
-  if (error.status === 404) return <NotFound />;
+  if (error.status === 404) return user ? <NotFound /> : <PerhapsPrivate />;
   return (
     <div role="alert">
       <Empty icon="alert" title={common.failed} help={error.message}>

@@ -2,14 +2,12 @@
 
 import type { ComponentChildren } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { SignInForm } from "../account/SignInForm";
 import type { Mode } from "../api/results";
 import type { Problem, Submission } from "../api/types";
 import { text } from "../catalogue/workspace";
 import { Editor } from "../code/Editor";
 import type { EditorHandle } from "../code/editorView";
 import { marksOf } from "../code/marks";
-import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { Notice } from "../ui/notices";
 import { useTitle } from "../ui/Page";
@@ -82,7 +80,6 @@ export function Workspace(props: WorkspaceProps) {
   const [tab, setTab] = useState<"result" | "input">("result");
   const [width, setWidth] = useSplit("statement-width", 43);
   const [height, setHeight] = useSplit("editor-height", 58);
-  const { awaitsSignIn } = judging;
 
   function start(mode: Mode) {
     setTab("result");
@@ -166,12 +163,6 @@ export function Workspace(props: WorkspaceProps) {
           </Tabs>
         </section>
       </div>
-      {awaitsSignIn && (
-        <Dialog title={text.signInToSend} onClose={judging.dismiss}>
-          <p class="note">{text.draftIsSafe}</p>
-          <SignInForm onSignedIn={() => start(awaitsSignIn)} />
-        </Dialog>
-      )}
     </div>
   );
 }

@@ -6,7 +6,7 @@
  * nobody signed in passes to whoever signs in next.
  */
 
-import { lastUser } from "../app/session";
+import { currentUser } from "../api/identity";
 import { shared } from "../lib/shared";
 import { removeStored, store, stored } from "../lib/storage";
 
@@ -17,6 +17,7 @@ const changes = shared(0);
 // Another tab has typed.
 addEventListener("storage", () => changes.set(changes.get() + 1));
 
+const lastUser = () => String(currentUser.get()?.id ?? "");
 const keyOf = (name: string, owner = lastUser()) => `draft:${owner}:${name}`;
 
 /** `scope` is a contest, or "" for practice; `part` is a language, or another thing to keep. */

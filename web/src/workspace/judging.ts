@@ -1,9 +1,11 @@
 /** Sending a submission, and following it. The last one is still there after a reload. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { ApiError, api, currentUser } from "../api/client";
+import { api } from "../api/client";
+import { currentUser, offerSignIn } from "../api/identity";
 import type { Inputs, Mode } from "../api/results";
 import type { Submission } from "../api/types";
+import { text } from "../catalogue/workspace";
 import { useSubmission } from "../submissions/live";
 import { messageOf } from "../ui/actions";
 import { useDraft } from "./drafts";
@@ -27,8 +29,6 @@ interface Attempt {
   sending?: boolean;
   duplicate?: boolean;
   failure?: string;
-  /** The mode to send in once the reader has signed in. */
-  awaitsSignIn?: Mode;
 }
 
 const sendForPractice: NonNullable<JudgingOptions["send"]> = (request) =>
@@ -52,20 +52,22 @@ export function useJudging(
 
   async function start(mode: Mode) {
     if (attempt.sending) return;
-    setAttempt({ sending: true });
     try {
-      const sent = await send(compose(mode));
+      const request = compose(mode);
+      const words = { title: text.signInToSend, note: text.draftIsSafe };
+      if (!currentUser.get() && !(await offerSignIn(words))) return;
+      setAttempt({ sending: true });
+      const sent = await send(request);
       unreported.current = true;
       setId(String(sent.id));
       live.reload();
       setAttempt({ duplicate: sent.duplicate });
     } catch (thrown) {
-      const signedOut = thrown instanceof ApiError && thrown.status === 401;
-      setAttempt(signedOut ? { awaitsSignIn: mode } : { failure: messageOf(thrown) });
+      setAttempt({ failure: messageOf(thrown) });
     }
   }
 
-  return { ...attempt, live, expected: id !== null, start, dismiss: () => setAttempt({}) };
+  return { ...attempt, live, expected: id !== null, start };
 }
 
 export type Judging = ReturnType<typeof useJudging>;
