@@ -1,4 +1,13 @@
-# The server's tests over HTTP, against a real PostgreSQL.
+# The description of the API, and the server's tests over HTTP, against a real PostgreSQL.
+
+# Making it also checks every route and type.
+OPENAPI := build/api/openapi.json
+build/api/describe: build/obj/server/describe/main.o build/obj/server.a build/obj/common.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(SERVER_LIBS) -o $@
+$(OPENAPI): build/api/describe
+	@$< >$@
+BUILT += $(OPENAPI)
 
 SERVER_TESTS = $(sort $(wildcard tests/server/*.test.mjs))
 NODE_TEST := node --test --test-reporter=spec

@@ -12,6 +12,10 @@
 
 #define USUAL_PAGE 50
 
+int64_t page_bound(const struct page *page) {
+    return page->has.before ? page->before : INT64_MAX;
+}
+
 int64_t page_before(const struct request *request) {
     return request_integer(request, "before", INT64_MAX);
 }
@@ -53,10 +57,15 @@ json_t *require_practice_problem(struct request *request, const char *slug) {
 
 bool require_file(struct request *request, const char *member, const char **bytes, size_t *length) {
     const char *encoded = body_text(request, arena_printf(&request->arena, "%s_base64", member));
-    *bytes = body_text(request, member);
+    return require_file_bytes(request, member, body_text(request, member), encoded, bytes, length);
+}
+
+bool require_file_bytes(struct request *request, const char *name, const char *text,
+                        const char *encoded, const char **bytes, size_t *length) {
+    *bytes = text;
     if (!*bytes == !encoded)
         return refuse(request, 422, "invalid_request",
-                      "Exactly one of \"%s\" and \"%s_base64\" must be given.", member, member);
+                      "Exactly one of \"%s\" and \"%s_base64\" must be given.", name, name);
     *length = strlen(encoded ? encoded : *bytes);
     if (!encoded)
         return true;
@@ -64,7 +73,7 @@ bool require_file(struct request *request, const char *member, const char **byte
     *bytes = (const char *)decoded;
     return sodium_base642bin(decoded, *length, encoded, *length, " \r\n", length, NULL,
                              sodium_base64_VARIANT_ORIGINAL) == 0 ||
-           refuse(request, 422, "invalid_request", "\"%s_base64\" is not base64.", member);
+           refuse(request, 422, "invalid_request", "\"%s_base64\" is not base64.", name);
 }
 
 json_t *require_device_for(struct request *request, const char *wanted, const char *language) {

@@ -9,7 +9,15 @@
 /* In the order of their types: see struct module. Ends with NULL. */
 extern const struct module *const api_modules[];
 
-/* A page of a list, newest first. The query's type is Page, or spreads it. */
+/* A page of a list, newest first. */
+INPUT(page, OPTIONAL(integer, before, "int(1..) `Only ids under this one`"),
+      OPTIONAL(integer, limit, "int(1..200) = 50"));
+
+/* The id that the page's ids are under. */
+int64_t page_bound(const struct page *page);
+
+INPUT(on_device, OPTIONAL(text, device, "string `A model, a kind, or auto, which is the default`"));
+
 int64_t page_before(const struct request *request);
 int64_t page_limit(const struct request *request);
 
@@ -44,6 +52,10 @@ json_t *require_user(struct request *request, const char *username);
 
 /* The bytes of a file that the body gives as MEMBER, or in any encoding as MEMBER_base64. */
 bool require_file(struct request *request, const char *member, const char **bytes, size_t *length);
+
+/* The bytes of a file, from the members NAME and NAME_base64, of which a body must give one. */
+bool require_file_bytes(struct request *request, const char *name, const char *text,
+                        const char *encoded, const char **bytes, size_t *length);
 
 /* Answers 409 when the site would have no admin without this user. */
 bool require_other_admin(struct request *request, int64_t user_id);

@@ -64,11 +64,11 @@ static void answer_failure(struct request *request) {
 }
 
 static void run_handler(struct request *request) {
-    if (!access_check(request) || !router_read_input(request))
+    if (!access_check(request))
         return;
     if (!request_only_reads(request))
         db_begin(request->db);
-    request->route->handle(request);
+    router_handle(request);
     if (!request->reply.status && request->runs == 0)
         reply_error(request, 500, "internal", "The route gave no answer.");
     if (request->reply.status < 400)

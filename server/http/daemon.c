@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "common/clock.h"
 #include "server/http/address.h"
@@ -85,14 +86,28 @@ static void release_body(void *blob) {
     blob_release(blob);
 }
 
-static struct MHD_Response *plain_response(const struct reply *reply) {
-    struct blob *body = reply->body ? blob_retain(reply->body) : NULL;
+static size_t length_of(const struct reply *reply) {
+    struct stat file;
+    if (reply->has_file && fstat(reply->file, &file) == 0)
+        return (size_t)file.st_size;
+    return reply->body ? reply->body->length : 0;
+}
+
+static struct MHD_Response *blob_response(struct blob *body) {
     struct MHD_Response *response = MHD_create_response_from_buffer_with_free_callback_cls(
         body ? body->length : 0, body ? body->bytes : NULL, release_body, body);
-    if (!response) {
-        blob_release(body);
+    if (response && body)
+        blob_retain(body);
+    return response;
+}
+
+static struct MHD_Response *plain_response(struct reply *reply) {
+    struct MHD_Response *response =
+        reply->has_file ? MHD_create_response_from_fd64(length_of(reply), reply->file)
+                        : blob_response(reply->body);
+    if (!response)
         return NULL;
-    }
+    reply->has_file = false; /* the response closes it */
     if (reply->content_type)
         MHD_add_response_header(response, "Content-Type", reply->content_type);
     for (size_t i = 0; i < reply->header_count; i++)
@@ -118,7 +133,7 @@ static void refuse_for_now(struct request *request, int status, const char *deta
 /* Readers that take their time must not be able to fill the memory with large answers. */
 static void limit_answer(struct exchange *exchange) {
     struct request *request = &exchange->request;
-    size_t length = request->reply.body ? request->reply.body->length : 0;
+    size_t length = length_of(&request->reply);
     link_allow(link_of(exchange->connection),
                settings.body_seconds + (int64_t)(length / SLOWEST_BYTES_PER_SECOND));
     if (length <= BODY_LIMIT_USUAL || !request_only_reads(request))
@@ -130,7 +145,7 @@ static void limit_answer(struct exchange *exchange) {
 }
 
 static enum MHD_Result send_answer(struct exchange *exchange) {
-    const struct request *request = &exchange->request;
+    struct request *request = &exchange->request;
     pthread_mutex_lock(&exchange->lock);
     bool is_stream = exchange->is_stream; /* then a lane may already be writing the next reply */
     pthread_mutex_unlock(&exchange->lock);

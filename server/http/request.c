@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 const char *request_header(const struct request *request, const char *name) {
     for (const struct field *header = request->headers; header; header = header->next)
@@ -61,6 +62,8 @@ void pieces_free(struct piece *pieces) {
 
 void reply_clear(struct reply *reply) {
     blob_release(reply->body);
+    if (reply->has_file)
+        close(reply->file);
     pieces_free(reply->events);
     *reply = (struct reply){0};
 }
@@ -86,6 +89,13 @@ void reply_blob(struct request *request, int status, const char *content_type, s
 void reply_bytes(struct request *request, int status, const char *content_type, const void *bytes,
                  size_t length) {
     set_reply(request, status, content_type, blob_of_bytes(bytes, length));
+}
+
+void reply_descriptor(struct request *request, int status, const char *content_type,
+                      int descriptor) {
+    set_reply(request, status, content_type, NULL);
+    request->reply.has_file = true;
+    request->reply.file = descriptor;
 }
 
 void reply_json(struct request *request, int status, const json_t *value) {

@@ -24,6 +24,12 @@ struct field {
     struct field *next;
 };
 
+/* Every {name} that a route's path may have. Those that it lacks are zero. */
+struct path_parameters {
+    int64_t id, team_id;
+    const char *slug, *username, *hash;
+};
+
 struct caller {
     int64_t user_id; /* 0 when anonymous, and for a worker */
     int64_t token_id;
@@ -35,6 +41,8 @@ struct reply {
     int status; /* 0 until the handler has answered */
     const char *content_type;
     struct blob *body;
+    bool has_file; /* in place of `body` */
+    int file;
     struct field headers[REPLY_HEADER_LIMIT];
     size_t header_count;
     int64_t cache_ms, wait_ms, again_ms;
@@ -64,6 +72,7 @@ struct request {
     struct arena arena;
     struct db *db;
     struct caller caller;
+    struct path_parameters path;
     json_t *parameters; /* of the path and the query, with their declared types */
     json_t *body;       /* an object of the route's type; NULL if the route takes none */
     struct watch watch;
@@ -103,6 +112,10 @@ void reply_bytes(struct request *request, int status, const char *content_type, 
 void reply_empty(struct request *request);
 #define reply_pack(request, status, ...)                                                           \
     reply_json(request, status, request_pack(request, __VA_ARGS__))
+
+/* Answers with the whole of an open file, and takes over its descriptor. */
+void reply_descriptor(struct request *request, int status, const char *content_type,
+                      int descriptor);
 
 /* An RFC 9457 document. `code` is a stable word, and the detail is whole sentences. */
 void reply_error(struct request *request, int status, const char *code, const char *format, ...)

@@ -2,14 +2,17 @@
  * Routes are rows of tables. One row gives the router its pattern, the dispatcher its access rule
  * and the types to check, and openapi.json its description, so that the three cannot drift apart.
  *
- *     {"POST", "/me/tokens", ACCESS_USER, create_token, "Make an API token",
- *      .body = "{name: string(1..80)}", .returns = "201 NewToken"},
+ *     {"GET", "/me/tokens", ACCESS_USER, list_tokens, "Your tokens", .returns = "200 Token[]"},
+ *     {"POST", "/me/tokens", ACCESS_USER, TAKING(create_token, new_token), "Make an API token",
+ *      .returns = "201 NewToken"},
  *
- * server/http/schema.h gives the notation for types.
+ * A route takes a query if its method is GET, and otherwise a body. input.h says how to declare
+ * either, and schema.h gives the notation for types.
  */
 #ifndef SERVER_HTTP_ROUTE_H
 #define SERVER_HTTP_ROUTE_H
 
+#include "server/http/input.h"
 #include "server/http/request.h"
 
 #define API_PREFIX "/api/v1"
@@ -33,7 +36,7 @@ enum lane {
 
 struct route {
     const char *method; /* NULL ends a table */
-    const char *path;   /* under API_PREFIX; {id} and {NAME_id} match only integers */
+    const char *path;   /* under API_PREFIX; each {name} is a member of struct path_parameters */
     enum access access;
     void (*handle)(struct request *request);
     const char *summary;
@@ -43,6 +46,9 @@ struct route {
     size_t body_limit; /* 0 means BODY_LIMIT_USUAL */
     enum lane lane;
     bool at_root; /* the path is not under API_PREFIX */
+    /* TAKING sets these in place of `handle`. */
+    const struct input *input;
+    void (*handle_input)(void);
 };
 
 struct named_type {

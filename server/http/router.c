@@ -5,12 +5,44 @@
 #include "server/http/schema.h"
 #include "server/settings.h"
 
+static const struct path_parameter {
+    const char *name;
+    size_t offset;
+    bool is_integer;
+} path_parameters[] = {
+    {"id", offsetof(struct path_parameters, id), true},
+    {"team_id", offsetof(struct path_parameters, team_id), true},
+    {"slug", offsetof(struct path_parameters, slug), false},
+    {"username", offsetof(struct path_parameters, username), false},
+    {"hash", offsetof(struct path_parameters, hash), false},
+};
+
 static struct arena storage;
 static struct endpoint *endpoints;
 static json_t *named_types;
 
 static bool compile(const char *notation, json_t **out, struct error *error) {
     return !notation || (*out = arena_keep(&storage, schema_compile(notation, named_types, error)));
+}
+
+static bool compile_input(const struct input *input, json_t **out, struct error *error) {
+    return !input || (*out = input_compile(&storage, input, named_types, error));
+}
+
+static const struct path_parameter *find_parameter(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(path_parameters); i++)
+        if (strcmp(path_parameters[i].name, name) == 0)
+            return &path_parameters[i];
+    return NULL;
+}
+
+static bool check_pattern(const struct segments *pattern, struct error *error) {
+    for (size_t i = 0; i < pattern->count; i++) {
+        const char *name = router_parameter_name(&storage, pattern->text[i]);
+        if (name && !find_parameter(name))
+            return fail(error, "struct path_parameters has no member %s", name);
+    }
+    return true;
 }
 
 static bool load_types(const struct named_type *type, struct error *error) {
@@ -31,7 +63,9 @@ static struct endpoint *load_route(const struct route *route, struct error *erro
     target_read_path(&storage,
                      arena_printf(&storage, "%s%s", route->at_root ? "" : API_PREFIX, route->path),
                      &endpoint->pattern);
-    if (compile(route->query, &endpoint->query, error) &&
+    json_t **schema = strcmp(route->method, "GET") == 0 ? &endpoint->query : &endpoint->body;
+    if (check_pattern(&endpoint->pattern, error) && compile_input(route->input, schema, error) &&
+        compile(route->query, &endpoint->query, error) &&
         compile(route->body, &endpoint->body, error))
         return endpoint;
     error_set(error, "the route %s %s is wrong: %s", route->method, route->path, error->message);
@@ -69,8 +103,7 @@ const char *router_parameter_name(struct arena *arena, const char *segment) {
 }
 
 bool router_parameter_is_integer(const char *name) {
-    const char *last_word = strrchr(name, '_');
-    return strcmp(last_word ? last_word + 1 : name, "id") == 0;
+    return find_parameter(name)->is_integer;
 }
 
 static bool path_matches(const struct segments *pattern, const struct segments *path) {
@@ -147,6 +180,11 @@ static bool read_path(struct request *request) {
         bool is_integer = router_parameter_is_integer(field->name);
         if (is_integer && !target_read_integer(field->value, &number))
             return refuse(request, 404, "not_found", "\"%.40s\" is not an id.", field->value);
+        void *member = (char *)&request->path + find_parameter(field->name)->offset;
+        if (is_integer)
+            *(int64_t *)member = number;
+        else
+            *(const char **)member = field->value;
         json_object_set_new(request->parameters, field->name,
                             is_integer ? json_integer(number) : json_string(field->value));
     }
@@ -181,13 +219,23 @@ static bool read_body(struct request *request, const json_t *schema) {
     return require_type(request, schema, request->body);
 }
 
-bool router_read_input(struct request *request) {
+void router_handle(struct request *request) {
+    const struct route *route = request->route;
     const struct endpoint *endpoint = endpoints;
-    while (endpoint && endpoint->route != request->route)
+    while (endpoint && endpoint->route != route)
         endpoint = endpoint->next;
     request->parameters = arena_keep(&request->arena, json_object());
     request->body = NULL;
-    return !endpoint ||
-           ((!endpoint->query || read_query(request, endpoint->query)) && read_path(request) &&
-            (!endpoint->body || read_body(request, endpoint->body)));
+    if (endpoint &&
+        !((!endpoint->query || read_query(request, endpoint->query)) && read_path(request) &&
+          (!endpoint->body || read_body(request, endpoint->body))))
+        return;
+    if (!endpoint || !route->input) {
+        route->handle(request);
+        return;
+    }
+    const json_t *schema = endpoint->body ? endpoint->body : endpoint->query;
+    json_t *object = endpoint->body ? request->body : request->parameters;
+    route->input->call(route->handle_input, request,
+                       input_read(&request->arena, route->input, schema, object));
 }

@@ -27,7 +27,7 @@ bool router_parameter_is_integer(const char *name);
 /* Sets the request's route and path fields. Otherwise answers 405, or leaves it unanswered. */
 bool router_match(struct request *request, const struct segments *path);
 
-/* Sets the request's parameters and body, or answers with a 4xx. */
-bool router_read_input(struct request *request);
+/* Reads the path's parameters and the route's input, and calls the handler. Or answers 4xx. */
+void router_handle(struct request *request);
 
 #endif

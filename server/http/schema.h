@@ -7,6 +7,7 @@
  *     'open' | 'closed' | null                               alternatives
  *     Entry[]  string[](1..8)  (int | null)[]  map<number>   arrays, and objects with any keys
  *     {name: string, age?: int `in years`, ...Other}         ? may be absent; `` describes
+ *     {limit?: int = 50, mode?: Mode = 'rank'}               defaults
  *     {name: string, ...}                                    has further members
  *     User                                                   a named type
  */

@@ -93,12 +93,30 @@ static void parse_spread(struct parser *parser, json_t *schema) {
     json_array_extend(json_object_get(schema, "required"), json_object_get(other, "required"));
 }
 
+/* A word in quotes, a whole number, true or false. */
+static json_t *parse_literal(struct parser *parser) {
+    if (take(parser, "'"))
+        return take_quoted(parser, "'");
+    if (take(parser, "true"))
+        return json_true();
+    if (take(parser, "false"))
+        return json_false();
+    char *end;
+    json_int_t number = strtoll(parser->at, &end, 10);
+    if (end == parser->at)
+        complain(parser, "a default is missing");
+    parser->at = end;
+    return json_integer(number);
+}
+
 static void parse_member(struct parser *parser, json_t *schema) {
     struct word name = take_word(parser);
     if (!take(parser, "?") && !schema_requires(schema, name.text))
         json_array_append_new(json_object_get(schema, "required"), json_string(name.text));
     expect(parser, ":");
     json_t *type = parse_type(parser);
+    if (take(parser, "="))
+        json_object_set_new(type, "default", parse_literal(parser));
     if (take(parser, "`"))
         json_object_set_new(type, "description", take_quoted(parser, "`"));
     json_object_set_new(json_object_get(schema, "properties"), name.text, type);
