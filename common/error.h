@@ -2,20 +2,35 @@
 #ifndef COMMON_ERROR_H
 #define COMMON_ERROR_H
 
-#include <stdbool.h>
+#include "common/message/show.h"
+#include "messages/common.h"
 
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 struct error {
-    char message[768];
+    char message[1024]; /* `reason` in English, for a log or a terminal */
+    struct message reason;
 };
 
-/* Sets the message. An argument may be the present message, to wrap it. `error` may be NULL. */
-void error_set(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The reason may have the present one as its cause. `error` may be NULL. */
+void error_set(struct error *error, struct message reason);
 
-/* The same, followed by ": " and what errno means. */
-void error_set_errno(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The same, followed by what errno means. */
+void error_set_errno(struct error *error, struct message action);
+
+/* Takes a message, or a format and its arguments from a caller that has no code yet. */
+struct message message_printf(const char *format, ...) PRINTF_LIKE(1, 2);
+static inline struct message message_itself(struct message message) {
+    return message;
+}
+#define MESSAGE_FIRST(first, ...) first
+#define MESSAGE_OR_FORMAT(...)                                                                     \
+    _Generic((MESSAGE_FIRST(__VA_ARGS__, )),                                                       \
+        struct message: message_itself,                                                            \
+        default: message_printf)(__VA_ARGS__)
+#define error_set(error, ...) error_set(error, MESSAGE_OR_FORMAT(__VA_ARGS__))
+#define error_set_errno(error, ...) error_set_errno(error, MESSAGE_OR_FORMAT(__VA_ARGS__))
 
 /* For `return fail(error, ...)`. Macros, so that the compiler and analyser see the false. */
 #define fail(...) (error_set(__VA_ARGS__), error_false())

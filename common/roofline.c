@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "common/error.h"
-
-#define MIB 1048576.0
+#include "common/units.h"
 
 /* The first match wins, so a longer name stands before one that it contains. */
 const struct device_model device_models[] = {

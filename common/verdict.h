@@ -29,9 +29,16 @@ enum language {
     LANGUAGE_COUNT
 };
 
+/* Each ends with NULL. */
+extern const char *const mode_names[], *const language_names[];
+
 const char *verdict_name(enum verdict verdict);
 const char *mode_name(enum mode mode);
 const char *language_name(enum language language);
+
+/* "hip", "cu" or "py". A file with any other ending is taken for HIP. */
+const char *language_ending(enum language language);
+enum language language_of_file(const char *name);
 
 /* These ignore letter case, and return false for NULL or an unknown name. */
 bool verdict_parse(const char *name, enum verdict *out);

@@ -5,14 +5,11 @@
 
 #include "common/json.h"
 
-void outcome_set(struct outcome *outcome, enum verdict verdict, const char *format, ...) {
+void(outcome_set)(struct outcome *outcome, enum verdict verdict, struct message reason) {
     if (outcome->verdict != VERDICT_ACCEPTED)
         return;
     outcome->verdict = verdict;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(outcome->reason.message, sizeof outcome->reason.message, format, arguments);
-    va_end(arguments);
+    error_set(&outcome->reason, reason);
 }
 
 void outcome_add_finding(struct outcome *outcome, const char *kind, int line, const char *format,

@@ -7,8 +7,8 @@ REFERENCE_OBJECTS := $(patsubst %.c,build/obj/%.o,$(wildcard judge/check/runtime
 $(REFERENCE_OBJECTS): FILE_FLAGS := -O3 -fassociative-math -fno-signed-zeros -fno-trapping-math \
 	-fno-math-errno -ffp-contract=fast
 
-$(LIB)/reference/runtime.o: $(REFERENCE_OBJECTS) \
-		$(addprefix build/obj/common/,problem/element.o file.o buffer.o error.o)
+$(LIB)/reference/runtime.o: $(REFERENCE_OBJECTS) build/obj/judge/channel/frame.o \
+		$(addprefix build/obj/common/,problem/element.o message/message.o buffer.o clock.o)
 	@mkdir -p $(@D) && $(CC) -r -nostdlib -Wl,-S $^ -o $@
 $(LIB)/reference/library.h: judge/check/runtime/library.h
 	@mkdir -p $(@D) && cp $< $@

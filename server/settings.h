@@ -3,9 +3,7 @@
 #define SERVER_SETTINGS_H
 
 #include "common/settings.h"
-
-#define KIB ((size_t)1024)
-#define MIB (1024 * KIB)
+#include "common/units.h"
 
 #define BODY_LIMIT_USUAL (64 * KIB)
 #define BODY_LIMIT_SOURCE (2 * MIB) /* the largest source, with every byte escaped */

@@ -7,8 +7,8 @@
 #include "common/json.h"
 #include "common/problem/internal.h"
 #include "common/problem/schema.h"
+#include "common/units.h"
 
-#define MIB (UINT64_C(1) << 20)
 #define CASE_LIMIT_BYTES (64 * MIB)
 #define EMULATOR_LIMIT_BYTES (256 * MIB)
 

@@ -8,7 +8,7 @@
 #include "common/paths.h"
 #include "judge/sandbox/sandbox.h"
 
-#define PROGRAM_LIMIT_BYTES MIB(16)
+#define PROGRAM_LIMIT_BYTES (16 * MIB)
 #define BUILD_CPU_SECONDS 30
 #define BUILD_WALL_MS 120000
 

@@ -1,9 +1,9 @@
 /*
- * What the judge and a reference's process say to each other, over one socket.
+ * What the judge and a reference's process say to each other, over a channel.
  *
  * The judge sends a request and then, for each argument in turn, its literal elements and its
- * indices, where it has them. The process sends a reply and then, unless that holds a complaint,
- * the values and the allowed errors of each argument in turn.
+ * indices, where it has them. The process sends a complaint, which is a message; or an empty frame
+ * and then the values and the allowed errors of each argument of which some are wanted.
  */
 #ifndef JUDGE_CHECK_WIRE_H
 #define JUDGE_CHECK_WIRE_H
@@ -11,7 +11,6 @@
 #include "common/problem/fill.h"
 #include "judge/check/distortion.h"
 
-#define REFERENCE_SOCKET 3
 #define REFERENCE_ARGUMENT_LIMIT 16
 
 struct reference_argument {
@@ -28,8 +27,9 @@ struct reference_request {
     struct reference_argument arguments[REFERENCE_ARGUMENT_LIMIT];
 };
 
-struct reference_reply {
-    char complaint[256];
+enum reference_reply {
+    REFERENCE_ANSWERS,
+    REFERENCE_COMPLAINT
 };
 
 #endif

@@ -40,13 +40,6 @@ struct call {
     bool json, watch, help;
 };
 
-static enum language language_of_file(const char *name) {
-    const char *ending = strrchr(name, '.');
-    if (ending && strcasecmp(ending, ".py") == 0)
-        return LANGUAGE_TRITON;
-    return ending && strcasecmp(ending, ".cu") == 0 ? LANGUAGE_CUDA : LANGUAGE_HIP;
-}
-
 static bool read_call(int argc, char **argv, struct call *call, struct error *error) {
     static const struct option options[] = {{"device", required_argument, NULL, 'd'},
                                             {"mode", required_argument, NULL, 'm'},

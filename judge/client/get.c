@@ -12,9 +12,6 @@ struct get_options {
     const char *language, *folder, *force;
 };
 
-static const char *const starter_endings[LANGUAGE_COUNT] = {
-    [LANGUAGE_HIP] = "hip", [LANGUAGE_CUDA] = "cu", [LANGUAGE_TRITON] = "py"};
-
 static void list_problems(struct client *client) {
     json_t *problems = client_get(client, "/problems"), *problem;
     size_t index;
@@ -56,7 +53,7 @@ static bool save_problem(const struct get_options *options, enum language langua
         return fail(error, "%s has no starter in %s", slug, language_name(language));
     return (!options->folder || file_make_folders(options->folder, 0777, error)) &&
            save(options, slug, "md", json_get_text(problem, "statement", ""), files, error) &&
-           save(options, slug, starter_endings[language], starter, files, error);
+           save(options, slug, language_ending(language), starter, files, error);
 }
 
 static void print_files(const json_t *files) {

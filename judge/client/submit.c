@@ -7,6 +7,7 @@
 #include "common/json.h"
 #include "common/paths.h"
 #include "common/text.h"
+#include "common/verdict.h"
 #include "judge/client/follow.h"
 
 struct submit_options {
@@ -23,16 +24,9 @@ static bool read_text(const char *path, struct buffer *out, struct error *error)
     if (!ok && saved.length + SOURCE_LIMIT_BYTES > limit)
         error_set(error, "%s is over the limit of %zu KiB", path, SOURCE_LIMIT_BYTES / 1024);
     if (ok && !text_decode(buffer_text(&saved), saved.length, out, error))
-        ok = fail(error, "%s: %s", path, error->message);
+        ok = fail(error, MSG(about, .subject = path, .cause = error->reason));
     buffer_free(&saved);
     return ok;
-}
-
-static const char *language_of_file(const char *path) {
-    const char *ending = strrchr(path, '.');
-    if (ending && strcasecmp(ending, ".cu") == 0)
-        return "cuda";
-    return ending && strcasecmp(ending, ".py") == 0 ? "triton" : "hip";
 }
 
 static bool add_inputs(json_t *body, const char *path, struct error *error) {
@@ -41,7 +35,7 @@ static bool add_inputs(json_t *body, const char *path, struct error *error) {
     json_t *inputs = ok ? json_parse(buffer_text(&text), text.length, error) : NULL;
     buffer_free(&text);
     if (ok && !inputs)
-        return fail(error, "%s: %s", path, error->message);
+        return fail(error, MSG(about, .subject = path, .cause = error->reason));
     return ok && json_object_set_new(body, "inputs", inputs) == 0;
 }
 
@@ -59,7 +53,8 @@ static json_t *make_body(const struct client *client, const struct submit_option
               (!options->inputs || add_inputs(body, options->inputs, error));
     add_text(body, "problem", client->words[0]);
     add_text(body, "source", buffer_text(&source));
-    add_text(body, "language", options->language ? options->language : language_of_file(path));
+    add_text(body, "language",
+             options->language ? options->language : language_name(language_of_file(path)));
     add_text(body, "mode", options->mode || !options->inputs ? options->mode : "sample");
     add_text(body, "device", options->device);
     buffer_free(&source);

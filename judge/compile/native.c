@@ -78,7 +78,7 @@ static bool compile(const struct program_request *request, struct compile_result
     struct compile_job job = {.source = repaired.source,
                               .hides_libraries = repaired.forbids_libraries};
     struct toolchain toolchain;
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     bool ran = !source.failed && !prologue.failed &&
                toolchain_open(&request->target, &toolchain, &error) &&
                compile_renaming(&toolchain, job, &prologue, out, &error);

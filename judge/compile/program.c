@@ -27,7 +27,7 @@ bool program_toolchain(enum language language, const struct target *target, stru
 }
 
 struct program *program_build(const struct program_request *request, struct outcome *outcome) {
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     const struct backend *backend = backends[request->language];
     struct program *program = calloc(1, sizeof *program);
     if (!program) {

@@ -114,8 +114,8 @@ static bool run_script(const struct toolchain *toolchain, const char *command,
     request.mount_count = count;
     request.limits = (struct sandbox_limits){.wall_ms = COMPILE_WALL_MS,
                                              .cpu_seconds = COMPILE_CPU_SECONDS,
-                                             .memory_bytes = MIB(COMPILE_MEMORY_MIB),
-                                             .file_bytes = MIB(COMPILE_FILE_MIB)};
+                                             .memory_bytes = COMPILE_MEMORY_MIB * MIB,
+                                             .file_bytes = COMPILE_FILE_MIB * MIB};
     return sandbox_run(&request, result, error);
 }
 
@@ -221,8 +221,8 @@ bool toolchain_compile(const struct toolchain *toolchain, const struct compile_j
     bool ok = device >= 0 && host >= 0 &&
               run_script(toolchain, job->device_only ? "device" : "both", &toolchain->prepared,
                          job->hides_libraries, request, &out->run, error) &&
-              sandbox_read_memory_file(device, MIB(COMPILE_FILE_MIB), &out->device, error) &&
-              sandbox_read_memory_file(host, MIB(COMPILE_FILE_MIB), &out->host, error);
+              sandbox_read_memory_file(device, COMPILE_FILE_MIB * MIB, &out->device, error) &&
+              sandbox_read_memory_file(host, COMPILE_FILE_MIB * MIB, &out->host, error);
     file_close(device);
     file_close(host);
     return ok;

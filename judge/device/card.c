@@ -115,7 +115,7 @@ static void create_resources(struct card *card) {
 
 static void *card_open(const struct judge_device *device, const void *harness,
                        struct outcome *outcome) {
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     struct card *card = calloc(1, sizeof *card);
     if (card && driver_load(device->target.kind, &card->driver, &error) &&
         driver_select(&card->driver, device->ordinal, &error)) {

@@ -89,7 +89,8 @@ bool card_probe(void *state, struct outcome *outcome) {
         return false;
     for (size_t i = 0; i < count; i++)
         if (card->mailbox->elements[i] != words[count - 1 - i])
-            return outcome_break(outcome, &(struct error){"the probe kernel gave a wrong result"});
+            return outcome_break(
+                outcome, &(struct error){.message = "the probe kernel gave a wrong result"});
     return true;
 }
 

@@ -150,7 +150,7 @@ static bool verify_literal(struct card *card, size_t index, struct outcome *outc
     const char *given = card->scene->literals[index];
     char *found = malloc(argument->count * size + 1);
     if (!found)
-        return outcome_break(outcome, &(struct error){"out of memory"});
+        return outcome_break(outcome, &(struct error){.message = "out of memory"});
     bool ok = card_read(card, index, NULL, argument->count, found, outcome);
     for (size_t at = 0; ok && at < argument->count; at++)
         if (memcmp(found + at * size, given + at * size, size) != 0)

@@ -75,7 +75,7 @@ static bool bind_plan(struct card *card, struct outcome *outcome) {
     buffer_truncate(&card->data, 0);
     unsigned char *data = buffer_extend(&card->data, plan->data_size);
     if (!data)
-        return outcome_break(outcome, &(struct error){"out of memory"});
+        return outcome_break(outcome, &(struct error){.message = "out of memory"});
     scene_relocate_data(card->scene, card->places, data);
     return true;
 }

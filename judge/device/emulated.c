@@ -24,7 +24,7 @@ struct emulated {
 static void *emulated_open(const struct judge_device *device, const void *harness,
                            struct outcome *outcome) {
     (void)device, (void)harness;
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     struct emulated *self = calloc(1, sizeof *self);
     if (self)
         self->emu = emu_create(0, &error);
@@ -94,7 +94,7 @@ static bool place_region(struct emulated *self, size_t index, struct fill_key ke
 
 static bool emulated_arm(void *state, const struct run_request *request, struct outcome *outcome) {
     struct emulated *self = state;
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     while (self->allocation_count)
         emu_release(self->emu, self->allocations[--self->allocation_count]);
     emu_reset_variables(self->emu);
@@ -163,7 +163,7 @@ static bool emulated_read(void *state, size_t argument, const uint64_t *indices,
     const char *memory =
         emu_memory(self->emu, self->places[argument], self->scene->plan.regions[argument].size);
     if (!memory)
-        return outcome_break(outcome, &(struct error){"the emulator lost an output"});
+        return outcome_break(outcome, &(struct error){.message = "the emulator lost an output"});
     if (!indices)
         memcpy(out, memory, count * size);
     for (size_t i = 0; indices && i < count; i++)

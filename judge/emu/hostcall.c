@@ -31,7 +31,7 @@ struct mailbox {
     uint64_t payloads[PACKETS][64][8];
 };
 
-struct message {
+struct printing {
     struct buffer words;
     bool is_open;
 };
@@ -73,7 +73,7 @@ void hostcall_prepare(struct hostcall *hostcall) {
 /* Returns its number, or MESSAGE_LIMIT. */
 static uint64_t begin_message(struct hostcall *hostcall) {
     if (!hostcall->messages)
-        hostcall->messages = calloc(MESSAGE_LIMIT, sizeof(struct message));
+        hostcall->messages = calloc(MESSAGE_LIMIT, sizeof(struct printing));
     if (!hostcall->messages)
         return MESSAGE_LIMIT;
     uint32_t number = hostcall->first_free;

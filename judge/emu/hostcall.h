@@ -10,12 +10,12 @@
 
 #define PRINTED_LIMIT_BYTES 65536
 
-struct message;
+struct printing;
 
 struct hostcall {
     struct region *mailbox;
     bool is_fresh;
-    struct message *messages; /* those begun and not yet ended */
+    struct printing *messages; /* those begun and not yet ended */
     uint32_t message_count, first_free;
     size_t held_bytes;
     struct buffer printed;

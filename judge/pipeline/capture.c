@@ -6,7 +6,7 @@
 #include "judge/check/sample.h"
 #include "judge/pipeline/mismatch.h"
 
-static const struct error no_memory = {"out of memory"};
+static const struct error no_memory = {.message = "out of memory"};
 
 struct fill_key key_fresh(void) {
     struct fill_key key;

@@ -72,8 +72,9 @@ static void join_companion(struct companion *companion) {
 
 static bool emulator_clears(struct judging *judging, struct companion *companion) {
     if (!companion->started)
-        return outcome_break(&judging->outcome,
-                             &(struct error){"the emulator, which guards the card, cannot start"});
+        return outcome_break(
+            &judging->outcome,
+            &(struct error){.message = "the emulator, which guards the card, cannot start"});
     while (sem_wait(&companion->tested) != 0)
         continue;
     enum verdict verdict = companion->test_verdict;

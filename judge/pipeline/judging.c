@@ -15,7 +15,7 @@
 #define BUDGET_PER_UNIT_OF_WORK 40
 #define BUDGET_LIMIT 1e9
 
-static const struct error no_memory = {"out of memory"};
+static const struct error no_memory = {.message = "out of memory"};
 
 void judging_announce(const struct judging *judging, const char *stage) {
     const struct judge_request *request = judging->request;
@@ -75,7 +75,7 @@ bool judging_open_device(struct judging *judging) {
     if (wanted->target.kind != DEVICE_EMU &&
         (strcmp(found.identity, wanted->identity) != 0 || strcmp(found.model, wanted->model) != 0))
         return outcome_break(&judging->outcome,
-                             &(struct error){"another card has taken this one's place"});
+                             &(struct error){.message = "another card has taken this one's place"});
     return session_open(judging->session, &judging->harness, &judging->outcome);
 }
 

@@ -55,7 +55,7 @@ static bool start(struct recorder *recorder, const struct buffer *host,
                                       .file_count = COUNT_OF(files),
                                       .descriptors = descriptors,
                                       .descriptor_count = COUNT_OF(descriptors),
-                                      .limits = {.memory_bytes = MIB(RECORD_MEMORY_MIB)}};
+                                      .limits = {.memory_bytes = RECORD_MEMORY_MIB * MIB}};
     if (recorder->reply >= 0 && recorder->printed >= 0 && loading >= 0 && running >= 0)
         recorder->sandbox = sandbox_start(&request, error);
     close(ends[1]);
@@ -148,7 +148,7 @@ static bool exchange(struct recorder *recorder, const struct record_request *req
 struct recorder *recorder_open(const struct buffer *host, const struct code_object *module,
                                const struct program_request *request, struct outcome *outcome) {
     struct recorder *recorder = malloc(sizeof *recorder);
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     if (recorder)
         *recorder = (struct recorder){.problem = request->problem,
                                       .source = request->source,
@@ -184,7 +184,7 @@ static bool read_plan(const struct recorder *recorder, size_t size, struct plan 
                       struct outcome *outcome) {
     if (size > RECORD_REPLY_BYTES - sizeof(struct record_reply))
         return rejection_for_forgery("the plan is over a limit", outcome);
-    struct error error = {"cannot read the plan"};
+    struct error error = {.message = "cannot read the plan"};
     char *bytes = malloc(size + 1);
     bool ok =
         bytes && pread(recorder->reply, bytes, size, sizeof(struct record_reply)) == (ssize_t)size;

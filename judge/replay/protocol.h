@@ -1,16 +1,11 @@
 /*
- * How the supervisor and a runner talk, over a socket: a request, then its reply, each a header
- * and a body. The supervisor trusts no reply, and gives every one a deadline.
+ * What the supervisor and a runner say to each other, over a channel. A request's tag is its kind.
+ * A reply's is a verdict, and a rejection's body is a message.
  */
 #ifndef JUDGE_REPLAY_PROTOCOL_H
 #define JUDGE_REPLAY_PROTOCOL_H
 
 #include <stdint.h>
-
-#include "common/buffer.h"
-
-#define RUNNER_DESCRIPTOR 3
-#define MESSAGE_LIMIT_BYTES ((size_t)128 << 20)
 
 /* The request's body -> the body of a good reply. */
 enum request_kind {
@@ -36,17 +31,5 @@ struct describe_request {
 struct read_request {
     uint64_t argument, count;
 };
-
-enum transfer {
-    TRANSFER_DONE,
-    TRANSFER_LATE,
-    TRANSFER_BROKEN
-};
-
-/* A request's tag is its kind. A reply's is a verdict, and a rejection's body is the message.
-   Deadlines are times on clock_now_ns. */
-enum transfer message_send(int socket, uint32_t tag, const void *body, size_t size,
-                           int64_t deadline_ns);
-enum transfer message_receive(int socket, uint32_t *tag, struct buffer *body, int64_t deadline_ns);
 
 #endif

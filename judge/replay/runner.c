@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/json.h"
+#include "judge/channel/frame.h"
 #include "judge/device/device.h"
 #include "judge/device/driver.h"
 #include "judge/replay/protocol.h"
@@ -43,7 +44,7 @@ static bool open_device(struct runner *runner) {
 }
 
 static bool load(struct runner *runner) {
-    struct error error = {"the submission has too many modules"};
+    struct error error = {.message = "the submission has too many modules"};
     struct code_object *object = NULL;
     if (runner->module_count++ < DEVICE_MODULE_LIMIT)
         object = code_object_read(runner->request.data, runner->request.length, &error);
@@ -81,7 +82,7 @@ static bool read_elements(struct runner *runner) {
     size_t size = element_size(runner->scene.arguments[wanted->argument].type);
     void *out = buffer_extend(&runner->reply, wanted->count * size);
     if (!out)
-        return outcome_break(&runner->outcome, &(struct error){"out of memory"});
+        return outcome_break(&runner->outcome, &(struct error){.message = "out of memory"});
     return runner->device->read(runner->state, wanted->argument, indices, wanted->count, out,
                                 &runner->outcome);
 }
@@ -124,18 +125,19 @@ int runner_main(int argc, char **argv) {
     (void)argc, (void)argv;
     static struct runner runner;
     uint32_t kind;
-    while (message_receive(RUNNER_DESCRIPTOR, &kind, &runner.request, INT64_MAX) == TRANSFER_DONE &&
+    while (frame_receive(CHANNEL_DESCRIPTOR, &kind, &runner.request, NO_DEADLINE) ==
+               TRANSFER_DONE &&
            kind < REQUEST_KIND_COUNT) {
         buffer_truncate(&runner.reply, 0);
         outcome_free(&runner.outcome);
         if (!handlers[kind](&runner)) {
             buffer_truncate(&runner.reply, 0);
-            buffer_puts(&runner.reply, runner.outcome.reason.message);
+            answer(&runner, &runner.outcome.reason.reason, sizeof runner.outcome.reason.reason);
         }
         /* Keys and sampled places came in the request. */
         explicit_bzero(runner.request.data, runner.request.length);
-        message_send(RUNNER_DESCRIPTOR, runner.outcome.verdict, runner.reply.data,
-                     runner.reply.length, INT64_MAX);
+        frame_send(CHANNEL_DESCRIPTOR, runner.outcome.verdict, runner.reply.data,
+                   runner.reply.length, NO_DEADLINE);
     }
     /* A driver's exit handlers can wait for a card that is stuck. */
     _exit(0);

@@ -8,7 +8,7 @@
 
 #define RUNNER_COMMAND "internal-runner"
 
-/* Answers requests on RUNNER_DESCRIPTOR until it closes. */
+/* Answers requests on its channel until it closes. */
 int runner_main(int argc, char **argv);
 
 #endif

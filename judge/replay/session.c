@@ -2,41 +2,34 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/json.h"
 #include "common/paths.h"
+#include "judge/channel/channel.h"
 #include "judge/replay/protocol.h"
 #include "judge/replay/runner.h"
-#include "judge/sandbox/sandbox.h"
 
 #define OWN_WORK_LIMIT_NS (60 * NS_PER_SECOND)
 /* The emulator's limit counts instructions. This one only ends a fault of our own. */
 #define EMULATED_RUN_LIMIT_NS (600 * NS_PER_SECOND)
-#define DYING_NS (2 * NS_PER_SECOND)
 #define QUOTED_OUTPUT_BYTES 200
 
 struct session {
     enum device_kind kind;
-    struct sandbox *sandbox; /* NULL once the runner is gone */
-    int socket;
+    struct channel channel; /* closed once the runner is gone */
     size_t loaded_modules;
     bool submission_ran; /* from here on, a runner that dies may have been killed by a kernel */
     enum session_trouble trouble;
-    struct buffer reply;
 };
 
-static struct sandbox *start_runner(enum device_kind kind, int socket, struct error *error) {
+static bool start_runner(enum device_kind kind, struct channel *channel, struct error *error) {
     struct path program = path_of_program(), choice = {""}, folder = {""};
     const char *library = kind == DEVICE_HIP ? getenv("WAVEJUDGE_HIP_LIBRARY") : NULL;
     if (library) {
-        if (!realpath(library, folder.text)) {
-            error_set_errno(error, "cannot use WAVEJUDGE_HIP_LIBRARY, %s", library);
-            return NULL;
-        }
+        if (!realpath(library, folder.text))
+            return fail_errno(error, "cannot use WAVEJUDGE_HIP_LIBRARY, %s", library);
         choice = path_format("WAVEJUDGE_HIP_LIBRARY=%s", folder.text);
         folder.text[strlen(folder.text) - strlen(basename(folder.text))] = '\0';
     }
@@ -48,31 +41,23 @@ static struct sandbox *start_runner(enum device_kind kind, int socket, struct er
                                         "CUDA_CACHE_DISABLE=1", library ? choice.text : NULL, NULL},
         .mounts = &(struct sandbox_mount){folder.text, NULL},
         .mount_count = library ? 1 : 0,
-        .descriptors = &(struct sandbox_descriptor){socket, RUNNER_DESCRIPTOR},
-        .descriptor_count = 1,
-        .limits = {.memory_bytes = MIB(kind == DEVICE_EMU ? 2048 : 4096)},
+        .limits = {.memory_bytes = (kind == DEVICE_EMU ? 2048 : 4096) * MIB},
     };
-    return sandbox_start(&request, error);
+    return channel_open(channel, request, error);
 }
 
 struct session *session_start(enum device_kind kind, int ordinal, struct error *error) {
-    int ends[2];
     struct session *session = calloc(1, sizeof *session);
-    if (!session || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
-        error_set_errno(error, "cannot start the runner");
+    if (!(session ? start_runner(kind, &session->channel, error)
+                  : fail(error, MSG(out_of_memory)))) {
         free(session);
         return NULL;
     }
     session->kind = kind;
-    session->socket = ends[0];
     struct describe_request wanted = {kind, ordinal};
-    message_send(session->socket, REQUEST_DESCRIBE, &wanted, sizeof wanted, INT64_MAX);
-    session->sandbox = start_runner(kind, ends[1], error);
-    close(ends[1]);
-    if (session->sandbox)
-        return session;
-    session_end(session);
-    return NULL;
+    channel_allow(&session->channel, OWN_WORK_LIMIT_NS);
+    channel_send(&session->channel, REQUEST_DESCRIBE, &wanted, sizeof wanted);
+    return session;
 }
 
 /* The first line of what the runner wrote: AMD's runtime names a memory fault there. */
@@ -87,14 +72,12 @@ static struct error last_words(const struct sandbox_result *result) {
     return words;
 }
 
-static bool lose_runner(struct session *session, enum transfer how, struct outcome *outcome) {
-    if (how == TRANSFER_BROKEN)
-        sandbox_wait(session->sandbox, clock_now_ns() + DYING_NS);
+static bool lose_runner(struct session *session, struct outcome *outcome) {
     struct sandbox_result result = {0};
-    sandbox_finish(session->sandbox, &result);
-    session->sandbox = NULL;
+    channel_close(&session->channel, &result);
+    bool late = session->channel.state == TRANSFER_LATE;
     bool on_card = session->submission_ran && session->kind != DEVICE_EMU;
-    session->trouble = how == TRANSFER_LATE && on_card ? TROUBLE_HUNG : TROUBLE_FAILED;
+    session->trouble = late && on_card ? TROUBLE_HUNG : TROUBLE_FAILED;
     if (session->trouble == TROUBLE_HUNG)
         outcome_set(outcome, VERDICT_TIME_LIMIT,
                     "The kernels were still running after %d s and were stopped. Look for an "
@@ -111,20 +94,22 @@ static bool lose_runner(struct session *session, enum transfer how, struct outco
             "Emulating the kernels took more than 2 GiB. Use less scratch or private memory.");
     else
         outcome_set(outcome, VERDICT_JUDGE_ERROR, "The runner %s.",
-                    how == TRANSFER_LATE ? "gave no answer in time" : last_words(&result).message);
+                    late ? "gave no answer in time" : last_words(&result).message);
     buffer_free(&result.output);
     return false;
 }
 
-static bool await_reply(struct session *session, int64_t deadline_ns, struct outcome *outcome) {
-    uint32_t verdict = VERDICT_JUDGE_ERROR;
-    enum transfer got = message_receive(session->socket, &verdict, &session->reply, deadline_ns);
-    if (got != TRANSFER_DONE || verdict > VERDICT_JUDGE_ERROR)
-        return lose_runner(session, got == TRANSFER_LATE ? got : TRANSFER_BROKEN, outcome);
-    if (verdict == VERDICT_ACCEPTED)
+static bool await_reply(struct session *session, struct outcome *outcome) {
+    struct channel *channel = &session->channel;
+    struct message reason;
+    if (!channel_receive(channel) || channel->tag > VERDICT_JUDGE_ERROR)
+        return lose_runner(session, outcome);
+    if (channel->tag == VERDICT_ACCEPTED)
         return true;
+    if (!channel_take_message(channel, &reason))
+        return lose_runner(session, outcome);
     session->trouble = TROUBLE_FAILED;
-    return reject(outcome, verdict, "%s", buffer_text(&session->reply));
+    return reject(outcome, channel->tag, reason);
 }
 
 static int64_t time_allowed(const struct session *session, enum request_kind kind) {
@@ -135,34 +120,30 @@ static int64_t time_allowed(const struct session *session, enum request_kind kin
 
 static bool ask(struct session *session, enum request_kind kind, const void *body, size_t size,
                 struct outcome *outcome) {
-    if (!session->sandbox)
+    if (!session->channel.is_open)
         return reject(outcome, VERDICT_JUDGE_ERROR, "The runner is gone.");
-    int64_t deadline_ns = clock_now_ns() + time_allowed(session, kind);
-    enum transfer sent = message_send(session->socket, kind, body, size, deadline_ns);
-    return sent == TRANSFER_DONE ? await_reply(session, deadline_ns, outcome)
-                                 : lose_runner(session, sent, outcome);
+    channel_allow(&session->channel, time_allowed(session, kind));
+    channel_send(&session->channel, kind, body, size);
+    return await_reply(session, outcome);
 }
 
 /* Sends and frees `body`. */
 static bool ask_with(struct session *session, enum request_kind kind, struct buffer *body,
                      struct outcome *outcome) {
-    bool ok = body->failed ? outcome_break(outcome, &(struct error){"out of memory"})
+    bool ok = body->failed ? outcome_break(outcome, &(struct error){.message = "out of memory"})
                            : ask(session, kind, body->data, body->length, outcome);
     buffer_free(body);
     return ok;
 }
 
 static bool take_reply(struct session *session, void *out, size_t size, struct outcome *outcome) {
-    if (session->reply.length != size)
-        return lose_runner(session, TRANSFER_BROKEN, outcome);
-    memcpy(out, buffer_text(&session->reply), size);
-    return true;
+    return channel_take(&session->channel, out, size) || lose_runner(session, outcome);
 }
 
 bool session_describe(struct session *session, struct judge_device *out, struct error *error) {
     struct outcome outcome = {0};
-    if (await_reply(session, clock_now_ns() + OWN_WORK_LIMIT_NS, &outcome) &&
-        take_reply(session, out, sizeof *out, &outcome))
+    channel_allow(&session->channel, OWN_WORK_LIMIT_NS);
+    if (await_reply(session, &outcome) && take_reply(session, out, sizeof *out, &outcome))
         return true;
     return fail(error, "%s", outcome.reason.message);
 }
@@ -171,7 +152,7 @@ bool session_build_harness(const struct target *target, struct buffer *out, stru
     if (target->kind == DEVICE_EMU)
         return true;
     struct buffer source = {0};
-    bool ok = file_read(path_in_lib("harness.hip").text, MIB(1), &source, error) &&
+    bool ok = file_read(path_in_lib("harness.hip").text, MIB, &source, error) &&
               program_build_own_kernels(buffer_text(&source), target, out, error);
     buffer_free(&source);
     return ok;
@@ -225,7 +206,7 @@ json_t *session_report(struct session *session) {
     struct outcome ignored = {0};
     if (!ask(session, REQUEST_REPORT, NULL, 0, &ignored))
         return NULL;
-    return json_parse(session->reply.data, session->reply.length, NULL);
+    return json_parse(session->channel.body.data, session->channel.body.length, NULL);
 }
 
 bool session_warm(struct session *session, int64_t duration_ns, double *disturbance,
@@ -248,9 +229,7 @@ enum session_trouble session_end(struct session *session) {
     if (!session)
         return TROUBLE_NONE;
     enum session_trouble trouble = session->trouble;
-    close(session->socket);
-    sandbox_finish(session->sandbox, NULL);
-    buffer_free(&session->reply);
+    channel_close(&session->channel, NULL);
     free(session);
     return trouble;
 }

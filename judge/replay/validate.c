@@ -25,7 +25,7 @@ static bool invalid(struct outcome *outcome, const char *what, uint32_t line, co
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    struct error place = {""};
+    struct error place = {0};
     if (line)
         error_set(&place, " on line %u", line);
     outcome_set(outcome, VERDICT_RUNTIME_ERROR, "The %s%s is invalid: %s.", what, place.message,

@@ -19,10 +19,10 @@
 #define OWN_TASKS 2 /* bubblewrap's: one outside the namespaces and one inside */
 
 struct sandbox_limits limits_with_defaults(struct sandbox_limits limits) {
-    limits.memory_bytes = limits.memory_bytes ? limits.memory_bytes : MIB(1024);
+    limits.memory_bytes = limits.memory_bytes ? limits.memory_bytes : 1024 * MIB;
     limits.tasks = (limits.tasks ? limits.tasks : 256) + OWN_TASKS;
-    limits.file_bytes = limits.file_bytes ? limits.file_bytes : MIB(256);
-    limits.output_bytes = limits.output_bytes ? limits.output_bytes : MIB(1);
+    limits.file_bytes = limits.file_bytes ? limits.file_bytes : 256 * MIB;
+    limits.output_bytes = limits.output_bytes ? limits.output_bytes : MIB;
     return limits;
 }
 

@@ -102,7 +102,7 @@ static void watch(struct sandbox *sandbox) {
         if (poll(sources, COUNT_OF(sources), WATCH_INTERVAL_MS) > 0) {
             if (!collect(&sources[0], &sandbox->output, sandbox->limits.output_bytes))
                 stop(sandbox, SANDBOX_OVER_OUTPUT);
-            collect(&sources[1], &sandbox->reports, MIB(1));
+            collect(&sources[1], &sandbox->reports, MIB);
         }
         int64_t elapsed_ms = (clock_now_ns() - started_ns) / NS_PER_MS;
         if (elapsed_ms - checked_ms >= WATCH_INTERVAL_MS) {

@@ -18,8 +18,8 @@
 #include <stdint.h>
 
 #include "common/buffer.h"
+#include "common/units.h"
 
-#define MIB(count) ((uint64_t)(count) << 20)
 #define SANDBOX_DESCRIPTOR_LIMIT 16 /* `inside` numbers are below this */
 #define SANDBOX_FILE_LIMIT 16
 

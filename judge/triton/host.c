@@ -16,7 +16,7 @@
 #include "judge/triton/python.h"
 
 #define MEMORY_MIB 4096
-#define REPLY_LIMIT_BYTES MIB(128)
+#define REPLY_LIMIT_BYTES (128 * MIB)
 
 /* Over all calls. The CPU limits end loops; this is for code that waits, or that compiles a great
    deal for every shape. */
@@ -66,7 +66,7 @@ static struct sandbox *start_sandbox(const struct triton_python *python, const c
         .file_count = COUNT_OF(files),
         .descriptors = descriptors,
         .descriptor_count = COUNT_OF(descriptors),
-        .limits = {.memory_bytes = MIB(MEMORY_MIB)}};
+        .limits = {.memory_bytes = MEMORY_MIB * MIB}};
     return sandbox_start(&request, error);
 }
 

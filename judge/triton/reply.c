@@ -168,7 +168,7 @@ bool triton_read_plan(const json_t *reply, const struct problem *problem,
     plan.regions = calloc(plan.region_count + 1, sizeof *plan.regions);
     plan.operations = calloc(plan.operation_count + 1, sizeof *plan.operations);
     bool ok = (plan.regions && plan.operations) ||
-              outcome_break(outcome, &(struct error){"out of memory"});
+              outcome_break(outcome, &(struct error){.message = "out of memory"});
     ok = ok && (read_operations(operations, &map, &plan) ||
                 rejection_for_forgery("an operation is malformed", outcome));
     if (!ok) {

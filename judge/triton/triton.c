@@ -28,7 +28,7 @@ static bool call(const struct submission *submission, const struct instance *ins
     json_t *request =
         triton_request(submission->problem, &submission->target, instance, choices, !out);
     if (!request)
-        return outcome_break(outcome, &(struct error){"out of memory"});
+        return outcome_break(outcome, &(struct error){.message = "out of memory"});
     json_t *reply = triton_host_ask(submission->host, request, outcome);
     bool ok = reply && triton_read_verdict(reply, outcome) &&
               (!out || triton_read_plan(reply, submission->problem, instance, submission->program,
@@ -47,7 +47,7 @@ static void triton_free(void *state) {
 
 static void *triton_build(struct program *program, const struct program_request *request,
                           struct outcome *outcome) {
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     struct submission *submission = malloc(sizeof *submission);
     if (submission)
         *submission = (struct submission){program, request->problem, request->target,

@@ -50,7 +50,7 @@ static bool check_range(struct checker *checker, const json_t *schema, double am
 }
 
 static bool check_word(struct checker *checker, const json_t *words, json_t *value) {
-    struct error demand = {"be one of"};
+    struct error demand = {.message = "be one of"};
     size_t i;
     json_t *word;
     json_array_foreach(words, i, word) {

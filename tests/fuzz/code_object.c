@@ -29,7 +29,7 @@ static void run_kernel(struct emu *emu, const struct kernel_info *kernel, uint64
                                 .arguments = arguments,
                                 .argument_size = kernel->amd.argument_bytes,
                                 .cooperative = true};
-    struct error error = {""};
+    struct error error = {0};
     emu_begin_run(emu, BUDGET);
     if (emu_launch(emu, &launch, &error) != EMU_OK && !error.message[0])
         abort();
@@ -51,7 +51,7 @@ static void run_kernels(const struct code_object *object) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct error error = {""};
+    struct error error = {0};
     struct amd_layout layout;
     struct code_object *object = code_object_read(data, size, &error);
     if (!object && !error.message[0])

@@ -32,7 +32,7 @@ static void exercise_instance(const struct problem *problem, const struct instan
 }
 
 static void exercise(json_t *package) {
-    struct error error = {""};
+    struct error error = {0};
     struct problem *problem = problem_load_package(package, &error);
     require(problem || error.message[0]);
     if (!problem)

@@ -5,6 +5,7 @@
 #include "common/error.h"
 #include "judge/check/runtime/library.h"
 #include "judge/check/wire.h"
+#include "messages/reference.h"
 
 #define ARRAY_WINDOW 32
 
@@ -33,8 +34,8 @@ struct array {
     bool awaits_expect;
 };
 
-/* Tells the judge what the reference did wrong ("reads A[7], ..."), and ends the process. */
-_Noreturn void complain(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Tells the judge what the reference did wrong, and ends the process. */
+_Noreturn void complain(struct message complaint);
 
 /* `bytes` of zeros, which last until the end of the request. */
 void *allocate(uint64_t bytes);

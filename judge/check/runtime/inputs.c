@@ -68,10 +68,10 @@ static void make(const struct array *input, int64_t first, int64_t stride, int64
 
 static void prepare_to_read(struct array *input, int64_t first, int64_t last) {
     if (!input->argument->is_readable)
-        complain("reads %s, which is not an input", input->argument->name);
+        complain(MSG(reference_reads_no_input, .name = input->argument->name));
     if (first < 0 || last >= input->count)
-        complain("reads %s[%lld], which has %lld elements", input->argument->name,
-                 (long long)(first < 0 ? first : last), (long long)input->count);
+        complain(MSG(reference_reads_outside, .name = input->argument->name,
+                     .index = first < 0 ? first : last, .count = input->count));
     if (!input->whole && input->count <= WHOLE_LIMIT) {
         input->whole = scratch(input->count);
         make(input, 0, 1, input->count, input->whole);
@@ -115,8 +115,7 @@ static void make_block(struct array *input, struct block_shape shape) {
 const double *block(struct array *input, int64_t first, int64_t rows, int64_t columns,
                     int64_t pitch) {
     if ((rows | columns | pitch) < 0 || (rows | columns | pitch) >> 32)
-        complain("asks for a block of %s with a size that is negative or huge",
-                 input->argument->name);
+        complain(MSG(reference_bad_block, .name = input->argument->name));
     if (rows == 0 || columns == 0)
         return input->window;
     prepare_to_read(input, first, first + (rows - 1) * pitch + columns - 1);

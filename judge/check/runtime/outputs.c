@@ -7,13 +7,13 @@ int64_t wanted_count(const struct array *output) {
 
 int64_t wanted_index(const struct array *output, int64_t number) {
     if (number < 0 || number >= wanted_count(output))
-        complain("asks for more wanted elements than %s has", output->argument->name);
+        complain(MSG(reference_wants_too_many, .name = output->argument->name));
     return output->indices ? (int64_t)output->indices[number] : number;
 }
 
 static bool peek(const struct array *output, int64_t *index) {
     if (output->awaits_expect)
-        complain("moves on without calling expect for an element of %s", output->argument->name);
+        complain(MSG(reference_skips_expect, .name = output->argument->name));
     if (output->given == output->argument->wanted)
         return false;
     *index = wanted_index(output, (int64_t)output->given);
@@ -30,7 +30,7 @@ bool next_row(struct array *output, int64_t width, int64_t *row) {
     if (!peek(output, &index))
         return false;
     if (width < 1 || index < output->row_end)
-        complain("leaves a row of %s unfinished, or gives it no width", output->argument->name);
+        complain(MSG(reference_unfinished_row, .name = output->argument->name));
     *row = index / width;
     output->row_first = *row * width;
     output->row_end = output->row_first + width;
@@ -48,8 +48,7 @@ bool next_column(struct array *output, int64_t *column) {
 
 void expect(struct array *output, double value, double allowed) {
     if (!output->awaits_expect)
-        complain("calls expect on %s with no next_element or next_column before it",
-                 output->argument->name);
+        complain(MSG(reference_early_expect, .name = output->argument->name));
     output->awaits_expect = false;
     output->values[output->given] = value;
     output->allowed[output->given++] = allowed;

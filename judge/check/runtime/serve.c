@@ -1,11 +1,9 @@
 /* The main loop of a reference's process: one request after another, until the socket closes. */
 #include <malloc.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "common/file.h"
+#include "judge/channel/frame.h"
 #include "judge/check/runtime/array.h"
 
 struct allocation {
@@ -17,20 +15,19 @@ struct allocation {
 static struct reference_request request;
 static struct allocation *allocations;
 
-void complain(const char *format, ...) {
-    struct reference_reply reply = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reply.complaint, sizeof reply.complaint, format, arguments);
-    va_end(arguments);
-    file_write_all(REFERENCE_SOCKET, &reply, sizeof reply);
+static bool answer(enum reference_reply kind, const void *body, size_t size) {
+    return frame_send(CHANNEL_DESCRIPTOR, kind, body, size, NO_DEADLINE) == TRANSFER_DONE;
+}
+
+void complain(struct message complaint) {
+    answer(REFERENCE_COMPLAINT, &complaint, sizeof complaint);
     _exit(1);
 }
 
 void *allocate(uint64_t bytes) {
     struct allocation *allocation = bytes >> 40 ? NULL : calloc(1, sizeof *allocation + bytes);
     if (!allocation)
-        complain("ran out of memory, asking for %llu bytes", (unsigned long long)bytes);
+        complain(MSG(reference_out_of_memory, .bytes = bytes));
     allocation->next = allocations;
     allocations = allocation;
     return allocation->bytes;
@@ -52,9 +49,13 @@ bool mistake(const char *name) {
     return request.distortion.mistake[0] && strcmp(request.distortion.mistake, name) == 0;
 }
 
+static bool receive_into(void *body, size_t size) {
+    return frame_receive_exactly(CHANNEL_DESCRIPTOR, body, size, NO_DEADLINE) == TRANSFER_DONE;
+}
+
 static void *receive(uint64_t bytes) {
     void *received = allocate(bytes);
-    if (!file_read_all(REFERENCE_SOCKET, received, bytes))
+    if (!receive_into(received, bytes))
         _exit(1);
     return received;
 }
@@ -85,13 +86,13 @@ static bool serve(void) {
     reference_entry(arrays, scalars);
     for (size_t i = 0; i < REFERENCE_ARGUMENT_LIMIT; i++)
         if (arrays[i]->given < request.arguments[i].wanted)
-            complain("returns before it has expected every wanted element of %s",
-                     request.arguments[i].name);
-    struct reference_reply reply = {0};
-    bool sent = file_write_all(REFERENCE_SOCKET, &reply, sizeof reply);
-    for (size_t i = 0; sent && i < REFERENCE_ARGUMENT_LIMIT; i++)
-        sent = file_write_all(REFERENCE_SOCKET, arrays[i]->values,
-                              2 * request.arguments[i].wanted * sizeof(double));
+            complain(MSG(reference_returns_early, .name = request.arguments[i].name));
+    bool sent = answer(REFERENCE_ANSWERS, NULL, 0);
+    for (size_t i = 0; sent && i < REFERENCE_ARGUMENT_LIMIT; i++) {
+        size_t size = request.arguments[i].wanted * sizeof(double);
+        sent = !size || (answer(REFERENCE_ANSWERS, arrays[i]->values, size) &&
+                         answer(REFERENCE_ANSWERS, arrays[i]->allowed, size));
+    }
     release_allocations();
     return sent;
 }
@@ -100,7 +101,7 @@ int main(void) {
     /* Keep memory between requests: faulting it in again costs more than a small case does. */
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    while (file_read_all(REFERENCE_SOCKET, &request, sizeof request) && serve()) {
+    while (receive_into(&request, sizeof request) && serve()) {
     }
     return 0;
 }

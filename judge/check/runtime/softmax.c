@@ -99,12 +99,13 @@ VECTORISED static void mix_values(struct attention row, const double *scores,
 
 void expect_attention(struct array *output, struct attention row) {
     if (row.width < 1 || row.width > ATTENTION_WIDTH_LIMIT || row.count < 0)
-        complain("asks for attention with a width outside 1 to %d", ATTENTION_WIDTH_LIMIT);
+        complain(MSG(reference_attention_width, .limit = ATTENTION_WIDTH_LIMIT));
     if (mistake("last-keys") && row.count > 1)
         row.count = (row.count - 1) - (row.count - 1) % least(16, row.count - 1);
     double *scores = calloc((size_t)(row.count + 2 * row.width), sizeof *scores);
     if (!scores)
-        complain("ran out of memory");
+        complain(
+            MSG(reference_out_of_memory, .bytes = (row.count + 2 * row.width) * sizeof *scores));
     double *mixed = scores + row.count, *sizes = mixed + row.width;
     double score_size = compute_scores(row, scores);
     mix_values(row, scores, mixed, sizes);

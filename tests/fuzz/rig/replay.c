@@ -25,7 +25,7 @@ static bool replay(const char *path, struct error *error) {
 }
 
 int main(int argc, char **argv) {
-    struct error error = {"out of memory"};
+    struct error error = {.message = "out of memory"};
     if (argc < 2) {
         fprintf(stderr, "%s: this target has no seeds\n", argv[0]);
         return EXIT_FAILURE;

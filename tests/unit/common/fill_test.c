@@ -157,7 +157,7 @@ static void impossible_fills_are_explained(void) {
     };
     for (size_t i = 0; i < COUNT_OF(fills); i++) {
         struct fill fill;
-        struct error error = {""};
+        struct error error = {0};
         CU_ASSERT_FALSE(read_rule(fills[i].type, 8, fills[i].rule, &fill, &error));
         EXPECT_CONTAINS(error.message, fills[i].complaint);
     }

@@ -14,7 +14,7 @@ static json_t *parse(const char *text) {
 }
 
 static struct problem *bundled(const char *slug) {
-    struct error error = {""};
+    struct error error = {0};
     struct problem *problem = problem_load_bundled(slug, &error);
     CU_ASSERT_STRING_EQUAL(error.message, "");
     REQUIRE(problem != NULL);
@@ -23,7 +23,7 @@ static struct problem *bundled(const char *slug) {
 
 static void expect_expression(const char *text, double expected, const char *complaint) {
     json_t *expression = json_string(text), *variables = parse("{\"N\": 10, \"k_2\": 4}");
-    struct error error = {""};
+    struct error error = {0};
     double value = 0;
     CU_ASSERT_EQUAL(expression_evaluate(expression, variables, &value, &error), !complaint);
     if (complaint)
@@ -103,7 +103,7 @@ static void a_slug_is_never_a_path(void) {
 }
 
 static void expect_refused(json_t *package, const char *complaint) {
-    struct error error = {""};
+    struct error error = {0};
     struct problem *problem = problem_load_package(package, &error);
     CU_ASSERT_PTR_NULL(problem);
     EXPECT_CONTAINS(error.message, complaint);

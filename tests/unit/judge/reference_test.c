@@ -124,7 +124,7 @@ static void an_unruly_reference_is_confined_and_explained(void) {
     struct buffer source = {0};
     buffer_printf(&source, unruly, canary.text);
     problem->reference = source.data;
-    struct error error = {""};
+    struct error error = {0};
     struct trial trial = {.problem = problem, .reference = reference_open(problem, &error)};
     REQUIRE(trial.reference != NULL);
     struct answers answers;

@@ -31,7 +31,7 @@ static struct sandbox_request tool(struct sandbox_limits limits) {
 }
 
 static void probe_passes(void) {
-    struct error error = {""};
+    struct error error = {0};
     CU_ASSERT(sandbox_probe(&error));
     CU_ASSERT_STRING_EQUAL(error.message, "");
 }
@@ -96,7 +96,7 @@ static void time_is_limited(void) {
 
 static void memory_is_limited(void) {
     static const char hoard[] = "printf -v a %100000000s; read -t 60 <>/proc/self/fd/1";
-    struct sandbox_request request = tool((struct sandbox_limits){.memory_bytes = MIB(32)});
+    struct sandbox_request request = tool((struct sandbox_limits){.memory_bytes = 32 * MIB});
     expect_script(request, hoard, SANDBOX_EXITED, "cannot allocate");
     request.profile = SANDBOX_RUNNER;
     expect_script(request, hoard, SANDBOX_OVER_MEMORY, "");
@@ -112,7 +112,7 @@ static void processes_are_limited(void) {
 }
 
 static void output_is_limited(void) {
-    struct sandbox_limits limits = {.output_bytes = 1000, .file_bytes = MIB(1)};
+    struct sandbox_limits limits = {.output_bytes = 1000, .file_bytes = MIB};
     expect_script(tool(limits), "yes", SANDBOX_OVER_OUTPUT, "y\ny\n");
     expect_script(tool(limits), "for f in a b; do head -c 900000 /dev/zero >$f; done",
                   SANDBOX_EXITED, "No space left");

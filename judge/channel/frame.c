@@ -1,0 +1,60 @@
+#include "judge/channel/frame.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include "common/clock.h"
+
+#define LONGEST_POLL_MS 60000
+
+static enum transfer move(int socket, short direction, void *bytes, size_t size,
+                          int64_t deadline_ns) {
+    int flags = deadline_ns == NO_DEADLINE ? 0 : MSG_DONTWAIT;
+    for (char *at = bytes; size > 0;) {
+        ssize_t moved = direction == POLLOUT ? send(socket, at, size, flags | MSG_NOSIGNAL)
+                                             : recv(socket, at, size, flags);
+        if (moved > 0) {
+            at += moved;
+            size -= (size_t)moved;
+            continue;
+        }
+        if (moved == 0 || (errno != EAGAIN && errno != EINTR))
+            return TRANSFER_CLOSED;
+        int64_t left_ms = (deadline_ns - clock_now_ns()) / NS_PER_MS;
+        if (left_ms < 0)
+            return TRANSFER_LATE;
+        poll(&(struct pollfd){socket, direction, 0}, 1,
+             left_ms > LONGEST_POLL_MS ? LONGEST_POLL_MS : (int)left_ms + 1);
+    }
+    return TRANSFER_DONE;
+}
+
+enum transfer frame_send(int socket, uint32_t tag, const void *body, size_t size,
+                         int64_t deadline_ns) {
+    struct frame_header header = {tag, size};
+    enum transfer sent = move(socket, POLLOUT, &header, sizeof header, deadline_ns);
+    return sent == TRANSFER_DONE ? move(socket, POLLOUT, (void *)body, size, deadline_ns) : sent;
+}
+
+enum transfer frame_receive(int socket, uint32_t *tag, struct buffer *body, int64_t deadline_ns) {
+    struct frame_header header = {0};
+    buffer_truncate(body, 0);
+    enum transfer got = move(socket, POLLIN, &header, sizeof header, deadline_ns);
+    if (got != TRANSFER_DONE)
+        return got;
+    if (header.tag > UINT32_MAX || header.size > FRAME_LIMIT_BYTES)
+        return TRANSFER_GARBLED;
+    *tag = (uint32_t)header.tag;
+    char *bytes = buffer_extend(body, header.size);
+    return bytes ? move(socket, POLLIN, bytes, header.size, deadline_ns) : TRANSFER_CLOSED;
+}
+
+enum transfer frame_receive_exactly(int socket, void *body, size_t size, int64_t deadline_ns) {
+    struct frame_header header = {0};
+    enum transfer got = move(socket, POLLIN, &header, sizeof header, deadline_ns);
+    if (got != TRANSFER_DONE)
+        return got;
+    return header.tag == 0 && header.size == size ? move(socket, POLLIN, body, size, deadline_ns)
+                                                  : TRANSFER_GARBLED;
+}
