@@ -14,10 +14,9 @@ CFLAGS ?= -O2 -g1
 HARDENING := -D_FORTIFY_SOURCE=2 -fstack-protector-strong
 SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-COMMON_LIBS := -ljansson -lsodium -lm -pthread
+COMMON_LIBS := -ljansson -lsodium -lutf8proc -lm -pthread
 JUDGE_LIBS := -lseccomp -lcurl -ldw -lelf -lmsgpackc -liberty -ldl $(COMMON_LIBS)
-SERVER_LIBS := -lmicrohttpd -lpq -lcmark-gfm-extensions -lcmark-gfm -lcsv -lz -larchive -lutf8proc \
-	$(COMMON_LIBS)
+SERVER_LIBS := -lmicrohttpd -lpq -lcmark-gfm-extensions -lcmark-gfm -lcsv -lz -larchive $(COMMON_LIBS)
 
 sources = $(sort $(shell find $(1) -name runtime -prune -o -name '*.c' ! -name main.c -print \
 	2>/dev/null))

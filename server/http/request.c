@@ -109,29 +109,28 @@ void reply_empty(struct request *request) {
     set_reply(request, 204, NULL, NULL);
 }
 
-void reply_error_with(struct request *request, int status, const char *code, const json_t *more,
-                      const char *detail) {
-    json_t *document =
-        request_pack(request, "{s:s, s:s, s:i, s:o, s:s, s:s}", "type", "about:blank", "title",
-                     MHD_get_reason_phrase_for((unsigned)status), "status", status, "detail",
-                     json_text(detail), "code", code, "request_id", request->id);
+void(reply_error_with)(struct request *request, int status, const char *code, const json_t *more,
+                       struct message detail) {
+    json_t *document = request_pack(request, "{s:s, s:s, s:i, s:s, s:s}", "type", "about:blank",
+                                    "title", MHD_get_reason_phrase_for((unsigned)status), "status",
+                                    status, "code", code, "request_id", request->id);
+    json_set_message(document, "detail", detail);
     json_object_update_missing(document, (json_t *)more);
     set_reply(request, status, "application/problem+json", blob_of_json(document));
     if (status == 401)
         reply_header(request, "WWW-Authenticate", "Bearer");
 }
 
-void reply_error(struct request *request, int status, const char *code, const char *format, ...) {
-    char detail[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(detail, sizeof detail, format, arguments);
-    va_end(arguments);
+void(reply_error)(struct request *request, int status, const char *code, struct message detail) {
     reply_error_with(request, status, code, NULL, detail);
 }
 
-bool require_found(struct request *request, bool found, const char *what) {
-    return found || refuse(request, 404, "not_found", "There is no such %s.", what);
+struct message no_such(const char *what) {
+    return message_printf("There is no such %s.", what);
+}
+
+bool(require_found)(struct request *request, bool found, struct message detail) {
+    return found || refuse(request, 404, "not_found", detail);
 }
 
 void reply_header(struct request *request, const char *name, const char *format, ...) {

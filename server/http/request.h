@@ -118,18 +118,27 @@ void reply_descriptor(struct request *request, int status, const char *content_t
                       int descriptor);
 
 /* An RFC 9457 document. `code` is a stable word, and the detail is whole sentences. */
-void reply_error(struct request *request, int status, const char *code, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+void reply_error(struct request *request, int status, const char *code, struct message detail);
 
 /* The same, with the members of `more` added. */
 void reply_error_with(struct request *request, int status, const char *code, const json_t *more,
-                      const char *detail);
+                      struct message detail);
 
 /* For `return refuse(request, ...)` in a function that returns whether to go on. */
 #define refuse(...) (reply_error(__VA_ARGS__), error_false())
 
-/* 404 "There is no such WHAT." unless `found`, which it returns. Also for what may not be seen. */
-bool require_found(struct request *request, bool found, const char *what);
+/* Answers 404 unless `found`, which it returns. Also for what may not be seen. */
+bool require_found(struct request *request, bool found, struct message detail);
+
+/* For callers that have no codes yet. */
+#define reply_error(request, status, code, ...)                                                    \
+    reply_error(request, status, code, MESSAGE_OR_FORMAT(__VA_ARGS__))
+#define reply_error_with(request, status, code, more, ...)                                         \
+    reply_error_with(request, status, code, more, MESSAGE_OR_FORMAT(__VA_ARGS__))
+struct message no_such(const char *what);
+#define require_found(request, found, what)                                                        \
+    require_found(request, found,                                                                  \
+                  _Generic((what), struct message: message_itself, default: no_such)(what))
 
 /* Adds a header to the answer that was just set. Control characters become spaces. */
 void reply_header(struct request *request, const char *name, const char *format, ...)
