@@ -133,8 +133,13 @@ bool require_found(struct request *request, bool found, struct message detail);
 /* For callers that have no codes yet. */
 #define reply_error(request, status, code, ...)                                                    \
     reply_error(request, status, code, MESSAGE_OR_FORMAT(__VA_ARGS__))
-#define reply_error_with(request, status, code, more, ...)                                         \
-    reply_error_with(request, status, code, more, MESSAGE_OR_FORMAT(__VA_ARGS__))
+static inline struct message as_verbatim(const char *text) {
+    return MSG(verbatim, .text = text);
+}
+#define reply_error_with(request, status, code, more, detail)                                      \
+    reply_error_with(                                                                              \
+        request, status, code, more,                                                               \
+        _Generic((detail), struct message: message_itself, default: as_verbatim)(detail))
 struct message no_such(const char *what);
 #define require_found(request, found, what)                                                        \
     require_found(request, found,                                                                  \
