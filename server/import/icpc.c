@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "server/import/formats.h"
+#include "server/import/names.h"
 
 enum {
     TEAM_NUMBER = 0,
@@ -121,7 +122,7 @@ static json_t *tidy(json_t *object) {
             name[i] = (char)(key[i] & 0x80 ? '?' : tolower(key[i]));
         json_t *kept = NULL;
         if (json_is_string(value))
-            kept = table_trim(json_string_value(value), json_string_length(value));
+            kept = name_trim(json_string_value(value), json_string_length(value));
         else if (json_is_number(value))
             kept = json_sprintf("%.17g", json_number_value(value));
         else if (json_is_boolean(value))

@@ -1,10 +1,11 @@
 #include "server/import/roster.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "common/text.h"
+#include "server/import/cells.h"
 #include "server/import/formats.h"
+#include "server/import/names.h"
 
 size_t roster_row(const json_t *item) {
     return (size_t)json_get_integer(item, "row", 0);
@@ -27,7 +28,37 @@ void roster_error(struct roster *roster, size_t row, const char *format, ...) {
     buffer_free(&message);
 }
 
-static bool check_text(struct roster *roster, size_t row, const char *what, const char *text) {
+/* A name may well look like a number or a date. An identifier that does was changed on its way. */
+enum text_kind {
+    TEXT_NAME,
+    TEXT_IDENTIFIER
+};
+
+static bool check_meaning(struct roster *roster, size_t row, const char *what, const char *text,
+                          enum text_kind kind) {
+    enum cell_kind look = cell_kind_of(text);
+    bool is_identifier = kind == TEXT_IDENTIFIER;
+    if (look == CELL_ERROR)
+        roster_error(roster, row,
+                     "The %s is \"%s\", a spreadsheet's error. Format the column as text, and type "
+                     "it again.",
+                     what, text);
+    else if (look == CELL_ROUNDED || (is_identifier && (look == CELL_NUMBER || look == CELL_DATE)))
+        roster_error(roster, row,
+                     "The %s is \"%s\": a spreadsheet has taken it for a number or a date, and may "
+                     "have changed it. Format the column as text, and type it again.",
+                     what, text);
+    else if (look == CELL_DITTO || (is_identifier && look == CELL_PLACEHOLDER))
+        roster_error(roster, row,
+                     "The %s is \"%s\". Write it out, or leave the cell blank if there is none.",
+                     what, text);
+    else
+        return true;
+    return false;
+}
+
+static bool check_text(struct roster *roster, size_t row, const char *what, const char *text,
+                       enum text_kind kind) {
     size_t characters = 0;
     for (const char *at = text; at && *at; at++) {
         characters += (*at & 0xc0) != 0x80;
@@ -38,15 +69,27 @@ static bool check_text(struct roster *roster, size_t row, const char *what, cons
     }
     if (characters > ROSTER_TEXT_LIMIT)
         roster_error(roster, row, "The %s is longer than %d characters.", what, ROSTER_TEXT_LIMIT);
-    return characters <= ROSTER_TEXT_LIMIT;
+    return characters <= ROSTER_TEXT_LIMIT && check_meaning(roster, row, what, text, kind);
 }
 
 /* What was not given equals nothing, so empty IDs cannot collide. */
-static json_t *find(const json_t *list, const char *key, const char *value) {
-    for (size_t i = 0; value && i < json_array_size(list); i++)
-        if (strcasecmp(json_get_text(json_array_get(list, i), key, ""), value) == 0)
-            return json_array_get(list, i);
-    return NULL;
+static json_t *find(const json_t *index, const char *text) {
+    json_t *key = name_key(text);
+    json_t *found = text ? json_object_get(index, json_string_value(key)) : NULL;
+    json_decref(key);
+    return found;
+}
+
+static void enter(json_t *index, const char *text, json_t *item) {
+    json_t *key = name_key(text);
+    if (text)
+        json_object_set(index, json_string_value(key), item);
+    json_decref(key);
+}
+
+static bool values_agree(const json_t *old, const json_t *new) {
+    return json_is_string(old) ? names_agree(json_string_value(old), json_string_value(new))
+                               : json_equal(old, new);
 }
 
 /* Fills the gaps of a team's first row from a later one. */
@@ -57,7 +100,7 @@ static void merge_team(struct roster *roster, json_t *first, const json_t *later
         json_t *old = json_object_get(first, keys[i][0]), *new = json_object_get(later, keys[i][0]);
         if (json_is_null(old))
             json_object_set(first, keys[i][0], new);
-        else if (!json_is_null(new) && !json_equal(old, new))
+        else if (!json_is_null(new) && !values_agree(old, new))
             roster_error(roster, roster_row(later),
                          "Team \"%s\" has another %s value in row %zu. If these are two teams, "
                          "give them different names.",
@@ -69,37 +112,47 @@ void roster_add_team(struct roster *roster, size_t row, const struct roster_team
                      bool may_repeat) {
     if (!team->name)
         roster_error(roster, row, "The team has no name.");
-    if (!team->name || !check_text(roster, row, "team name", team->name) ||
-        !check_text(roster, row, "team ID", team->external_id) ||
-        !check_text(roster, row, "affiliation", team->affiliation))
+    if (!team->name || !check_text(roster, row, "team name", team->name, TEXT_NAME) ||
+        !check_text(roster, row, "team ID", team->external_id, TEXT_IDENTIFIER) ||
+        !check_text(roster, row, "affiliation", team->affiliation, TEXT_NAME))
         return;
-    json_t *added = json_pack("{s:I, s:s, s:s?, s:s?, s:O?}", "row", (json_int_t)row, "name",
-                              team->name, "external_id", team->external_id, "affiliation",
-                              team->affiliation, "ranked", team->ranked);
-    json_t *namesake = find(roster->teams, "name", team->name);
-    json_t *holder = find(roster->teams, "external_id", team->external_id);
-    if (holder && holder != namesake)
+    json_t *added = json_pack("{s:I, s:o, s:o, s:o, s:O?}", "row", (json_int_t)row, "name",
+                              name_tidy(team->name), "external_id", name_tidy(team->external_id),
+                              "affiliation", name_tidy(team->affiliation), "ranked", team->ranked);
+    json_t *namesake = find(roster->teams_by_name, team->name);
+    json_t *holder = find(roster->teams_by_id, team->external_id);
+    if (holder && holder != namesake) {
         roster_error(roster, row, "The ID \"%s\" is also that of team \"%s\" in row %zu.",
                      team->external_id, json_get_text(holder, "name", ""), roster_row(holder));
-    else if (namesake && !may_repeat)
+    } else if (namesake && !names_agree(team->name, json_get_text(namesake, "name", ""))) {
+        roster_error(roster, row,
+                     "Team \"%s\" looks like \"%s\" in row %zu. Spell them alike, or give them "
+                     "different names.",
+                     team->name, json_get_text(namesake, "name", ""), roster_row(namesake));
+    } else if (namesake && !may_repeat) {
         roster_error(roster, row, "Team \"%s\" is also in row %zu.", team->name,
                      roster_row(namesake));
-    else if (namesake)
+    } else if (namesake) {
         merge_team(roster, namesake, added);
-    else
+        enter(roster->teams_by_id, team->external_id, namesake);
+    } else {
         json_array_append(roster->teams, added);
+        enter(roster->teams_by_name, team->name, added);
+        enter(roster->teams_by_id, team->external_id, added);
+    }
     json_decref(added);
 }
 
 void roster_add_account(struct roster *roster, size_t row, const struct roster_account *account) {
     if (!account->username)
         roster_error(roster, row, "The account has no username.");
-    if (!account->username || !check_text(roster, row, "username", account->username) ||
-        !check_text(roster, row, "person's name", account->display_name) ||
-        !check_text(roster, row, "password", account->password) ||
-        !check_text(roster, row, "team ID", account->team_id))
+    if (!account->username ||
+        !check_text(roster, row, "username", account->username, TEXT_IDENTIFIER) ||
+        !check_text(roster, row, "person's name", account->display_name, TEXT_NAME) ||
+        !check_text(roster, row, "password", account->password, TEXT_IDENTIFIER) ||
+        !check_text(roster, row, "team ID", account->team_id, TEXT_IDENTIFIER))
         return;
-    const json_t *namesake = find(roster->accounts, "username", account->username);
+    const json_t *namesake = find(roster->accounts_by_name, account->username);
     if (namesake) {
         roster_error(roster, row, "\"%s\" is also in row %zu. A person can be in one team only.",
                      account->username, roster_row(namesake));
@@ -109,13 +162,14 @@ void roster_add_account(struct roster *roster, size_t row, const struct roster_a
         roster_error(roster, row, "One import takes at most %d accounts.", ROSTER_ROW_LIMIT);
         return;
     }
-    const json_t *team = find(roster->teams, "name", account->team);
-    json_array_append_new(roster->accounts,
-                          json_pack("{s:I, s:s, s:s?, s:s?, s:s?, s:s?, s:b}", "row",
-                                    (json_int_t)row, "username", account->username, "display_name",
-                                    account->display_name, "password", account->password, "team",
-                                    json_get_text(team, "name", NULL), "team_id", account->team_id,
-                                    "organiser", account->organiser));
+    const json_t *team = find(roster->teams_by_name, account->team);
+    json_t *added =
+        json_pack("{s:I, s:o, s:o, s:s?, s:s?, s:o, s:b}", "row", (json_int_t)row, "username",
+                  name_tidy(account->username), "display_name", name_tidy(account->display_name),
+                  "password", account->password, "team", json_get_text(team, "name", NULL),
+                  "team_id", name_tidy(account->team_id), "organiser", account->organiser);
+    enter(roster->accounts_by_name, account->username, added);
+    json_array_append_new(roster->accounts, added);
 }
 
 struct table roster_read_table(struct roster *roster, const char *text, char delimiter) {
@@ -157,7 +211,8 @@ static void read_text(const char *text, struct roster *roster) {
 }
 
 void roster_read(const char *bytes, size_t length, struct roster *roster) {
-    *roster = (struct roster){"csv", json_array(), json_array(), json_array(), json_array()};
+    *roster = (struct roster){"csv",        json_array(),  json_array(),  json_array(),
+                              json_array(), json_object(), json_object(), json_object()};
     struct buffer text = {0};
     struct error error;
     bool workbook = length >= 4 &&
@@ -176,5 +231,8 @@ void roster_free(struct roster *roster) {
     json_decref(roster->accounts);
     json_decref(roster->ignored_columns);
     json_decref(roster->errors);
+    json_decref(roster->teams_by_name);
+    json_decref(roster->teams_by_id);
+    json_decref(roster->accounts_by_name);
     *roster = (struct roster){0};
 }

@@ -21,6 +21,7 @@ struct roster {
     json_t *accounts;        /* {row, username, display_name, password, team, team_id, organiser} */
     json_t *ignored_columns; /* headings that mean nothing here */
     json_t *errors;          /* {row, message}; with any of these, nothing may be imported */
+    json_t *teams_by_name, *teams_by_id, *accounts_by_name; /* the same items, by name_key */
 };
 
 void roster_read(const char *bytes, size_t length, struct roster *roster);

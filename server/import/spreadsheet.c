@@ -1,42 +1,19 @@
 /*
  * A roster as a spreadsheet saves it. The header is found, not assumed: it is the row, under the
  * delimiter, that has the most known headings. A row is one person, or one team whose members'
- * columns are numbered ("username 1", "username 2").
+ * columns are numbered ("username 1", "member 2 username").
  */
-#include <ctype.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "server/import/cells.h"
 #include "server/import/formats.h"
+#include "server/import/headings.h"
+#include "server/import/names.h"
 
 #define HEADER_SEARCH_ROWS 20
-#define MEMBER_SLOTS 11 /* the unnumbered columns, then 1 to 10 */
 #define NO_COLUMN SIZE_MAX
-
-enum field {
-    FIELD_TEAM,
-    FIELD_TEAM_ID,
-    FIELD_AFFILIATION,
-    FIELD_RANKED,
-    FIELD_USERNAME, /* this and the later ones belong to a person */
-    FIELD_NAME,
-    FIELD_PASSWORD,
-    FIELD_COUNT
-};
-
-/* Without spaces or punctuation. A bare "id" is left out: it may be a person's or a team's. */
-static const char *const headings[FIELD_COUNT] = {
-    [FIELD_TEAM] = " team teamname 队伍 队名 队伍名 队伍名称 团队 团队名称 ",
-    [FIELD_TEAM_ID] = " teamid teamnumber teamno externalid 队号 队伍编号 ",
-    [FIELD_AFFILIATION] =
-        " affiliation institution organisation organization school university 学校 单位 ",
-    [FIELD_RANKED] = " ranked official 参与排名 正式 ",
-    [FIELD_USERNAME] = " username user login account 用户名 账号 帐号 ",
-    [FIELD_NAME] = " name fullname displayname member membername 姓名 队员 ",
-    [FIELD_PASSWORD] = " password 密码 ",
-};
+#define COUNT_DIGITS 4 /* a number up to this long, beside "Total", is no username */
 
 struct layout {
     char delimiter;
@@ -45,44 +22,13 @@ struct layout {
     size_t columns[FIELD_COUNT][MEMBER_SLOTS];
 };
 
-/* Whether `text`, in lower case and without punctuation, is among the spaced `words`. */
-static bool is_among(const char *text, size_t length, const char *words) {
-    char word[64] = " ";
-    size_t used = 1;
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        if (used == sizeof word - 2)
-            return false;
-        if (strncmp(text + i, "\u00a0", 2) == 0)
-            i++;
-        else if (byte >= 0x80 || isalnum(byte))
-            word[used++] = (char)tolower(byte);
-    }
-    word[used] = ' ';
-    return used > 1 && strstr(words, word);
-}
-
-static bool parse_heading(const char *text, enum field *field, size_t *slot) {
-    size_t length = text ? strlen(text) : 0;
-    if (!text || strpbrk(text, ",;\t|"))
-        return false;
-    while (length && isdigit((unsigned char)text[length - 1]))
-        length--;
-    *slot = strtoul(text + length, NULL, 10);
-    for (*field = text[length] ? FIELD_USERNAME : 0; *field < FIELD_COUNT; ++*field)
-        if (is_among(text, length, headings[*field]))
-            return *slot < MEMBER_SLOTS;
-    return false;
-}
-
 /* "user1" is a heading only beside a team's; on its own it is somebody's username. */
 static size_t count_headings(const json_t *row) {
     size_t plain = 0, numbered = 0;
     for (size_t column = 0; column < table_cell_count(row); column++) {
-        enum field field;
-        size_t slot;
-        if (parse_heading(table_cell(row, column), &field, &slot))
-            ++*(slot ? &numbered : &plain);
+        struct heading heading = heading_read(table_cell(row, column));
+        if (heading.is_known)
+            ++*(heading.slot ? &numbered : &plain);
     }
     return plain ? plain + numbered : 0;
 }
@@ -101,37 +47,73 @@ static struct layout find_header(const char *text) {
     return best;
 }
 
+static bool has_column(const struct layout *layout, enum field field) {
+    for (size_t slot = 0; slot < MEMBER_SLOTS; slot++)
+        if (layout->columns[field][slot] != NO_COLUMN)
+            return true;
+    return false;
+}
+
 static void map_columns(struct roster *roster, const json_t *header, struct layout *layout) {
     memset(layout->columns, 0xff, sizeof layout->columns);
     size_t row = table_row_number(header);
     for (size_t column = 0; column < table_cell_count(header); column++) {
-        const char *heading = table_cell(header, column);
-        enum field field;
-        size_t slot;
-        if (!parse_heading(heading, &field, &slot)) {
-            if (heading)
-                json_array_append_new(roster->ignored_columns, json_text(heading));
-        } else if (layout->columns[field][slot] != NO_COLUMN) {
+        const char *text = table_cell(header, column);
+        struct heading heading = heading_read(text);
+        if (!heading.is_known) {
+            if (text)
+                json_array_append_new(roster->ignored_columns, json_text(text));
+            continue;
+        }
+        size_t *place = &layout->columns[heading.field][heading.slot];
+        if (*place == NO_COLUMN)
+            *place = column;
+        else
             roster_error(roster, row,
                          "The columns \"%s\" and \"%s\" mean the same. Remove or rename one.",
-                         table_cell(header, layout->columns[field][slot]), heading);
-        } else {
-            layout->columns[field][slot] = column;
-        }
+                         table_cell(header, *place), text);
     }
-    if (layout->columns[FIELD_TEAM][0] == NO_COLUMN &&
-        layout->columns[FIELD_USERNAME][0] == NO_COLUMN)
+    if (!has_column(layout, FIELD_TEAM) && layout->columns[FIELD_USERNAME][0] == NO_COLUMN)
         roster_error(roster, row,
                      "It is not clear whether the rows are teams or people. Head a column "
                      "\"team\" or \"username\".");
 }
 
+/* Ignoring one of these would give teams with no members, or make each member a team. */
+static void check_ignored(struct roster *roster, const struct layout *layout, size_t row) {
+    for (size_t i = 0; i < json_array_size(roster->ignored_columns); i++) {
+        const char *text = json_string_value(json_array_get(roster->ignored_columns, i));
+        struct heading heading = heading_read(text);
+        if (has_column(layout, FIELD_USERNAME) ? heading.names_member && heading.names_account
+                                               : heading.names_member || heading.names_account)
+            roster_error(roster, row,
+                         "The column \"%.40s\" seems to list members. Head it \"username\", or "
+                         "\"username 1\" and so on, with one account in a cell; or remove it.",
+                         text);
+        else if (heading.names_team && !has_column(layout, FIELD_TEAM))
+            roster_error(
+                roster, row,
+                "The column \"%.40s\" seems to name teams. Head it \"team\", or remove it.", text);
+    }
+}
+
+/* A heading that is merged over two rows is saved in the upper one. */
+static void check_row_above(struct roster *roster, const json_t *above, const json_t *header) {
+    for (size_t column = 0; column < table_cell_count(above); column++) {
+        if (!table_cell(header, column) && heading_read(table_cell(above, column)).is_known) {
+            roster_error(roster, table_row_number(above),
+                         "The header takes two rows. Put every heading in one.");
+            return;
+        }
+    }
+}
+
 static json_t *parse_ranked(struct roster *roster, size_t row, const char *text) {
     if (!text)
         return NULL;
-    if (is_among(text, strlen(text), " yes y true 1 是 "))
+    if (heading_is_among(text, " yes y true 1 是 "))
         return json_true();
-    if (is_among(text, strlen(text), " no n false 0 否 "))
+    if (heading_is_among(text, " no n false 0 否 "))
         return json_false();
     roster_error(roster, row, "\"%.40s\" does not say whether the team is ranked. Write yes or no.",
                  text);
@@ -171,30 +153,81 @@ static void read_row(struct roster *roster, const struct layout *layout, const j
     read_members(roster, layout, row, team.name);
 }
 
-/* A note under the table fills one cell. Where it could as well be a team, only its author knows.
- */
-static bool is_doubtful(const struct layout *layout, const json_t *rows, size_t index) {
-    return layout->columns[FIELD_USERNAME][0] != NO_COLUMN && layout->matches > 1 &&
-           layout->columns[FIELD_TEAM][0] == 0 &&
-           table_cell_count(json_array_get(rows, index)) == 1;
+static const char *first_filled(const json_t *row, size_t *filled) {
+    const char *first = NULL;
+    *filled = 0;
+    for (size_t column = table_cell_count(row); column-- > 0;) {
+        if (table_cell(row, column)) {
+            first = table_cell(row, column);
+            ++*filled;
+        }
+    }
+    return first;
+}
+
+static bool has_username(const struct layout *layout, const json_t *row, const char *except) {
+    for (size_t slot = 0; slot < MEMBER_SLOTS; slot++) {
+        const char *text = table_cell(row, layout->columns[FIELD_USERNAME][slot]);
+        if (text && text != except && cell_kind_of(text) != CELL_TOTAL &&
+            (strlen(text) > COUNT_DIGITS || text[strspn(text, "0123456789")]))
+            return true;
+    }
+    return false;
+}
+
+/* The last row, with a blank one before it, in a table that has no other. */
+static bool is_set_apart(const struct layout *layout, const json_t *rows, size_t index) {
+    size_t first = table_row_number(json_array_get(rows, layout->header));
+    size_t previous = table_row_number(json_array_get(rows, index - 1));
+    return index + 1 == json_array_size(rows) && index > layout->header + 1 &&
+           previous - first == index - 1 - layout->header &&
+           table_row_number(json_array_get(rows, index)) > previous + 1;
+}
+
+/* Whether a row that may be a total or a note is one, only the file's author knows. */
+static bool check_is_team(struct roster *roster, const struct layout *layout, const json_t *rows,
+                          size_t index) {
+    const json_t *row = json_array_get(rows, index);
+    size_t filled, number = table_row_number(row);
+    const char *first = first_filled(row, &filled);
+    enum cell_kind kind = cell_kind_of(first);
+    bool lacks_members = has_column(layout, FIELD_USERNAME) &&
+                         first == table_cell(row, layout->columns[FIELD_TEAM][0]);
+    if (filled == 1 &&
+        (lacks_members || (layout->matches > 1 && is_set_apart(layout, rows, index))))
+        roster_error(roster, number,
+                     "\"%.40s\" stands alone: it may be a note, or a team with no members. "
+                     "Remove the row, or fill in another of its cells.",
+                     first);
+    else if ((kind == CELL_TOTAL || kind == CELL_NOTE) && !has_username(layout, row, first))
+        roster_error(roster, number,
+                     "\"%.40s\" looks like a total or a note, not a team. Remove the row; a team "
+                     "of that name can be added on the Teams page.",
+                     first);
+    else
+        return true;
+    return false;
+}
+
+/* Lists that were pasted together, or printed in pages, have their header again. */
+static bool repeats_header(const json_t *header, const json_t *row) {
+    for (size_t column = 0; column < table_cell_count(header); column++)
+        if (!names_agree(table_cell(header, column), table_cell(row, column)))
+            return false;
+    return true;
 }
 
 static void read_rows(struct roster *roster, const struct layout *layout, const json_t *rows) {
     const json_t *header = json_array_get(rows, layout->header);
     for (size_t i = layout->header + 1; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        if (json_equal(json_object_get(row, "cells"), json_object_get(header, "cells")))
+        if (repeats_header(header, row))
             continue;
         if (table_cell_count(row) > table_cell_count(header))
             roster_error(roster, table_row_number(row),
                          "The row has more cells than the header. Put quotation marks around a "
                          "name that holds the separator.");
-        else if (is_doubtful(layout, rows, i))
-            roster_error(roster, table_row_number(row),
-                         "\"%.40s\" stands alone: it may be a note, or a team with no members. "
-                         "Remove the row, or add a username.",
-                         table_cell(row, 0));
-        else
+        else if (check_is_team(roster, layout, rows, i))
             read_row(roster, layout, row);
     }
 }
@@ -209,8 +242,13 @@ void spreadsheet_read(const char *text, struct roster *roster) {
         return;
     }
     struct table table = roster_read_table(roster, text, layout.delimiter);
-    if (table.rows)
-        map_columns(roster, json_array_get(table.rows, layout.header), &layout);
+    const json_t *header = json_array_get(table.rows, layout.header);
+    if (header && layout.header)
+        check_row_above(roster, json_array_get(table.rows, layout.header - 1), header);
+    if (header)
+        map_columns(roster, header, &layout);
+    if (!json_array_size(roster->errors))
+        check_ignored(roster, &layout, table_row_number(header));
     if (!json_array_size(roster->errors))
         read_rows(roster, &layout, table.rows);
     table_free(&table);

@@ -3,31 +3,13 @@
 #include <csv.h>
 #include <string.h>
 
+#include "server/import/names.h"
+
 struct reader {
     struct table table;
     size_t row_limit, row, column;
     json_t *cells;
 };
-
-/* The length of the blank that `text` starts with, or with `at_end` ends with; else 0. */
-static size_t blank_length(const char *text, size_t length, bool at_end) {
-    static const char *const blanks[] = {" ",      "\t",     "\n",     "\x1a",  "\u00a0",
-                                         "\u200b", "\u202f", "\u3000", "\ufeff"};
-    for (size_t i = 0; i < COUNT_OF(blanks); i++) {
-        size_t size = strlen(blanks[i]);
-        if (size <= length && memcmp(at_end ? text + length - size : text, blanks[i], size) == 0)
-            return size;
-    }
-    return 0;
-}
-
-json_t *table_trim(const char *text, size_t length) {
-    for (size_t blank; (blank = blank_length(text, length, false)); length -= blank)
-        text += blank;
-    for (size_t blank; (blank = blank_length(text, length, true));)
-        length -= blank;
-    return json_textn(text, length);
-}
 
 static void add_cell(void *bytes, size_t length, void *context) {
     struct reader *reader = context;
@@ -37,7 +19,7 @@ static void add_cell(void *bytes, size_t length, void *context) {
         return;
     /* ="007" is how people keep a spreadsheet from eating leading zeros. */
     bool guarded = length >= 3 && text[0] == '=' && text[1] == '"' && text[length - 1] == '"';
-    json_t *cell = guarded ? table_trim(text + 2, length - 3) : table_trim(text, length);
+    json_t *cell = guarded ? name_trim(text + 2, length - 3) : name_trim(text, length);
     if (json_string_length(cell) && column < TABLE_COLUMN_LIMIT) {
         for (size_t filled = json_array_size(reader->cells); filled < column; filled++)
             json_array_append_new(reader->cells, json_null());

@@ -22,7 +22,4 @@ size_t table_cell_count(const json_t *row);
 /* NULL for a cell that is blank or missing. */
 const char *table_cell(const json_t *row, size_t column);
 
-/* The text as a string, without the blanks around it, the invisible ones too. */
-json_t *table_trim(const char *text, size_t length);
-
 #endif

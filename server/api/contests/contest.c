@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "server/api/markdown.h"
-#include "server/import/table.h"
+#include "server/import/names.h"
 #include "server/store/audit.h"
 #include "server/store/contests/contests.h"
 #include "server/store/contests/teams.h"
@@ -78,9 +78,46 @@ bool require_tidy_line(struct request *request, const char *member) {
     const char *text = body_text(request, member);
     if (!text)
         return true;
-    json_object_set_new(request->body, member, table_trim(text, strlen(text)));
+    json_object_set_new(request->body, member, name_tidy(text));
     return *body_text(request, member) ||
            refuse(request, 422, "invalid_request", "The %s is blank.", member);
+}
+
+/* An object matches when each of its members does, so a form need name only what it showed. */
+static bool matches(json_t *shown, const json_t *present) {
+    const char *name;
+    json_t *part;
+    size_t index;
+    if (json_is_object(shown)) {
+        json_object_foreach(shown, name, part) {
+            if (!matches(part, json_object_get(present, name)))
+                return false;
+        }
+        return true;
+    }
+    if (!json_is_array(shown) || json_array_size(shown) != json_array_size(present))
+        return json_equal(shown, present);
+    json_array_foreach(shown, index, part) {
+        if (!matches(part, json_array_get(present, index)))
+            return false;
+    }
+    return true;
+}
+
+bool require_as_shown(struct request *request, json_t *was, const json_t *present) {
+    json_t *changed = request_pack(request, "{}"), *shown;
+    const char *name;
+    json_object_foreach(was, name, shown) {
+        if (!matches(shown, json_object_get(present, name)))
+            json_object_set(changed, name,
+                            json_object_get(present, name) ? json_object_get(present, name)
+                                                           : json_null());
+    }
+    if (json_object_size(changed))
+        reply_error_with(request, 409, "changed_meanwhile",
+                         request_pack(request, "{s:O}", "present", changed),
+                         "Someone has changed this since it was read, so nothing was saved.");
+    return !json_object_size(changed);
 }
 
 json_t *contest_describe(struct request *request, const char *slug) {

@@ -39,8 +39,17 @@ bool require_not_final(struct request *request, const struct contest *contest);
 json_t *require_contest_problem(struct request *request, const struct contest *contest,
                                 const char *name);
 
-/* Trims the body's member, if it has one, and refuses it if it is then blank. */
+/* Tidies the body's member, if it has one, and refuses it if it is then blank. */
 bool require_tidy_line(struct request *request, const char *member);
+
+/* A member of a body, for require_as_shown. */
+#define WAS_MEMBER "was?: object `members as you last read them; 409 if one has changed since`"
+
+/*
+ * Keeps a form from saving over what it has not shown: refuses if a member of `was`, which may be
+ * NULL, differs from that of `present`. The caller holds the contest.
+ */
+bool require_as_shown(struct request *request, json_t *was, const json_t *present);
 
 /* The whole of the type Contest, read afresh; NULL if the caller can no longer see it. */
 json_t *contest_describe(struct request *request, const char *slug);
@@ -56,6 +65,6 @@ void contest_audit(struct request *request, const struct contest *contest, const
 extern const struct module contest_teams_module, contest_setup_module, contest_entries_module,
     contest_scoreboard_module, contest_messages_module, contest_rejudges_module,
     contest_closing_module, contest_import_module, contest_exports_module,
-    contest_similarity_module;
+    contest_similarity_module, contest_passwords_module;
 
 #endif

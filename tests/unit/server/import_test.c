@@ -116,6 +116,86 @@ static void doubt_is_named_with_its_row(void) {
     expect("team,username,note\nA,x,\"open\nB,y,\n", "row 2: A quotation mark opens");
 }
 
+static void one_name_in_several_spellings_is_one_team(void) {
+    expect("team,school,username\n"
+           "Café Noir,Université X,a\nCafe\u0301 Noir,Universite\u0301\u00a0X,b\n"
+           "Café\u00a0Noir,,c\nCafé  Noir,,d\nCAFÉ\u3000NOIR,,e\n\u200eCa\u00adfé No\u200bir,,f\n",
+           "Café Noir|-|Université X|ranked\na|-|-|Café Noir|-\nb|-|-|Café Noir|-\n"
+           "c|-|-|Café Noir|-\nd|-|-|Café Noir|-\ne|-|-|Café Noir|-\nf|-|-|Café Noir|-\n");
+    expect("team,username,password\nA,\u1112\u1161\u11ab,two  spaces\n",
+           "A|-|-|ranked\n한|-|two  spaces|A|-\n");
+    expect("team\n👩\u200d💻\n", "👩\u200d💻|-|-|ranked\n");
+    expect("[{\"name\":\"A  B\"},{\"name\":\"A\u00a0B\"}]",
+           "row 2: Team \"A\u00a0B\" is also in row 1");
+    expect("team,username\nBo's,a\nBo’s,b\n", "row 3: Team \"Bo’s\" looks like \"Bo's\" in row 2");
+    expect("team,username\n队(1),a\n队（１）,b\n", "row 3: Team \"队（１）\" looks like");
+    expect("team,username\nA-B,a\nA–B,b\n", "row 3: Team \"A–B\" looks like");
+}
+
+static void what_a_spreadsheet_changed_is_named(void) {
+    const char *const changed[] = {"2.02301E+11", "2,02301E+11", "2E+11",
+                                   "20230001.0",  "20230001,00", "20.230.001",
+                                   "1-Mar",       "3月1日",      "110101199003071000"};
+    for (size_t i = 0; i < COUNT_OF(changed); i++) {
+        struct buffer file = {0}, fault = {0};
+        buffer_printf(&file, "team;username\nA;%s\n", changed[i]);
+        buffer_printf(&fault, "row 2: The username is \"%s\": a spreadsheet has taken", changed[i]);
+        expect(buffer_text(&file), buffer_text(&fault));
+        buffer_free(&file);
+        buffer_free(&fault);
+    }
+    expect("team,team id\nA,7.0\n", "row 2: The team ID is \"7.0\"");
+    expect("username,password\na,1.23457E+11\n", "row 2: The password is \"1.23457E+11\"");
+    expect("accounts\t1\nteam\tA\t2.02301E+11\t\n", "row 2: The username is \"2.02301E+11\"");
+    expect("team,username\n#NAME?,a\n",
+           "row 2: The team name is \"#NAME?\", a spreadsheet's error");
+    expect("team,username\nA,a\n同上,b\n", "row 3: The team name is \"同上\". Write it out");
+    expect("team,username 1,username 2\nA,a,None\n", "row 2: The username is \"None\"");
+    expect("team,username\n2.0,202301000001\n2.0,1e5\n",
+           "2.0|-|-|ranked\n202301000001|-|-|2.0|-\n1e5|-|-|2.0|-\n");
+}
+
+static void members_columns_are_found_or_named(void) {
+    const char *const headers[] = {
+        "Team,Member 1 username,Member 1 name,Member 2 username,Member 2 name",
+        "Team name *,Username (member #1),Name of member 1,Student 2's login,Member 2",
+        "Team (required),1st team member username,First member name,\"Player2\nLogin\",name 2",
+        "Team,Captain username,Captain name,Member username,Member name",
+        "队名（必填）,队员一用户名,队员１姓名,队员2的账号,队员二",
+    };
+    for (size_t i = 0; i < COUNT_OF(headers); i++) {
+        struct buffer file = {0}, result = {0};
+        buffer_printf(&file, "%s\nA,a,One,b,Two\n", headers[i]);
+        describe(file.data, file.length, &result);
+        EXPECT_CONTAINS(buffer_text(&result), "a|One|-|A|-\n");
+        EXPECT_CONTAINS(buffer_text(&result), "b|Two|-|A|-\n");
+        buffer_free(&file);
+        buffer_free(&result);
+    }
+    expect("team,members\nA,a b\n", "row 1: The column \"members\" seems to list members");
+    expect("team,学号\nA,20230001\n", "row 1: The column \"学号\" seems to list members");
+    expect("team,username,Member B username\nA,a,b\n", "row 1: The column \"Member B username\"");
+    expect("Your team,username\nA,a\n", "row 1: The column \"Your team\" seems to name teams");
+    expect("Team,Person,\n,username,name\nA,a,One\n", "row 1: The header takes two rows");
+    expect("team,username,GitHub account,Member email,Captain\nA,a,x,y,yes\nTEAM,Username,"
+           "GitHub account,Member email,Captain\n",
+           "A|-|-|ranked\na|-|-|A|-\n");
+}
+
+static void a_footer_is_no_team(void) {
+    expect("team,school\nA,North\nTotal: 1 team\n", "row 3: \"Total: 1 team\" looks like a total");
+    expect("team,username 1\nA,a\nTotal: 1 team\n", "row 3: \"Total: 1 team\" stands alone");
+    expect("school,team,username\nN,A,a\n,By the jury\n", "row 3: \"By the jury\" stands alone");
+    expect("team,username\nA,a\nTotal,1\n", "row 3: \"Total\" looks like a total");
+    expect("no,team,username\n1,A,a\n合计,1,1\n", "row 3: \"合计\" looks like a total");
+    expect("username\na\nTotal\n", "row 3: \"Total\" looks like a total");
+    expect("team\nA\nExported on 1 March\n", "row 3: \"Exported on 1 March\" looks like a total");
+    expect("team,school\nA,North\n\nAsk the office\n", "row 4: \"Ask the office\" stands alone");
+    expect("team,username\nTotal,ada\nTotal Recall,1\n",
+           "Total|-|-|ranked\nTotal Recall|-|-|ranked\nada|-|-|Total|-\n1|-|-|Total Recall|-\n");
+    expect("team,school\n\nA,North\n\nB\n", "A|-|North|ranked\nB|-|-|ranked\n");
+}
+
 static void nothing_fails_in_silence(void) {
     expect("", "row 0: No header was found");
     expect("user1,name1\nuser2,name2\n", "row 0: No header was found");
@@ -142,6 +222,13 @@ const struct unit_test unit_tests[] = {
     {"empty IDs do not collide, and equal ones do", empty_ids_do_not_collide},
     {"ICPC's teams.tsv, accounts.tsv and JSON are read", icpc_files_are_read},
     {"an ambiguous file is refused with the row and the cause", doubt_is_named_with_its_row},
+    {"spaces, case and normal forms do not split a team, and look-alikes are named",
+     one_name_in_several_spellings_is_one_team},
+    {"a number, date or error that a spreadsheet made of a cell is named",
+     what_a_spreadsheet_changed_is_named},
+    {"members' columns are found however they are headed, or else named",
+     members_columns_are_found_or_named},
+    {"a total or a note under the table is no team", a_footer_is_no_team},
     {"no import fails in silence", nothing_fails_in_silence},
     {NULL, NULL},
 };
