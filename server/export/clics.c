@@ -177,7 +177,8 @@ static void emit_judgement(const struct clics_contest *contest, const struct his
         span(entry->at_ms), "end_time", instant(contest->start_ms + entry->judged_at_ms),
         "end_contest_time", span(entry->judged_at_ms));
     if (history->scoring == SCORING_SPEED)
-        json_object_set_new(data, "score", results_points(scoreboard_final_score(history, entry)));
+        json_object_set_new(data, "score",
+                            results_points(scoreboard_entry_score(history, contest->board, entry)));
     emit(out, "judgements", data, false);
 }
 

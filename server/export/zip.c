@@ -1,91 +1,65 @@
 #include "server/export/zip.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <ctype.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <zlib.h>
+#include <unistd.h>
 
-enum {
-    FILE_HEADER = 0x04034b50,
-    DIRECTORY_HEADER = 0x02014b50,
-    DIRECTORY_END = 0x06054b50,
-    VERSION_WITH_DEFLATE = 20,
-    MADE_ON_UNIX = 3 << 8,
-    NAMES_ARE_UTF8 = 1 << 11,
-    ORDINARY_FILE_MODE = 0100644,
-    NAME_PART_LIMIT = 120, /* bytes */
-    /* A zip holds the deflate stream without zlib's header and checksum. */
-    ZLIB_HEADER_BYTES = 2,
-    ZLIB_TRAILER_BYTES = 4,
+#include "server/arena.h"
+
+#define NAME_PART_LIMIT 120 /* bytes */
+
+struct zip {
+    struct archive *archive;
+    int descriptor;
+    bool failed;
+    locale_t utf8, previous; /* libarchive takes the encoding of names from the locale */
 };
 
-static void put(struct buffer *out, uint64_t value, size_t width) {
-    for (size_t i = 0; i < width; i++)
-        buffer_append(out, &(unsigned char){(unsigned char)(value >> 8 * i)}, 1);
+struct zip *zip_start(void) {
+    struct zip *zip = allocate(sizeof *zip);
+    zip->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    zip->previous = uselocale(zip->utf8);
+    zip->descriptor = open(P_tmpdir, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    zip->archive = archive_write_new();
+    zip->failed = !zip->utf8 || zip->descriptor < 0 ||
+                  archive_write_set_format_zip(zip->archive) != ARCHIVE_OK ||
+                  archive_write_open_fd(zip->archive, zip->descriptor) != ARCHIVE_OK;
+    return zip;
 }
 
-static uint32_t dos_time(int64_t epoch_ms) {
-    struct tm at = {0};
-    gmtime_r(&(time_t){epoch_ms / 1000}, &at);
-    return (uint32_t)(at.tm_year - 80) << 25 | (uint32_t)(at.tm_mon + 1) << 21 |
-           (uint32_t)at.tm_mday << 16 | (uint32_t)at.tm_hour << 11 | (uint32_t)at.tm_min << 5 |
-           (uint32_t)at.tm_sec / 2;
+bool zip_is_too_large(const struct zip *zip) {
+    return archive_filter_bytes(zip->archive, -1) > ZIP_SIZE_LIMIT;
 }
 
-static void list_in_directory(struct zip *zip, const struct buffer *facts, const char *name) {
-    put(&zip->directory, DIRECTORY_HEADER, 4);
-    put(&zip->directory, MADE_ON_UNIX | VERSION_WITH_DEFLATE, 2);
-    buffer_append(&zip->directory, facts->data, facts->length);
-    put(&zip->directory, 0, 6); /* comment length, disk, internal attributes */
-    put(&zip->directory, (uint64_t)ORDINARY_FILE_MODE << 16, 4);
-    put(&zip->directory, zip->bytes.length, 4);
-    buffer_puts(&zip->directory, name);
-    zip->file_count++;
-}
-
-void zip_add(struct zip *zip, const char *name, const char *contents, size_t length,
+bool zip_add(struct zip *zip, const char *name, const char *contents, size_t length,
              int64_t epoch_ms) {
-    uLongf size = compressBound(length);
-    Bytef *packed = malloc(size);
-    zip->failed |= !packed || compress(packed, &size, (const Bytef *)contents, length) != Z_OK ||
-                   zip->file_count == ZIP_FILE_LIMIT || zip->bytes.length + size > ZIP_SIZE_LIMIT;
-    if (!zip->failed) {
-        size -= ZLIB_HEADER_BYTES + ZLIB_TRAILER_BYTES;
-        struct buffer facts = {0};
-        put(&facts, VERSION_WITH_DEFLATE, 2);
-        put(&facts, NAMES_ARE_UTF8, 2);
-        put(&facts, Z_DEFLATED, 2);
-        put(&facts, dos_time(epoch_ms), 4);
-        put(&facts, crc32_z(0, (const Bytef *)contents, length), 4);
-        put(&facts, size, 4);
-        put(&facts, length, 4);
-        put(&facts, strlen(name), 2);
-        put(&facts, 0, 2); /* no extra field */
-        list_in_directory(zip, &facts, name);
-        put(&zip->bytes, FILE_HEADER, 4);
-        buffer_append(&zip->bytes, facts.data, facts.length);
-        buffer_puts(&zip->bytes, name);
-        buffer_append(&zip->bytes, packed + ZLIB_HEADER_BYTES, size);
-        zip->failed = facts.failed;
-        buffer_free(&facts);
-    }
-    free(packed);
+    struct archive_entry *entry = archive_entry_new();
+    archive_entry_set_pathname(entry, name);
+    archive_entry_set_mode(entry, AE_IFREG | 0644);
+    archive_entry_set_size(entry, (la_int64_t)length);
+    archive_entry_set_mtime(entry, epoch_ms / 1000, 0);
+    zip->failed = zip->failed || archive_write_header(zip->archive, entry) != ARCHIVE_OK ||
+                  archive_write_data(zip->archive, contents, length) < 0 || zip_is_too_large(zip);
+    archive_entry_free(entry);
+    return !zip->failed;
 }
 
-bool zip_finish(struct zip *zip) {
-    size_t directory_offset = zip->bytes.length;
-    buffer_append(&zip->bytes, buffer_text(&zip->directory), zip->directory.length);
-    put(&zip->bytes, DIRECTORY_END, 4);
-    put(&zip->bytes, 0, 4); /* one disk */
-    put(&zip->bytes, zip->file_count, 2);
-    put(&zip->bytes, zip->file_count, 2);
-    put(&zip->bytes, zip->directory.length, 4);
-    put(&zip->bytes, directory_offset, 4);
-    put(&zip->bytes, 0, 2); /* no comment */
-    bool ok = !zip->failed && !zip->bytes.failed && !zip->directory.failed;
-    buffer_free(&zip->directory);
-    return ok;
+int zip_finish(struct zip *zip) {
+    bool is_whole = archive_write_close(zip->archive) == ARCHIVE_OK && !zip->failed;
+    int descriptor = is_whole ? zip->descriptor : -1;
+    archive_write_free(zip->archive);
+    if (!is_whole && zip->descriptor >= 0)
+        close(zip->descriptor);
+    uselocale(zip->previous);
+    if (zip->utf8)
+        freelocale(zip->utf8);
+    free(zip);
+    return descriptor;
 }
 
 void zip_append_safe_name(struct buffer *path, const char *text) {

@@ -1,4 +1,4 @@
-/* Writes a zip archive in memory. A zeroed one is empty and ready. */
+/* Writes a zip archive to a temporary file, so that its size costs no memory. */
 #ifndef SERVER_EXPORT_ZIP_H
 #define SERVER_EXPORT_ZIP_H
 
@@ -6,21 +6,22 @@
 
 #include "common/buffer.h"
 
-#define ZIP_FILE_LIMIT 65535
-#define ZIP_SIZE_LIMIT ((size_t)128 * 1024 * 1024)
+#define ZIP_SIZE_LIMIT (INT64_C(1) << 30)
 
-struct zip {
-    struct buffer bytes, directory;
-    size_t file_count;
-    bool failed; /* past a limit, or out of memory */
-};
+struct zip;
 
-/* `name` is UTF-8, and is used as it is. */
-void zip_add(struct zip *zip, const char *name, const char *contents, size_t length,
+/* Until zip_finish, this thread's locale is UTF-8. */
+struct zip *zip_start(void);
+
+/* `name` is UTF-8, and is used as it is. False once the archive is too large, or cannot be written.
+ */
+bool zip_add(struct zip *zip, const char *name, const char *contents, size_t length,
              int64_t epoch_ms);
 
-/* Completes `bytes`, which the caller frees whether or not this succeeds. */
-bool zip_finish(struct zip *zip);
+bool zip_is_too_large(const struct zip *zip);
+
+/* Frees `zip`. Returns a descriptor of the whole archive, which has no name on disk, or -1. */
+int zip_finish(struct zip *zip);
 
 /* Appends someone's text as one part of a path that is safe to unpack on any system. */
 void zip_append_safe_name(struct buffer *path, const char *text);

@@ -23,7 +23,6 @@ struct history_problem {
     int64_t id;
     const char *slug, *label, *title;
     int points, speed_points; /* for a correct answer, and for a time on the roofline */
-    double roofline_ns;       /* 0 when the device model has no roofline */
     int case_count;
 };
 
@@ -41,7 +40,8 @@ struct history_entry {
     enum language language;
     bool judged;
     enum verdict verdict;
-    int64_t time_ns; /* 0 when it has no time that belongs on a board */
+    int64_t time_ns;    /* 0 when it has no time that belongs on a board */
+    double roofline_ns; /* of the problem's version that judged it; speed scoring always has one */
     bool retimed;
     int64_t retimed_ns; /* the median of its rounds; 0 when most of them failed */
     int64_t judging_id, judged_at_ms;

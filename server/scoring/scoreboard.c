@@ -23,8 +23,12 @@ bool scoreboard_verdict_is_free(enum verdict verdict) {
     return verdict == VERDICT_COMPILE_ERROR || verdict == VERDICT_JUDGE_ERROR;
 }
 
-static int64_t score_of(const struct history_problem *problem, int64_t time_ns) {
-    double share = time_ns > 0 ? problem->roofline_ns / (double)time_ns : 0;
+/* Not capped at 1, so that it still orders times that beat the roofline. */
+static double share_of(const struct history_entry *entry, int64_t time_ns) {
+    return time_ns > 0 ? entry->roofline_ns / (double)time_ns : 0;
+}
+
+static int64_t score_of(const struct history_problem *problem, double share) {
     double points = problem->points + problem->speed_points * roofline_score(share) / 100;
     return llround(points * SCORE_UNITS_PER_POINT);
 }
@@ -94,35 +98,33 @@ static int64_t counted_time(const struct history_entry *entry, bool cell_is_reti
     return !cell_is_retimed ? entry->time_ns : entry->retimed ? entry->retimed_ns : 0;
 }
 
-int64_t scoreboard_final_score(const struct history *history, const struct history_entry *entry) {
+int64_t scoreboard_entry_score(const struct history *history, const struct scoreboard *board,
+                               const struct history_entry *entry) {
     if (!is_accepted(entry))
         return 0;
-    bool retimed = false;
-    for (size_t i = 0; i < history->entry_count && !retimed; i++) {
-        const struct history_entry *other = &history->entries[i];
-        retimed = other->retimed && is_accepted(other) &&
-                  cell_index(history, other) == cell_index(history, entry);
-    }
-    return score_of(&history->problems[entry->problem], counted_time(entry, retimed));
+    int64_t time_ns = counted_time(entry, board->cells[cell_index(history, entry)].retimed);
+    return score_of(&history->problems[entry->problem], share_of(entry, time_ns));
 }
 
 static void score_speed(const struct history_problem *problem, const struct attempts *attempts,
                         struct scoreboard_cell *cell) {
-    bool retimed = false;
     for (size_t i = 0; i < attempts->known && attempts->use_retimed; i++)
-        retimed |= is_accepted(attempts->entries[i]) && attempts->entries[i]->retimed;
+        cell->retimed |= is_accepted(attempts->entries[i]) && attempts->entries[i]->retimed;
     for (size_t i = 0; i < attempts->known; i++) {
         const struct history_entry *entry = attempts->entries[i];
         if (!is_accepted(entry))
             continue;
-        int64_t time_ns = counted_time(entry, retimed);
-        int64_t score = score_of(problem, time_ns);
+        int64_t time_ns = counted_time(entry, cell->retimed);
+        double share = share_of(entry, time_ns);
+        int64_t score = score_of(problem, share);
         if (score > cell->score) {
             cell->score = score;
             cell->minute = entry->at_ms / MS_PER_MINUTE;
         }
-        if (time_ns && (!cell->time_ns || time_ns < cell->time_ns))
+        if (share > cell->share) {
+            cell->share = share;
             cell->time_ns = time_ns;
+        }
     }
 }
 
@@ -176,15 +178,14 @@ static void fill_cells(const struct history *history, const struct scoreboard_vi
 }
 
 static void mark_fastest(const struct history *history, struct scoreboard *board, size_t problem) {
-    int64_t best_ns = INT64_MAX;
-    for (size_t i = 0; i < board->row_count; i++) {
-        int64_t time_ns = board->rows[i].cells[problem].time_ns;
-        if (history->teams[board->rows[i].team].ranked && time_ns && time_ns < best_ns)
-            best_ns = time_ns;
-    }
+    double best = 0;
+    for (size_t i = 0; i < board->row_count; i++)
+        if (history->teams[board->rows[i].team].ranked)
+            best = fmax(best, board->rows[i].cells[problem].share);
     for (size_t i = 0; i < board->row_count; i++) {
         struct scoreboard_cell *cell = &board->rows[i].cells[problem];
-        cell->fastest = history->teams[board->rows[i].team].ranked && cell->time_ns == best_ns;
+        cell->fastest =
+            history->teams[board->rows[i].team].ranked && cell->time_ns && cell->share == best;
     }
 }
 

@@ -28,10 +28,12 @@ struct scoreboard_cell {
     int pending; /* entries that may still count */
     bool solved;
     bool first;     /* the first solve by a ranked team */
-    bool fastest;   /* speed scoring: no ranked team has a better time */
+    bool fastest;   /* speed scoring: no ranked team has a greater share */
     bool covered;   /* waits for its step of the reveal */
+    bool retimed;   /* only its re-timed entries compete */
     int64_t minute; /* of the first accept; under speed scoring, of the entry that set the score */
     int64_t time_ns, score;
+    double share; /* the roofline over `time_ns`: unlike times, shares compare across versions */
 };
 
 struct scoreboard_row {
@@ -56,8 +58,9 @@ void scoreboard_compute(const struct history *history, const struct scoreboard_v
 bool scoreboard_next_reveal(const struct history *history, const struct scoreboard *board,
                             size_t *team, size_t *problem);
 
-/* What one entry earns on the open board, under speed scoring. A cell takes its entries' best. */
-int64_t scoreboard_final_score(const struct history *history, const struct history_entry *entry);
+/* What one entry earns on the board, under speed scoring. A cell takes its entries' best. */
+int64_t scoreboard_entry_score(const struct history *history, const struct scoreboard *board,
+                               const struct history_entry *entry);
 
 /* Compile errors and the judge's own errors are not tries. */
 bool scoreboard_verdict_is_free(enum verdict verdict);

@@ -1,8 +1,5 @@
 // The end of a contest: re-timing, finalising, the reveal, practice afterwards, and exports.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import {
   asAsked,
@@ -217,16 +214,6 @@ describe("the end of a contest", () => {
       await contest.conclude();
     });
 
-    /** The files of a zip by name, as Python's reader sees them. */
-    async function unzip(from) {
-      const file = join(stack.folder, "export.zip");
-      writeFileSync(file, (await organiser.request("GET", from)).bytes);
-      const script = `import json, sys, zipfile
-z = zipfile.ZipFile(sys.argv[1])
-print(json.dumps({name: z.read(name).decode() for name in z.namelist()}))`;
-      return JSON.parse(execFileSync("python3", ["-c", script, file]));
-    }
-
     test("no cell of the CSV can become a formula", async () => {
       assert.deepEqual((await stranger.get(`${path}/results.csv`)).split("\r\n"), [
         "\ufeffrank,team,team id,affiliation,solved,penalty,A tries,A minute,B tries,B minute",
@@ -238,7 +225,7 @@ print(json.dumps({name: z.read(name).decode() for name in z.namelist()}))`;
     });
 
     test("the archive has every source, under names that stay in their folder", async () => {
-      const files = await unzip(`${path}/sources.zip`);
+      const files = await contest.unzip(`${path}/sources.zip`);
       const entries = await organiser.get(`${path}/submissions`);
       assert.equal(Object.keys(files).length, 4);
       for (const { id, label, verdict } of entries) {
@@ -277,7 +264,7 @@ print(json.dumps({name: z.read(name).decode() for name in z.namelist()}))`;
       for (const { team_id, score } of rows)
         assert.equal(solves.filter((each) => each.team_id === team_id).length, score.num_solved);
       assert.deepEqual(told.awards.winner.team_ids, [rows[0].team_id]);
-      assert.equal(Object.keys(await unzip(`/${solves[0].files[0].href}`)).length, 1);
+      assert.equal(Object.keys(await contest.unzip(`/${solves[0].files[0].href}`)).length, 1);
     });
 
     test("the similarity report finds a renamed copy, and a worked kernel", async () => {

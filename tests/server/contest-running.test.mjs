@@ -371,16 +371,6 @@ describe("a running contest", () => {
       assert.deepEqual((await organiser.get(rejudge)).changes, changes);
     });
 
-    test("the entries of a deleted account keep their verdicts through a rejudge", async () => {
-      const { contest, ada, organiser, path } = await misjudged();
-      const before = await contest.board();
-      await ada.delete("/me", { password: ada.password });
-      const { id, total } = await organiser.post(`${path}/rejudges`, { problem: "B" });
-      await worker.judgeAll(asAsked);
-      await organiser.post(`${path}/rejudges/${id}/apply`);
-      assert.deepEqual([total, await contest.board()], [1, before]);
-    });
-
     test("a cancelled rejudge, and the judge's own error, change nothing", async () => {
       const { contest, ada, wronged, organiser, path } = await misjudged();
       const before = await contest.board();

@@ -11,6 +11,7 @@ enum obstacle {
     OBSTACLE_JUDGINGS,
     OBSTACLE_REJUDGES,
     OBSTACLE_HELD,
+    OBSTACLE_OUTDATED,
     OBSTACLE_RETIMING,
     OBSTACLE_COUNT
 };
@@ -22,6 +23,8 @@ static const struct {
     [OBSTACLE_JUDGINGS] = {"judgings", "Some submissions are still being judged."},
     [OBSTACLE_REJUDGES] = {"rejudges", "A rejudge is open. Apply or cancel it."},
     [OBSTACLE_HELD] = {"held", "A time under the physical floor waits for an admin."},
+    [OBSTACLE_OUTDATED] = {"outdated", "Some submissions were judged by another version of their "
+                                       "problem or of the judge. Rejudge them."},
     [OBSTACLE_RETIMING] = {"retiming", "The teams' best entries have not all been re-timed."},
 };
 
@@ -38,6 +41,8 @@ static bool stands_in_way(const struct contest *contest, const json_t *status,
         return json_get_integer(status, "open_rejudges", 0);
     case OBSTACLE_HELD:
         return by_speed && json_get_integer(status, "held", 0);
+    case OBSTACLE_OUTDATED:
+        return json_get_integer(status, "outdated", 0);
     default:
         return by_speed && json_get_integer(status, "timed", 0) &&
                json_get_integer(retiming, "done", 0) < json_get_integer(retiming, "total", 1);
@@ -54,14 +59,14 @@ static json_t *describe_closing(struct request *request, const struct contest *c
     return status;
 }
 
-/* Refuses with the first obstacle before `limit` that stands in the way. */
+/* Refuses with the first obstacle that stands in the way, and is not waived. */
 static bool require_clear(struct request *request, const struct contest *contest,
-                          enum obstacle limit) {
+                          const bool waived[OBSTACLE_COUNT]) {
     if (!require_not_final(request, contest))
         return false;
     json_t *status = closing_status(request->db, contest->id);
-    for (enum obstacle each = 0; each < limit; each++) {
-        if (stands_in_way(contest, status, each)) {
+    for (enum obstacle each = 0; each < OBSTACLE_COUNT; each++) {
+        if (!waived[each] && stands_in_way(contest, status, each)) {
             reply_error_with(request, 409, "not_ready",
                              request_pack(request, "{s:s}", "waits_for", obstacles[each].word),
                              obstacles[each].sentence);
@@ -99,8 +104,8 @@ static bool require_organiser_to_close(struct request *request, struct contest *
 
 static void start_retiming(struct request *request) {
     struct contest contest;
-    if (!require_organiser_to_close(request, &contest) ||
-        !require_clear(request, &contest, OBSTACLE_RETIMING))
+    const bool waived[OBSTACLE_COUNT] = {[OBSTACLE_RETIMING] = true};
+    if (!require_organiser_to_close(request, &contest) || !require_clear(request, &contest, waived))
         return;
     if (!contest_is(&contest, "scoring", "speed")) {
         reply_error(request, 409, "conflict", "Times do not count under ICPC scoring.");
@@ -121,15 +126,18 @@ static void start_retiming(struct request *request) {
 static void finalise(struct request *request) {
     struct contest contest;
     bool skips = json_get_flag(request->body, "without_retiming");
-    if (!require_organiser_to_close(request, &contest) ||
-        !require_clear(request, &contest, skips ? OBSTACLE_RETIMING : OBSTACLE_COUNT))
+    bool keeps_outdated = json_get_flag(request->body, "with_outdated");
+    const bool waived[OBSTACLE_COUNT] = {[OBSTACLE_OUTDATED] = keeps_outdated,
+                                         [OBSTACLE_RETIMING] = skips};
+    if (!require_organiser_to_close(request, &contest) || !require_clear(request, &contest, waived))
         return;
     if (skips)
         closing_drop_retiming(request->db, contest.id);
     closing_finalise(request->db, contest.id,
                      &standings_load(request, &contest, AUDIENCE_JURY, 0)->record.history);
     contest_audit(request, &contest, "contest.finalise", contest.slug,
-                  request_pack(request, "{s:b}", "without_retiming", skips));
+                  request_pack(request, "{s:b, s:b}", "without_retiming", skips, "with_outdated",
+                               keeps_outdated));
     reply_json(request, 200, contest_describe(request, contest.slug));
 }
 
@@ -167,10 +175,12 @@ static void reveal(struct request *request) {
 }
 
 static const struct named_type types[] = {
-    {"Closing", "{pending: int, held: int, judge_errors: int, timed: int, open_rejudges: int,"
-                " retiming: {worker: string, total: int, done: int, failed: int} | null,"
-                " waits_for: ('end' | 'judgings' | 'rejudges' | 'held' | 'retiming')[],"
-                " workers: {id: int, name: string}[] `that could re-time it`}"},
+    {"Closing",
+     "{pending: int, held: int, judge_errors: int, timed: int, open_rejudges: int,"
+     " outdated: int `entries judged by another version of their problem or of the harness`,"
+     " retiming: {worker: string, total: int, done: int, failed: int} | null,"
+     " waits_for: ('end' | 'judgings' | 'rejudges' | 'held' | 'outdated' | 'retiming')[],"
+     " workers: {id: int, name: string}[] `that could re-time it`}"},
     {NULL, NULL},
 };
 
@@ -183,7 +193,9 @@ static const struct route routes[] = {
              " rounds?: int(1..15) `3 if absent`}",
      .returns = "200 Closing"},
     {"POST", "/contests/{slug}/finalisation", ACCESS_USER, finalise,
-     "Make the results final (organisers)", .body = "{without_retiming?: bool}",
+     "Make the results final (organisers)",
+     .body = "{without_retiming?: bool `the first times count`,"
+             " with_outdated?: bool `outdated results count, each by the version that judged it`}",
      .returns = "200 Contest"},
     {"POST", "/contests/{slug}/reveal", ACCESS_USER, reveal,
      "Take the reveal's next step: begin it, open one cell, or end the freeze (organisers)",

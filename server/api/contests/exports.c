@@ -11,8 +11,6 @@
 #include "server/store/contests/messages.h"
 #include "server/store/problems.h"
 
-#define SOURCES_AT_ONCE 100
-
 static struct standings *require_standings(struct request *request, struct contest *contest) {
     enum audience audience;
     db_begin_snapshot(request->db);
@@ -108,7 +106,7 @@ static void export_event_feed(struct request *request) {
 }
 
 /* As 12-Team_name/A/345-accepted.hip, or with no folders. */
-static void add_source(struct zip *zip, const json_t *entry, bool in_folders) {
+static bool add_source(struct zip *zip, const json_t *entry, bool in_folders) {
     struct buffer path = {0};
     if (in_folders) {
         buffer_printf(&path, "%lld-", json_get_integer(entry, "team_id", 0));
@@ -120,35 +118,57 @@ static void add_source(struct zip *zip, const json_t *entry, bool in_folders) {
     buffer_printf(&path, "%" PRId64 "-%s.%s", id_of(entry),
                   json_get_text(entry, "verdict", "pending"), clics_file_extension(language));
     const char *source = json_get_text(entry, "source", "");
-    zip_add(zip, buffer_text(&path), source, strlen(source), json_get_integer(entry, "at_ms", 0));
+    bool added = zip_add(zip, buffer_text(&path), source, strlen(source),
+                         json_get_integer(entry, "at_ms", 0));
     buffer_free(&path);
+    return added;
+}
+
+static void reply_sources(struct request *request, const struct contest *contest,
+                          const struct entry_filter *filter) {
+    entries_open_sources(request->db, filter);
+    json_t *entries = entries_next_sources(request->db);
+    if (filter->submission_id && !require_found(request, json_array_size(entries), "submission"))
+        return;
+    struct zip *zip = zip_start();
+    for (bool added = true; added && json_array_size(entries);) {
+        for (size_t i = 0; added && i < json_array_size(entries); i++)
+            added = add_source(zip, json_array_get(entries, i), !filter->submission_id);
+        json_array_clear(entries); /* the arena would keep every source to the end */
+        entries = entries_next_sources(request->db);
+    }
+    bool is_too_large = zip_is_too_large(zip);
+    int descriptor = zip_finish(zip);
+    if (descriptor >= 0) {
+        reply_descriptor(request, 200, "application/zip", descriptor);
+        reply_attachment(request, arena_printf(&request->arena, "%s-sources.zip", contest->slug));
+    } else if (is_too_large) {
+        reply_error(request, 422, "too_large",
+                    "The archive would pass %d MiB. Export by problem or team.",
+                    (int)(ZIP_SIZE_LIMIT / MIB));
+    } else {
+        reply_error(request, 500, "internal",
+                    "The server could not write the archive in its temporary folder.");
+    }
 }
 
 static void export_sources(struct request *request) {
     struct contest contest;
-    if (!require_organiser(request, &contest))
-        return;
-    struct entry_filter filter = {contest.id, request_integer(request, "id", 0),
-                                  request_integer(request, "team", 0),
-                                  request_text(request, "problem")};
-    struct zip zip = {0};
-    for (int64_t last = 0, found = 1; found && !zip.failed;) {
-        json_t *entries = entries_sources(request->db, &filter, last, SOURCES_AT_ONCE);
-        for (found = 0; (size_t)found < json_array_size(entries); found++) {
-            add_source(&zip, json_array_get(entries, (size_t)found), !filter.submission_id);
-            last = id_of(json_array_get(entries, (size_t)found));
-        }
-        json_array_clear(entries); /* the arena would keep every source to the end */
-    }
-    bool wants_one = request_integer(request, "id", -1) >= 0;
-    if (!zip_finish(&zip))
-        reply_error(request, 422, "too_large",
-                    "The archive would pass %zu MiB or %d files. Export by problem or team.",
-                    ZIP_SIZE_LIMIT / MIB, ZIP_FILE_LIMIT);
-    else if (require_found(request, !wants_one || (filter.submission_id && zip.file_count),
-                           "submission"))
-        reply_file(request, &contest, "sources.zip", "application/zip", &zip.bytes);
-    buffer_free(&zip.bytes);
+    db_begin_snapshot(request->db);
+    if (require_organiser(request, &contest))
+        reply_sources(request, &contest,
+                      &(struct entry_filter){contest.id, 0, request_integer(request, "team", 0),
+                                             request_text(request, "problem")});
+}
+
+static void export_source(struct request *request) {
+    struct contest contest;
+    db_begin_snapshot(request->db);
+    if (require_organiser(request, &contest) &&
+        require_found(request, request->path.id, "submission"))
+        reply_sources(
+            request, &contest,
+            &(struct entry_filter){.contest_id = contest.id, .submission_id = request->path.id});
 }
 
 static const struct route routes[] = {
@@ -165,7 +185,7 @@ static const struct route routes[] = {
     {"GET", "/contests/{slug}/sources.zip", ACCESS_USER, export_sources,
      "Export the sources (organisers)", .query = "{team?: int, problem?: string `a label`}",
      .returns = "200 application/zip"},
-    {"GET", "/contests/{slug}/submissions/{id}/files", ACCESS_USER, export_sources,
+    {"GET", "/contests/{slug}/submissions/{id}/files", ACCESS_USER, export_source,
      "Export one source, as the event feed links to it (organisers)",
      .returns = "200 application/zip"},
     {0},

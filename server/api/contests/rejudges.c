@@ -9,29 +9,35 @@
 #include "server/store/contests/closing.h"
 #include "server/store/contests/entries.h"
 
+#define CHANGE_LIMIT 1000 /* in one answer */
+
 static json_t *describe_place(const struct scoreboard_row *row) {
     return json_pack("{s:o?, s:i, s:I, s:o}", "rank", row->rank ? json_integer(row->rank) : NULL,
                      "solved", row->solved, "penalty", (json_int_t)row->penalty, "score",
                      results_points(row->score));
 }
 
+static bool stands_alike(const struct scoreboard_row *a, const struct scoreboard_row *b) {
+    return a->rank == b->rank && a->solved == b->solved && a->penalty == b->penalty &&
+           a->score == b->score;
+}
+
 /* The teams whose rank or totals the rejudge would change. Both boards have the same teams. */
 static json_t *describe_moves(struct request *request, const struct contest *contest, int64_t id) {
-    const struct scoreboard *before = &standings_load(request, contest, AUDIENCE_JURY, 0)->board;
-    const struct standings *after = standings_load(request, contest, AUDIENCE_JURY, id);
+    const struct standings *before = standings_load(request, contest, AUDIENCE_JURY, id);
+    const struct history *rejudged = &before->record.rejudged;
+    struct scoreboard after;
+    scoreboard_compute(rejudged, &before->view, &request->arena, &after);
+    size_t *places = arena_allocate(&request->arena, (rejudged->team_count + 1) * sizeof *places);
+    for (size_t i = 0; i < before->board.row_count; i++)
+        places[before->board.rows[i].team] = i;
     json_t *moves = request_pack(request, "[]");
-    for (size_t i = 0; i < after->board.row_count; i++) {
-        const struct scoreboard_row *new = &after->board.rows[i];
-        for (size_t j = 0; j < before->row_count; j++) {
-            const struct scoreboard_row *old = &before->rows[j];
-            if (old->team == new->team &&
-                (old->rank != new->rank || old->solved != new->solved ||
-                 old->penalty != new->penalty || old->score != new->score))
-                json_array_append_new(moves,
-                                      json_pack("{s:s, s:o, s:o}", "team",
-                                                after->record.history.teams[new->team].name, "old",
-                                                describe_place(old), "new", describe_place(new)));
-        }
+    for (const struct scoreboard_row *new = after.rows; new < after.rows + after.row_count; new++) {
+        const struct scoreboard_row *old = &before->board.rows[places[new->team]];
+        if (!stands_alike(old, new))
+            json_array_append_new(
+                moves, json_pack("{s:s, s:o, s:o}", "team", rejudged->teams[new->team].name, "old",
+                                 describe_place(old), "new", describe_place(new)));
     }
     return moves;
 }
@@ -40,17 +46,27 @@ static bool is_open(const json_t *rejudge) {
     return strcmp(json_get_text(rejudge, "state", ""), "open") == 0;
 }
 
-static void reply_preview(struct request *request, int status, const struct contest *contest,
-                          int64_t id) {
+/* The type RejudgePreview, or NULL. */
+static json_t *describe_preview(struct request *request, const struct contest *contest,
+                                int64_t id) {
     json_t *rejudge = rejudges_find(request->db, contest->id, id);
-    if (!require_found(request, rejudge, "rejudge"))
-        return;
-    json_object_set(rejudge, "changes",
-                    rejudges_changes(request->db, id, contest_is(contest, "scoring", "speed")));
-    json_object_set(rejudge, "moves",
-                    is_open(rejudge) ? describe_moves(request, contest, id)
-                                     : request_pack(request, "[]"));
-    reply_json(request, status, rejudge);
+    if (!rejudge)
+        return NULL;
+    bool times = contest_is(contest, "scoring", "speed");
+    bool drops_retiming = is_open(rejudge) && closing_is_retimed(request->db, contest->id);
+    bool can_move =
+        drops_retiming || (is_open(rejudge) && json_get_integer(rejudge, "pending", 0) <
+                                                   json_get_integer(rejudge, "total", 0));
+    json_object_update(
+        rejudge,
+        request_pack(request, "{s:I, s:O, s:O, s:b}", "change_count",
+                     (json_int_t)rejudges_count_changes(request->db, id, times), "changes",
+                     rejudges_changes(request->db, id, times, request_integer(request, "offset", 0),
+                                      request_integer(request, "limit", CHANGE_LIMIT)),
+                     "moves",
+                     can_move ? describe_moves(request, contest, id) : request_pack(request, "[]"),
+                     "drops_retiming", drops_retiming));
+    return rejudge;
 }
 
 static void audit_rejudge(struct request *request, const struct contest *contest,
@@ -67,8 +83,11 @@ static void list_rejudges(struct request *request) {
 static void show_rejudge(struct request *request) {
     struct contest contest;
     db_begin_snapshot(request->db);
-    if (require_organiser(request, &contest))
-        reply_preview(request, 200, &contest, request_integer(request, "id", 0));
+    if (!require_organiser(request, &contest))
+        return;
+    json_t *preview = describe_preview(request, &contest, request_integer(request, "id", 0));
+    if (require_found(request, preview, "rejudge"))
+        reply_json(request, 200, preview);
 }
 
 /* The ids that the body's filters leave, or NULL after an error. */
@@ -80,10 +99,12 @@ static json_t *require_selection(struct request *request, const struct contest *
     struct entry_filter filter = {contest->id, json_get_integer(request->body, "submission", 0),
                                   json_get_integer(request->body, "team", 0),
                                   json_get_text(problem, "label", NULL)};
-    json_t *ids = entries_ids(request->db, &filter);
+    bool only_outdated = json_get_flag(request->body, "outdated");
+    json_t *ids = entries_ids(request->db, &filter, only_outdated);
     int64_t other = rejudges_overlapping(request->db, contest->id, ids);
-    if (!name && !filter.submission_id && !filter.team_id)
-        reply_error(request, 422, "invalid_request", "Name a submission, a problem or a team.");
+    if (!name && !filter.submission_id && !filter.team_id && !only_outdated)
+        reply_error(request, 422, "invalid_request",
+                    "Name a submission, a problem or a team, or ask for the outdated entries.");
     else if (!json_array_size(ids))
         reply_error(request, 422, "invalid_request", "No submission of this contest matches.");
     else if (other)
@@ -104,11 +125,12 @@ static void start_rejudge(struct request *request) {
     const char *reason = json_get_text(request->body, "reason", "");
     int64_t id = rejudges_start(request->db, contest.id, reason, ids);
     audit_rejudge(request, &contest, "rejudge.start", id,
-                  request_pack(request, "{s:s, s:O*, s:O*, s:O*}", "reason", reason, "submission",
+                  request_pack(request, "{s:s, s:O*, s:O*, s:O*, s:O*}", "reason", reason,
+                               "outdated", body_member(request, "outdated"), "submission",
                                body_member(request, "submission"), "problem",
                                body_member(request, "problem"), "team",
                                body_member(request, "team")));
-    reply_preview(request, 201, &contest, id);
+    reply_json(request, 201, describe_preview(request, &contest, id));
 }
 
 static json_t *require_open_rejudge(struct request *request, struct contest *contest) {
@@ -132,11 +154,15 @@ static void apply_rejudge(struct request *request) {
                     pending);
         return;
     }
+    json_t *effect = request_pack(request, "{s:b}", "drops_retiming",
+                                  closing_is_retimed(request->db, contest.id));
     rejudges_apply(request->db, id_of(rejudge));
     /* Each team's best entries may now be others, and rounds compare only with each other. */
     closing_drop_retiming(request->db, contest.id);
-    audit_rejudge(request, &contest, "rejudge.apply", id_of(rejudge), NULL);
-    reply_preview(request, 200, &contest, id_of(rejudge));
+    audit_rejudge(request, &contest, "rejudge.apply", id_of(rejudge), effect);
+    json_t *preview = describe_preview(request, &contest, id_of(rejudge));
+    json_object_update(preview, effect);
+    reply_json(request, 200, preview);
 }
 
 static void cancel_rejudge(struct request *request) {
@@ -146,7 +172,7 @@ static void cancel_rejudge(struct request *request) {
         return;
     rejudges_cancel(request->db, id_of(rejudge));
     audit_rejudge(request, &contest, "rejudge.cancel", id_of(rejudge), NULL);
-    reply_preview(request, 200, &contest, id_of(rejudge));
+    reply_json(request, 200, describe_preview(request, &contest, id_of(rejudge)));
 }
 
 static const struct named_type types[] = {
@@ -157,7 +183,9 @@ static const struct named_type types[] = {
      " new_verdict: string `judge_error is never applied`, old_time_ns: int | null,"
      " new_time_ns: int | null}"},
     {"TeamPlace", "{rank: int | null, solved: int, penalty: int, score: number}"},
-    {"RejudgePreview", "{...Rejudge, changes: RejudgeChange[],"
+    {"RejudgePreview", "{...Rejudge, change_count: int, changes: RejudgeChange[] `a page of them`,"
+                       " drops_retiming: bool `applying it drops a finished re-timing; in the "
+                       "answer to that, it did`,"
                        " moves: {team: string, old: TeamPlace, new: TeamPlace}[] `while open`}"},
     {NULL, NULL},
 };
@@ -167,14 +195,19 @@ static const struct route routes[] = {
      .returns = "200 Rejudge[]"},
     {"POST", "/contests/{slug}/rejudges", ACCESS_USER, start_rejudge,
      "Judge again, as a preview, what matches every filter given (organisers)",
-     .body = "{submission?: int(1..), problem?: string, team?: int(1..), reason?: string(..1000)}",
+     .body =
+         "{submission?: int(1..), problem?: string, team?: int(1..),"
+         " outdated?: bool `only entries that another version judged`, reason?: string(..1000)}",
      .returns = "201 RejudgePreview"},
     {"GET", "/contests/{slug}/rejudges/{id}", ACCESS_USER, show_rejudge,
-     "Read what a rejudge changes (organisers)", .returns = "200 RejudgePreview"},
+     "Read what a rejudge changes (organisers)",
+     .query = "{offset?: int(0..), limit?: int(1..1000) `of the changes; 1000 if absent`}",
+     .returns = "200 RejudgePreview"},
     {"POST", "/contests/{slug}/rejudges/{id}/apply", ACCESS_USER, apply_rejudge,
      "Make a rejudge's verdicts count (organisers)", .returns = "200 RejudgePreview"},
     {"POST", "/contests/{slug}/rejudges/{id}/cancel", ACCESS_USER, cancel_rejudge,
-     "Leave the verdicts as they were (organisers)", .returns = "200 RejudgePreview"},
+     "Leave the verdicts as they were, and empty the queue of its jobs (organisers)",
+     .returns = "200 RejudgePreview"},
     {0},
 };
 

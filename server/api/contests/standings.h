@@ -29,7 +29,7 @@ struct standings {
 enum audience audience_wanted(const struct request *request);
 bool require_audience(struct request *request, struct contest *contest, enum audience *audience);
 
-/* All of it lives in the request's arena. With a `rejudge_id`, it is as if that were applied. */
+/* All of it lives in the request's arena. A `rejudge_id` is as in history_scope. */
 struct standings *standings_load(struct request *request, const struct contest *contest,
                                  enum audience audience, int64_t rejudge_id);
 

@@ -7,23 +7,31 @@
 #include "server/topics.h"
 
 json_t *closing_status(struct db *db, int64_t contest_id) {
-    return db_row(
-        db,
-        "SELECT count(*) FILTER (WHERE EXISTS (SELECT FROM jobs JOIN judgings waiting USING (id)"
-        "   WHERE jobs.submission_id = e.id AND waiting.applies)) AS pending,"
-        " count(*) FILTER (WHERE j.held) AS held,"
-        " count(*) FILTER (WHERE j.verdict = 'judge_error') AS judge_errors,"
-        " count(*) FILTER (WHERE j.ranked AND NOT t.disqualified) AS timed,"
-        " (SELECT count(*) FROM rejudges WHERE contest_id = $1 AND state = 'open') AS "
-        "open_rejudges,"
-        " (SELECT json_build_object('worker', r.worker, 'total', count(*), 'done', "
-        "count(j.verdict),"
-        "    'failed', count(*) FILTER (WHERE j.verdict IS NOT NULL AND NOT j.ranked))"
-        "  FROM retiming_rounds r JOIN judgings j ON j.id = r.judging_id"
-        "  WHERE r.contest_id = $1 GROUP BY r.worker) AS retiming"
-        " FROM official_entries e JOIN teams t ON t.id = e.team_id"
-        " LEFT JOIN judgings j ON j.id = e.judging_id WHERE e.contest_id = $1",
-        contest_id);
+    return db_row(db,
+                  "SELECT (SELECT count(DISTINCT e.id) FROM jobs JOIN judgings waiting USING (id)"
+                  "   JOIN official_entries e ON e.id = jobs.submission_id"
+                  "   WHERE e.contest_id = $1 AND waiting.applies) AS pending,"
+                  " count(*) FILTER (WHERE j.held) AS held,"
+                  " count(*) FILTER (WHERE j.verdict = 'judge_error') AS judge_errors,"
+                  " count(*) FILTER (WHERE j.ranked AND NOT t.disqualified) AS timed,"
+                  " (SELECT count(*) FROM outdated_entries WHERE contest_id = $1) AS outdated,"
+                  " (SELECT count(*) FROM rejudges WHERE contest_id = $1 AND state = 'open')"
+                  "   AS open_rejudges,"
+                  " (SELECT json_build_object('worker', r.worker, 'total', count(*),"
+                  "    'done', count(j.verdict),"
+                  "    'failed', count(*) FILTER (WHERE j.verdict IS NOT NULL AND NOT j.ranked))"
+                  "  FROM retiming_rounds r JOIN judgings j ON j.id = r.judging_id"
+                  "  WHERE r.contest_id = $1 GROUP BY r.worker) AS retiming"
+                  " FROM official_entries e JOIN teams t ON t.id = e.team_id"
+                  " LEFT JOIN judgings j ON j.id = e.judging_id WHERE e.contest_id = $1",
+                  contest_id);
+}
+
+bool closing_is_retimed(struct db *db, int64_t contest_id) {
+    return db_flag(db,
+                   "SELECT bool_and(j.verdict IS NOT NULL) FROM retiming_rounds r"
+                   " JOIN judgings j ON j.id = r.judging_id WHERE r.contest_id = $1",
+                   contest_id);
 }
 
 json_t *closing_workers(struct db *db, int64_t contest_id) {
@@ -38,16 +46,16 @@ json_t *closing_workers(struct db *db, int64_t contest_id) {
 
 /* Every other round runs backwards, so that a card which warms up favours no team. */
 static json_t *retiming_order(struct db *db, int64_t contest_id, int64_t each, int64_t rounds) {
-    return db_column(
-        db,
-        "SELECT id FROM ("
-        "  SELECT e.id, e.problem_id, row_number() OVER"
-        "    (PARTITION BY e.team_id, e.problem_id ORDER BY j.time_ns, e.id) AS place"
-        "  FROM official_entries e JOIN judgings j ON j.id = e.judging_id"
-        "  JOIN users u ON u.id = e.user_id WHERE e.contest_id = $1 AND j.ranked AND NOT u.deleted"
-        ") entries, generate_series(1, $3::integer) round WHERE place <= $2"
-        " ORDER BY problem_id, round, CASE WHEN round % 2 = 1 THEN id ELSE -id END",
-        contest_id, each, rounds);
+    return db_column(db,
+                     "SELECT id FROM ("
+                     "  SELECT e.id, e.problem_id, row_number() OVER"
+                     "    (PARTITION BY e.team_id, e.problem_id ORDER BY j.time_ns, e.id) AS place"
+                     "  FROM official_entries e JOIN judgings j ON j.id = e.judging_id"
+                     "  JOIN submissions s ON s.id = e.id WHERE e.contest_id = $1 AND j.ranked AND "
+                     "s.source <> ''"
+                     ") entries, generate_series(1, $3::integer) round WHERE place <= $2"
+                     " ORDER BY problem_id, round, CASE WHEN round % 2 = 1 THEN id ELSE -id END",
+                     contest_id, each, rounds);
 }
 
 void closing_start_retiming(struct db *db, int64_t contest_id, const json_t *worker, int64_t each,
@@ -119,16 +127,21 @@ void closing_thaw(struct db *db, int64_t contest_id) {
 }
 
 void closing_finalise(struct db *db, int64_t contest_id, const struct history *history) {
+    struct buffer ids = {0}, rooflines = {0};
+    for (size_t i = 0; i < history->entry_count; i++) {
+        buffer_printf(&ids, "%s%" PRId64, i ? "," : "", history->entries[i].id);
+        buffer_printf(&rooflines, "%s%.17g", i ? "," : "", history->entries[i].roofline_ns);
+    }
     db_run(
         db,
-        "INSERT INTO final_entries SELECT e.id, j.id, CASE WHEN j.ranked THEN j.time_ns END"
-        " FROM official_entries e JOIN judgings j ON j.id = e.judging_id WHERE e.contest_id = $1",
-        contest_id);
-    for (size_t i = 0; i < history->problem_count; i++)
-        db_run(db,
-               "UPDATE contest_problems SET final_roofline_ns = $3"
-               " WHERE contest_id = $1 AND problem_id = $2",
-               contest_id, history->problems[i].id, history->problems[i].roofline_ns);
+        "INSERT INTO final_entries"
+        " SELECT e.id, j.id, CASE WHEN j.ranked THEN j.time_ns END, scored.roofline_ns"
+        " FROM official_entries e JOIN judgings j ON j.id = e.judging_id"
+        " LEFT JOIN unnest(string_to_array($2, ',')::bigint[], string_to_array($3, ',')::float8[])"
+        "   scored (id, roofline_ns) ON scored.id = e.id WHERE e.contest_id = $1",
+        contest_id, buffer_text(&ids), buffer_text(&rooflines));
+    buffer_free(&ids);
+    buffer_free(&rooflines);
     db_run(db, "UPDATE contests SET finalised_at = now() WHERE id = $1", contest_id);
     open_if_concluded(db, contest_id);
 }

@@ -8,6 +8,9 @@
 /* A row of the type Closing, without its `waits_for`. */
 json_t *closing_status(struct db *db, int64_t contest_id);
 
+/* Whether it has a re-timing, with all its rounds in. */
+bool closing_is_retimed(struct db *db, int64_t contest_id);
+
 /* The workers that could re-time the contest now: [{id, name}]. */
 json_t *closing_workers(struct db *db, int64_t contest_id);
 

@@ -29,21 +29,26 @@ json_t *entries_list(struct db *db, const struct entry_filter *filter, int64_t v
         FILTER(filter), viewer, before, limit);
 }
 
-json_t *entries_ids(struct db *db, const struct entry_filter *filter) {
+json_t *entries_ids(struct db *db, const struct entry_filter *filter, bool only_outdated) {
     return db_column(db,
                      "SELECT s.id" FILTERED_ENTRIES
-                     " AND t.virtual_start IS NULL AND s.source <> '' ORDER BY s.id",
-                     FILTER(filter));
+                     " AND t.virtual_start IS NULL AND s.source <> ''"
+                     " AND (NOT $5 OR EXISTS (SELECT FROM outdated_entries WHERE id = s.id))"
+                     " ORDER BY s.id",
+                     FILTER(filter), only_outdated);
 }
 
-json_t *entries_sources(struct db *db, const struct entry_filter *filter, int64_t after,
-                        int64_t limit) {
-    return db_rows(db,
-                   "SELECT s.id, s.team_id, t.name AS team, cp.label, s.language, j.verdict,"
-                   " s.source, (1000 * extract(epoch FROM s.created_at))::bigint AS at_ms" //
-                   FILTERED_ENTRIES
-                   " AND t.virtual_start IS NULL AND s.id > $5 ORDER BY s.id LIMIT $6",
-                   FILTER(filter), after, limit);
+void entries_open_sources(struct db *db, const struct entry_filter *filter) {
+    db_run(db,
+           "DECLARE sources NO SCROLL CURSOR FOR"
+           " SELECT s.id, s.team_id, t.name AS team, cp.label, s.language, j.verdict, s.source,"
+           " (1000 * extract(epoch FROM s.created_at))::bigint AS at_ms" //
+           FILTERED_ENTRIES " AND t.virtual_start IS NULL ORDER BY s.id",
+           FILTER(filter));
+}
+
+json_t *entries_next_sources(struct db *db) {
+    return db_rows(db, "FETCH 100 FROM sources");
 }
 
 json_t *entries_to_compare(struct db *db, int64_t contest_id, int64_t problem_id, int64_t each) {

@@ -15,11 +15,14 @@ json_t *entries_list(struct db *db, const struct entry_filter *filter, int64_t v
                      int64_t before, int64_t limit);
 
 /* The ids of official entries, oldest first, less those whose source went with their author. */
-json_t *entries_ids(struct db *db, const struct entry_filter *filter);
+json_t *entries_ids(struct db *db, const struct entry_filter *filter, bool only_outdated);
 
-/* Official entries after `after`: {id, team_id, team, label, language, verdict, source, at_ms}. */
-json_t *entries_sources(struct db *db, const struct entry_filter *filter, int64_t after,
-                        int64_t limit);
+/*
+ * Official entries, oldest first, a few at a time until there are none: {id, team_id, team, label,
+ * language, verdict, source, at_ms}. Open them once in a transaction.
+ */
+void entries_open_sources(struct db *db, const struct entry_filter *filter);
+json_t *entries_next_sources(struct db *db);
 
 /* Each team's last few accepted entries for the problem: {id, team_id, team, language, source}. */
 json_t *entries_to_compare(struct db *db, int64_t contest_id, int64_t problem_id, int64_t each);

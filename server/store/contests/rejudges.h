@@ -16,10 +16,13 @@ int64_t rejudges_start(struct db *db, int64_t contest_id, const char *reason,
                        const json_t *submission_ids);
 
 /* The entries whose verdict differs, or with `times` whose time does: the type RejudgeChange. */
-json_t *rejudges_changes(struct db *db, int64_t id, bool times);
+json_t *rejudges_changes(struct db *db, int64_t id, bool times, int64_t offset, int64_t limit);
+int64_t rejudges_count_changes(struct db *db, int64_t id, bool times);
 
 /* A trial that ended in an error of the judge's own leaves its entry as it was. */
 void rejudges_apply(struct db *db, int64_t id);
+
+/* Its trials that wait or run leave the queue. */
 void rejudges_cancel(struct db *db, int64_t id);
 
 #endif

@@ -52,14 +52,14 @@ static void generate(struct contest *contest, unsigned seed) {
                                         .entry_count = (size_t)pick(contest, ENTRIES + 1)};
     for (int i = 0; i < PROBLEMS; i++)
         contest->problems[i] = (struct history_problem){.points = 10 * pick(contest, 3),
-                                                        .speed_points = 50 * pick(contest, 3),
-                                                        .roofline_ns = 1000};
+                                                        .speed_points = 50 * pick(contest, 3)};
     for (int i = 0; i < TEAMS; i++)
         contest->teams[i] = (struct history_team){.ranked = pick(contest, 6) != 0,
                                                   .disqualified = pick(contest, 12) == 0};
     for (int i = 0; i < ENTRIES; i++)
         contest->entries[i] =
             (struct history_entry){.id = (i * 7) % ENTRIES,
+                                   .roofline_ns = 1000,
                                    .team = (size_t)pick(contest, TEAMS),
                                    .problem = (size_t)pick(contest, PROBLEMS),
                                    .at_ms = (int64_t)pick(contest, 14) * 30000 - pick(contest, 2)};

@@ -38,8 +38,7 @@ static void open_contest(struct contest *contest, enum scoring scoring) {
     for (size_t i = 0; i < TEAM_COUNT; i++)
         contest->teams[i].ranked = true;
     for (size_t i = 0; i < PROBLEM_COUNT; i++)
-        contest->problems[i] =
-            (struct history_problem){.points = 40, .speed_points = 60, .roofline_ns = 1000};
+        contest->problems[i] = (struct history_problem){.points = 40, .speed_points = 60};
 }
 
 static struct history_entry *submit(struct contest *contest, size_t team, size_t problem,
@@ -50,7 +49,8 @@ static struct history_entry *submit(struct contest *contest, size_t team, size_t
                                     .problem = problem,
                                     .at_ms = (int64_t)(minute * MS_PER_MINUTE),
                                     .judged = true,
-                                    .verdict = verdict};
+                                    .verdict = verdict,
+                                    .roofline_ns = 1000};
     return entry;
 }
 
@@ -152,6 +152,23 @@ static void speed_is_the_root_of_the_roofline_share(void) {
     arena_clear(&contest.arena);
 }
 
+static void each_time_meets_its_own_roofline(void) {
+    struct contest contest;
+    open_contest(&contest, SCORING_SPEED);
+    submit(&contest, ADA, A, 5, VERDICT_ACCEPTED)->time_ns = 4000;
+    submit(&contest, BABBAGE, A, 6, VERDICT_ACCEPTED)->time_ns = 2000;
+    struct history_entry *larger = submit(&contest, ADA, A, 9, VERDICT_ACCEPTED);
+    larger->time_ns = 8000;
+    larger->roofline_ns = 8000;
+    compute(&contest, COVER_OPEN);
+    CU_ASSERT_EQUAL(row_of(&contest, ADA)->score, 10000);
+    CU_ASSERT_EQUAL(row_of(&contest, ADA)->cells[A].time_ns, 8000);
+    CU_ASSERT(row_of(&contest, ADA)->cells[A].fastest);
+    CU_ASSERT_EQUAL(row_of(&contest, BABBAGE)->score, 8243);
+    CU_ASSERT(!row_of(&contest, BABBAGE)->cells[A].fastest);
+    arena_clear(&contest.arena);
+}
+
 static void retiming_replaces_lucky_times(void) {
     struct contest contest;
     open_contest(&contest, SCORING_SPEED);
@@ -200,6 +217,8 @@ const struct unit_test unit_tests[] = {
      unranked_and_disqualified_teams_take_nothing},
     {"nobody is first while an earlier entry is unjudged", first_solver_waits_for_earlier_entries},
     {"speed points follow the root of the roofline share", speed_is_the_root_of_the_roofline_share},
+    {"a time is scored by the roofline of the version that judged it",
+     each_time_meets_its_own_roofline},
     {"re-timed entries replace lucky times, but not on the frozen board",
      retiming_replaces_lucky_times},
     {"the reveal always opens the lowest team's first covered cell", reveal_climbs_from_the_bottom},
