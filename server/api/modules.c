@@ -28,6 +28,7 @@ const struct module *const api_modules[] = {
     &contest_similarity_module,
     &contest_closing_module,
     &contest_import_module,
+    &contest_passwords_module,
     &contest_exports_module,
     NULL,
 };

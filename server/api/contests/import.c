@@ -6,7 +6,9 @@
 
 #include "server/api/contests/roles.h"
 #include "server/api/credentials.h"
+#include "server/import/names.h"
 #include "server/import/roster.h"
+#include "server/store/contests/accounts.h"
 #include "server/store/contests/teams.h"
 #include "server/store/users.h"
 
@@ -16,6 +18,7 @@ struct import {
     struct request *request;
     struct contest contest;
     struct roster roster;
+    json_t *index;            /* from contest_team_index */
     json_t *teams, *accounts; /* of the report */
     json_t *created;          /* [{user_id, report, password}] */
 };
@@ -26,7 +29,8 @@ static void import_team(struct import *import, json_t *team) {
     const struct contest *contest = &import->contest;
     const char *name = json_get_text(team, "name", "");
     const char *external_id = json_get_text(team, "external_id", NULL);
-    int64_t id = teams_by_name(db, contest->id, name);
+    const json_t *namesake = contest_namesake(import->request, import->index, name);
+    int64_t id = names_agree(json_get_text(namesake, "name", NULL), name) ? id_of(namesake) : 0;
     int64_t holder = teams_by_external_id(db, contest->id, external_id);
     json_t *old = id ? teams_find(db, contest->id, import->request->caller.user_id, id) : NULL;
     const char *fault = NULL;
@@ -35,7 +39,7 @@ static void import_team(struct import *import, json_t *team) {
     else if (external_id && !holder && json_get_text(old, "external_id", NULL))
         fault = "A team of that name is already here, with another ID.";
     else if (!old)
-        fault = contest_found_team(import->request, contest, name, &id);
+        fault = contest_found_team(import->request, contest, import->index, name, &id);
     if (fault) {
         roster_error(&import->roster, roster_row(team), "%s", fault);
         return;
@@ -87,7 +91,7 @@ static const char *import_role(struct import *import, const json_t *account, jso
         return contest_appoint(request, contest, user);
     if (!name && !external_id)
         return NULL;
-    int64_t id = name ? teams_by_name(request->db, contest->id, name)
+    int64_t id = name ? id_of(contest_namesake(request, import->index, name))
                       : teams_by_external_id(request->db, contest->id, external_id);
     if (!id)
         return name ? NULL /* its team's row has the error */
@@ -119,9 +123,9 @@ static void set_passwords(struct import *import) {
         const json_t *account = json_array_get(import->created, i);
         const char *given = json_get_text(account, "password", NULL);
         const char *password = given ? given : password_generate(arena);
-        users_set_password_hash(import->request->db, json_get_integer(account, "user_id", 0),
-                                given ? password_hash(arena, password)
-                                      : password_hash_generated(arena, password));
+        accounts_give_password(
+            import->request->db, import->contest.id, json_get_integer(account, "user_id", 0),
+            given ? password_hash(arena, password) : password_hash_generated(arena, password));
         json_object_set_new(json_object_get(account, "report"), "password", json_text(password));
     }
 }
@@ -165,6 +169,7 @@ static void import_roster(struct request *request) {
         !require_not_final(request, &import.contest) ||
         !require_file(request, "file", &bytes, &length))
         return;
+    import.index = contest_team_index(request, &import.contest);
     roster_read(bytes, length, &import.roster);
     for (size_t i = 0; i < json_array_size(import.roster.teams); i++)
         import_team(&import, json_array_get(import.roster.teams, i));
@@ -189,7 +194,7 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"POST", "/contests/{slug}/import", ACCESS_USER, import_roster,
      "Import teams and accounts, all or nothing; a 422 has `errors`: [{row, message}] (organisers)",
-     .body = "{file?: string, file_base64?: string `a file in any encoding`,"
+     .body = "{file?: string, file_base64?: string `the file as it was saved`,"
              " apply?: bool `without it, a dry run`}",
      .returns = "200 ImportReport", .body_limit = BODY_LIMIT_SOURCE, .lane = LANE_PASSWORD},
     {0},

@@ -64,12 +64,15 @@ static void announce(struct request *request) {
 static void answer(struct request *request) {
     struct contest contest;
     int64_t id = request_integer(request, "id", 0);
-    if (!require_organiser_to_change(request, &contest) ||
-        !require_found(request,
-                       messages_answer(request->db, contest.id, id, body_text(request, "text"),
-                                       json_get_flag(request->body, "public")),
-                       "message"))
+    if (!require_organiser_to_change(request, &contest))
         return;
+    const json_t *message = messages_find(request->db, contest.id, id);
+    if (!require_found(request, message, "message") ||
+        !require_as_shown(request, body_member(request, "was"), message))
+        return;
+    messages_answer(
+        request->db, contest.id, id, body_text(request, "text"),
+        json_get_flag(body_member(request, "public") ? request->body : message, "public"));
     audit_message(request, &contest, "message.answer", id);
     reply_empty(request);
 }
@@ -92,7 +95,9 @@ static const struct route routes[] = {
      "Make an announcement (organisers)", .body = "NewMessage", .returns = "201 {id: int}"},
     {"PUT", "/contests/{slug}/messages/{id}/answer", ACCESS_USER, answer,
      "Answer a question, or correct an answer or announcement (organisers)",
-     .body = "{text: string(1..4000), public?: bool `shows it to every team`}", .returns = "204"},
+     .body = "{text: string(1..4000), public?: bool `shows it to every team; if absent, as it "
+             "was`, " WAS_MEMBER "}",
+     .returns = "204"},
     {0},
 };
 

@@ -1,15 +1,39 @@
 #include "server/api/contests/roles.h"
 
+#include "server/import/names.h"
 #include "server/store/contests/contests.h"
 #include "server/store/contests/teams.h"
 
+static const char *key_of(struct request *request, const char *name) {
+    return json_string_value(arena_keep(&request->arena, name_key(name)));
+}
+
+json_t *contest_team_index(struct request *request, const struct contest *contest) {
+    json_t *teams = teams_names(request->db, contest->id), *index = request_pack(request, "{}");
+    for (size_t i = 0; i < json_array_size(teams); i++) {
+        json_t *team = json_array_get(teams, i);
+        json_object_set(index, key_of(request, json_get_text(team, "name", "")), team);
+    }
+    return index;
+}
+
+const json_t *contest_namesake(struct request *request, const json_t *index, const char *name) {
+    return json_object_get(index, key_of(request, name));
+}
+
 const char *contest_found_team(struct request *request, const struct contest *contest,
-                               const char *name, int64_t *id) {
+                               json_t *index, const char *name, int64_t *id) {
+    const json_t *namesake = contest_namesake(request, index, name);
     *id = 0;
     if (teams_count(request->db, contest->id) >= CONTEST_TEAM_LIMIT)
         return arena_printf(&request->arena, "A contest has at most %d teams.", CONTEST_TEAM_LIMIT);
-    *id = teams_create(request->db, contest->id, name);
-    return *id ? NULL : arena_printf(&request->arena, "There is already a team \"%s\".", name);
+    *id = namesake ? 0 : teams_create(request->db, contest->id, name);
+    if (!*id)
+        return arena_printf(&request->arena, "There is already a team \"%s\".",
+                            json_get_text(namesake, "name", name));
+    json_object_set_new(index, key_of(request, name),
+                        json_pack("{s:I, s:s}", "id", (json_int_t)*id, "name", name));
+    return NULL;
 }
 
 const char *contest_enrol(struct request *request, const struct contest *contest, int64_t team_id,

@@ -1,5 +1,5 @@
 /*
- * Giving people their parts in a contest, by hand or by import. Each of these returns NULL, or a
+ * Giving people their parts in a contest, by hand or by import. What does so returns NULL, or a
  * sentence that says why not. Whoever knows the problems beforehand is never in a ranked team.
  */
 #ifndef SERVER_API_CONTESTS_ROLES_H
@@ -7,9 +7,15 @@
 
 #include "server/api/contests/contest.h"
 
-/* Sets `*id`. */
+/* The contest's teams, to be looked up by name. The caller holds the contest. */
+json_t *contest_team_index(struct request *request, const struct contest *contest);
+
+/* {id, name} of the team in `index` whose name a reader may take for this one, or NULL. */
+const json_t *contest_namesake(struct request *request, const json_t *index, const char *name);
+
+/* Sets `*id`, and adds the team to `index`. */
 const char *contest_found_team(struct request *request, const struct contest *contest,
-                               const char *name, int64_t *id);
+                               json_t *index, const char *name, int64_t *id);
 
 const char *contest_enrol(struct request *request, const struct contest *contest, int64_t team_id,
                           const json_t *user);

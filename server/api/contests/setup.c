@@ -2,14 +2,14 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "common/roofline.h"
 #include "server/api/contests/roles.h"
+#include "server/api/contests/rules.h"
 #include "server/api/problem_upload.h"
 #include "server/store/audit.h"
 #include "server/store/contests/closing.h"
 #include "server/store/contests/contests.h"
 #include "server/store/contests/messages.h"
-#include "server/store/contests/teams.h"
+#include "server/store/problems.h"
 
 static void reply_contest(struct request *request, int status, const char *slug) {
     reply_json(request, status, contest_describe(request, slug));
@@ -34,6 +34,7 @@ static void follow_contest(struct request *request) {
         return;
     int64_t id = id_of(described), viewer = request->caller.user_id;
     request_watch(request, TOPIC_CONTEST_NEWS, id);
+    request_watch(request, "%s", TOPIC_PROBLEMS);
     request_watch(request, TOPIC_CONTEST_TEAM, (int64_t)json_get_integer(described, "team_id", 0));
     if (json_get_flag(described, "is_organiser"))
         request_watch(request, TOPIC_CONTEST_JURY, id);
@@ -61,20 +62,6 @@ static json_t *read_changes(struct request *request) {
     return changes;
 }
 
-static bool require_sound(struct request *request, const json_t *wanted, const json_t *review) {
-    const char *fault = NULL;
-    if (!json_get_flag(review, "in_order"))
-        fault = "The contest must start before it ends.";
-    else if (!json_get_flag(review, "freeze_inside"))
-        fault = "The freeze must come between the start and the end.";
-    else if (!json_get_flag(review, "sane"))
-        fault = "A contest lasts at most 366 days, in the years 2000 to 2099.";
-    else if (strcmp(json_get_text(wanted, "scoring", ""), "speed") == 0 &&
-             !device_model_by_id(json_get_text(wanted, "device_model", "")))
-        fault = "This device model has no known roofline, which speed scoring needs.";
-    return !fault || refuse(request, 422, "invalid_request", "%s", fault);
-}
-
 static bool require_slug(struct request *request, const char *slug) {
     return (!slug[strspn(slug, "abcdefghijklmnopqrstuvwxyz0123456789-")] && *slug != '-') ||
            refuse(request, 422, "invalid_request",
@@ -93,7 +80,7 @@ static void create_contest(struct request *request) {
                              contest.slug, "description", "", "visibility", "public", "scoring",
                              "icpc", "penalty_minutes", 20, "languages", "hip", "cuda", "triton",
                              "forbids_libraries", false, "team_size", 3, "pending_limit", 5));
-    if (!require_sound(request, wanted, contests_review(request->db, 0, wanted)))
+    if (!require_sound_settings(request, wanted, contests_review(request->db, 0, wanted)))
         return;
     contest.id = contests_create(request->db, wanted);
     if (!contest.id) {
@@ -105,29 +92,6 @@ static void create_contest(struct request *request) {
     reply_contest(request, 201, contest.slug);
 }
 
-static bool differs(const struct contest *contest, const json_t *wanted, const char *name) {
-    return !json_equal(json_object_get(contest->row, name), json_object_get(wanted, name));
-}
-
-/* What the contest's past rules out, or NULL. */
-static const char *conflict_with_past(const struct contest *contest, const json_t *wanted,
-                                      const json_t *review) {
-    bool moves_start = json_get_flag(review, "moves_start");
-    bool rescores = differs(contest, wanted, "scoring") || differs(contest, wanted, "device_model");
-    if (contest->state == CONTEST_FINAL &&
-        (rescores || differs(contest, wanted, "penalty_minutes") ||
-         differs(contest, wanted, "visibility")))
-        return "The contest is finalised, so its rules and visibility cannot change.";
-    if ((contest->state == CONTEST_FINAL || contest_has(contest, "reveal_began_at")) &&
-        (moves_start || json_get_flag(review, "moves_end")))
-        return "The contest's times cannot change once it is finalised or its reveal has begun.";
-    if (json_get_flag(review, "has_entries") && (moves_start || rescores))
-        return "Teams have submitted, so the start, the scoring and the device cannot change.";
-    if (json_get_flag(review, "cuts_entries"))
-        return "The contest cannot end before its last submission.";
-    return NULL;
-}
-
 static void update_contest(struct request *request) {
     struct contest contest;
     json_t *changes = require_organiser_to_change(request, &contest) ? read_changes(request) : NULL;
@@ -136,15 +100,12 @@ static void update_contest(struct request *request) {
     json_t *wanted = arena_keep(&request->arena, json_copy(contest.row));
     json_object_update(wanted, changes);
     json_t *review = contests_review(request->db, contest.id, wanted);
-    if (!require_sound(request, wanted, review))
+    if (!require_as_shown(request, body_member(request, "was"), contest.row) ||
+        !require_sound_settings(request, wanted, review) ||
+        !require_possible_change(request, &contest, wanted, review) ||
+        !require_confirmed_change(request, &contest, wanted, review,
+                                  body_member(request, "confirm")))
         return;
-    const char *conflict = conflict_with_past(&contest, wanted, review);
-    if (teams_largest(request->db, contest.id) > json_get_integer(wanted, "team_size", 0))
-        conflict = "A team already has more members than that.";
-    if (conflict) {
-        reply_error(request, 409, "conflict", "%s", conflict);
-        return;
-    }
     contests_update(request->db, contest.id, wanted);
     if (json_get_flag(review, "moves_end")) /* teams may now send better entries */
         closing_drop_retiming(request->db, contest.id);
@@ -173,6 +134,8 @@ static void extend_contest(struct request *request) {
         reply_error(request, 409, "contest_not_running", "Only a running contest can be extended.");
         return;
     }
+    if (!require_as_shown(request, body_member(request, "was"), contest.row))
+        return;
     json_int_t minutes = json_get_integer(request->body, "minutes", 0);
     contests_extend(request->db, contest.id, minutes);
     contest_audit(request, &contest, "contest.extend", contest.slug,
@@ -230,6 +193,9 @@ static bool add_problem(struct request *request, const json_t *given, json_t *pr
 static void set_problems(struct request *request) {
     struct contest contest;
     if (!require_organiser_to_change(request, &contest) || !require_not_final(request, &contest))
+        return;
+    if (!require_as_shown(request, body_member(request, "was"),
+                          contest_describe(request, contest.slug)))
         return;
     json_t *problems = request_pack(request, "[]"), *given = body_member(request, "problems");
     for (size_t i = 0; i < json_array_size(given); i++)
@@ -310,6 +276,7 @@ static const struct named_type types[] = {
      " invitation: string | null `for organisers only`, organisers: string[], team: Team | null,"
      " virtual: {team_id: int, starts_at: time, ends_at: time, running: bool} | null,"
      " problems: ContestProblem[] `empty before the start, except for organisers`}"},
+    {"Consequence", "'lifts_freeze' | 'opens_contest' | 'drops_retiming'"},
     {"ContestOptions",
      "{description?: string(..20000), visibility?: 'public' | 'invitation' | 'private',"
      " scoring?: 'icpc' | 'speed', penalty_minutes?: int(0..1440), device_model?: string(1..100),"
@@ -333,22 +300,25 @@ static const struct route routes[] = {
      "Follow a contest: the events `contest` (a Contest) and `messages` (a list of Message)",
      .returns = "200 text/event-stream"},
     {"PATCH", "/contests/{slug}", ACCESS_USER, update_contest, "Change settings (organisers)",
-     .body = "{title?: line(1..120), starts_at?: time, ends_at?: time, ...ContestOptions}",
+     .body =
+         "{title?: line(1..120), starts_at?: time, ends_at?: time, ...ContestOptions,"
+         " confirm?: Consequence[] `those that a 409 confirmation_needed listed`, " WAS_MEMBER "}",
      .returns = "200 Contest"},
     {"DELETE", "/contests/{slug}", ACCESS_USER, delete_contest,
      "Delete a contest that has no submissions (organisers)", .returns = "204"},
     {"POST", "/contests/{slug}/extension", ACCESS_USER, extend_contest,
-     "Extend a running contest (organisers)", .body = "{minutes: int(1..10080)}",
+     "Extend a running contest (organisers)", .body = "{minutes: int(1..10080), " WAS_MEMBER "}",
      .returns = "200 Contest"},
     {"POST", "/contests/{slug}/invitation", ACCESS_USER, renew_invitation,
      "Replace the contest's invitation (organisers)", .returns = "200 Contest"},
     {"PUT", "/contests/{slug}/problems", ACCESS_USER, set_problems,
      "Set the problems, in order (organisers)",
      .body = "{problems: {problem: string, label?: string(1..4), points?: int(0..100000),"
-             " speed_points?: int(0..100000)}[](..26)}",
+             " speed_points?: int(0..100000)}[](..26), " WAS_MEMBER "}",
      .returns = "200 Contest"},
     {"POST", "/contests/{slug}/packages", ACCESS_USER, upload_problem,
-     "Bring a private problem, or a new version of one (organisers)", .body = "{package: Package}",
+     "Bring a private problem, or a new version of one (organisers)",
+     .body = "{package: Package, replace?: bool `false: 409 in place of replacing a problem`}",
      .returns = "200,201 Uploaded", .body_limit = BODY_LIMIT_LARGE},
     {"PUT", "/contests/{slug}/organisers/{username}", ACCESS_USER, add_organiser,
      "Appoint an organiser (organisers)", .returns = "204"},

@@ -81,8 +81,9 @@ static void create_team(struct request *request) {
     json_t *changes = allowed ? read_changes(request, &contest) : NULL;
     int64_t id;
     if (!changes ||
-        !require_no_conflict(
-            request, contest_found_team(request, &contest, body_text(request, "name"), &id)))
+        !require_no_conflict(request, contest_found_team(request, &contest,
+                                                         contest_team_index(request, &contest),
+                                                         body_text(request, "name"), &id)))
         return;
     teams_update(request->db, id, changes);
     json_t *founder = users_by_id(request->db, request->caller.user_id);
@@ -96,8 +97,8 @@ static void create_team(struct request *request) {
 
 static const char *conflict_of_changes(struct request *request, const struct contest *contest,
                                        int64_t id, const json_t *changes) {
-    int64_t namesake =
-        teams_by_name(request->db, contest->id, json_get_text(changes, "name", NULL));
+    const char *name = json_get_text(changes, "name", NULL);
+    int64_t namesake = id_of(contest_namesake(request, contest_team_index(request, contest), name));
     if (namesake && namesake != id)
         return "Another team has that name.";
     if (json_get_flag(changes, "ranked") &&
@@ -110,7 +111,7 @@ static void update_team(struct request *request) {
     struct contest contest;
     json_t *team = require_own_team(request, &contest);
     json_t *changes = team ? read_changes(request, &contest) : NULL;
-    if (!changes ||
+    if (!changes || !require_as_shown(request, body_member(request, "was"), team) ||
         !require_no_conflict(request, conflict_of_changes(request, &contest, id_of(team), changes)))
         return;
     teams_update(request->db, id_of(team), changes);
@@ -211,7 +212,7 @@ static const struct route routes[] = {
     {"PATCH", "/contests/{slug}/teams/{team_id}", ACCESS_USER, update_team,
      "Rename a team, or as an organiser unrank or disqualify it",
      .body = "{name?: line(1..100), affiliation?: line(1..100) | null, ranked?: bool,"
-             " disqualified?: bool, reason?: string(..1000) `for the audit log`}",
+             " disqualified?: bool, reason?: string(..1000) `for the audit log`, " WAS_MEMBER "}",
      .returns = "200 Team"},
     {"DELETE", "/contests/{slug}/teams/{team_id}", ACCESS_USER, delete_team,
      "Delete a team that has not submitted (organisers)", .returns = "204"},

@@ -82,8 +82,9 @@ json_t *contests_review(struct db *db, int64_t id, const json_t *wanted) {
         " coalesce(new.freezes_at >= new.starts_at AND new.freezes_at < new.ends_at, true)"
         "   AS freeze_inside,"
         " latest IS NOT NULL AS has_entries, new.starts_at <> old.starts_at AS moves_start,"
-        " (new.ends_at, new.freezes_at) IS DISTINCT FROM (old.ends_at, old.freezes_at)"
-        "   AS moves_end,"
+        " new.ends_at <> old.ends_at AS moves_end,"
+        " new.freezes_at IS DISTINCT FROM old.freezes_at AS moves_freeze,"
+        " coalesce(new.freezes_at, 'infinity') > old.freezes_at AS delays_freeze,"
         " latest >= new.ends_at AS cuts_entries"
         " FROM jsonb_populate_record(NULL::contests, $2) new LEFT JOIN contests old ON old.id = $1,"
         " (SELECT max(created_at) FROM official_entries WHERE contest_id = $1) entries (latest)",

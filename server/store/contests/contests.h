@@ -33,7 +33,8 @@ int64_t contests_ms_until_change(struct db *db, int64_t id, int64_t viewer);
 
 /*
  * Judges whole settings against the contest's past; `id` is 0 for a new one. Gives the flags
- * {sane, in_order, freeze_inside, has_entries, moves_start, moves_end, cuts_entries}.
+ * {sane, in_order, freeze_inside, has_entries, moves_start, moves_end, moves_freeze,
+ * delays_freeze, cuts_entries}.
  */
 json_t *contests_review(struct db *db, int64_t id, const json_t *wanted);
 

@@ -57,7 +57,14 @@ int64_t messages_announce(struct db *db, int64_t contest_id, int64_t problem_id,
                       contest_id, problem_id, text);
 }
 
-bool messages_answer(struct db *db, int64_t contest_id, int64_t id, const char *answer,
+json_t *messages_find(struct db *db, int64_t contest_id, int64_t id) {
+    return db_row(db,
+                  "SELECT answer, public, answered_at FROM contest_messages WHERE contest_id = $1 "
+                  "AND id = $2",
+                  contest_id, id);
+}
+
+void messages_answer(struct db *db, int64_t contest_id, int64_t id, const char *answer,
                      bool is_public) {
     json_t *old =
         db_row(db,
@@ -68,7 +75,6 @@ bool messages_answer(struct db *db, int64_t contest_id, int64_t id, const char *
                contest_id, id, answer, is_public);
     publish(db, contest_id, json_get_integer(old, "team_id", 0),
             is_public || json_get_flag(old, "public"));
-    return old;
 }
 
 int64_t messages_unanswered(struct db *db, int64_t contest_id, int64_t team_id) {

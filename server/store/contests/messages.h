@@ -15,8 +15,11 @@ int64_t messages_ask(struct db *db, int64_t contest_id, int64_t team_id, int64_t
                      const char *question);
 int64_t messages_announce(struct db *db, int64_t contest_id, int64_t problem_id, const char *text);
 
-/* An announcement stays public. False if there is no such message. */
-bool messages_answer(struct db *db, int64_t contest_id, int64_t id, const char *answer,
+/* {answer, public, answered_at}, or NULL. */
+json_t *messages_find(struct db *db, int64_t contest_id, int64_t id);
+
+/* An announcement stays public. */
+void messages_answer(struct db *db, int64_t contest_id, int64_t id, const char *answer,
                      bool is_public);
 
 int64_t messages_unanswered(struct db *db, int64_t contest_id, int64_t team_id);

@@ -22,9 +22,8 @@ json_t *teams_find(struct db *db, int64_t contest_id, int64_t viewer, int64_t id
     return db_row(db, VISIBLE_TEAMS " AND t.id = $3", contest_id, viewer, id);
 }
 
-int64_t teams_by_name(struct db *db, int64_t contest_id, const char *name) {
-    return db_integer(db, "SELECT id" OFFICIAL_TEAMS " AND lower(name) = lower($2)", contest_id,
-                      name);
+json_t *teams_names(struct db *db, int64_t contest_id) {
+    return db_rows(db, "SELECT id, name" OFFICIAL_TEAMS " ORDER BY id DESC", contest_id);
 }
 
 int64_t teams_by_external_id(struct db *db, int64_t contest_id, const char *external_id) {

@@ -8,8 +8,10 @@
 json_t *teams_list(struct db *db, int64_t contest_id, int64_t viewer);
 json_t *teams_find(struct db *db, int64_t contest_id, int64_t viewer, int64_t id);
 
+/* {id, name} of each, newest first. */
+json_t *teams_names(struct db *db, int64_t contest_id);
+
 /* These return an id, or 0. */
-int64_t teams_by_name(struct db *db, int64_t contest_id, const char *name);
 int64_t teams_by_external_id(struct db *db, int64_t contest_id, const char *external_id);
 int64_t teams_by_invitation(struct db *db, int64_t contest_id, const char *invitation);
 int64_t teams_of_user(struct db *db, int64_t contest_id, int64_t user_id);
