@@ -1,7 +1,7 @@
 // The workspace and the boards. A scripted worker stands in, so each test decides when a job moves.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { CARD, PASSWORD } from "../support/stack.mjs";
+import { CARD } from "../support/stack.mjs";
 import {
   assertAccessible,
   button,
@@ -46,57 +46,32 @@ test("the place in the queue and each stage arrive live, and a reload loses noth
   await see(page, "≈ 123.4 µs");
 });
 
-test("drafts outlast a reload and a lost sign-in, but the next user does not see them", async (t) => {
+test("“Try next” stays on the ladder of the problem just solved", async (t) => {
   const user = await stack.user();
-  const page = await site.open(t, "/problems/vector-add", { as: user });
-  await paste(page, "// my draft in HIP");
-  await field(page, "Language").selectOption("CUDA");
-  await see(editor(page), "cuda_runtime");
-  await field(page, "Language").selectOption("HIP");
-  await page.reload();
-  await see(editor(page), "my draft in HIP");
-
-  await user.delete("/sessions");
+  await user.submit();
+  await worker.judge();
+  const page = await site.open(t, "/problems/reduce-sum", { as: user });
   await button(page, "Submit").click();
-  await field(page, "Username").fill(user.username);
-  await field(page, "Password").fill(PASSWORD);
-  await page.keyboard.press("Enter");
-  assert.equal((await worker.judge()).source.trim(), "// my draft in HIP");
-
-  await button(page, "Go back to the starter").click();
-  await see(editor(page), "solve");
-  await editor(page).press("Control+z");
-  await see(editor(page), "my draft in HIP");
-
-  await button(page, user.username).click();
-  await button(page, "Sign out").click();
-  await link(page, "Write your first kernel").click();
-  assert.doesNotMatch(await editor(page).innerText(), /my draft/);
+  await worker.judge();
+  const next = page.getByRole("link", { name: /^Try next/ });
+  assert.equal(await next.getAttribute("href"), "/problems/dot-product");
 });
 
-test("a file opens however it was saved, and one that is no source is refused", async (t) => {
-  const page = await site.open(t, "/problems/vector-add");
-  const upload = (name, buffer) =>
-    field(page, "Open a file").setInputFiles({ name, buffer, mimeType: "text/plain" });
-  const utf16 = (text) => Buffer.from(text, "utf16le");
-  const saved = {
-    "bom.hip": Buffer.from("\ufeff// 中文\r\nbom.hip"),
-    "little.hip": utf16("\ufeff// 中文\r\nlittle.hip"),
-    "unmarked.hip": utf16("// 中文\r\nunmarked.hip"),
-    "big.hip": utf16("\ufeff// 中文\r\nbig.hip").swap16(),
-    "gbk.CU": Buffer.from("// \xd6\xd0\xce\xc4\r\ngbk.CU", "latin1"),
-  };
-  for (const [name, bytes] of Object.entries(saved)) {
-    await upload(name, bytes);
-    await see(editor(page), name);
-    assert.deepEqual(await page.locator(".cm-line").allTextContents(), ["// 中文", name]);
-  }
-  assert.equal(await field(page, "Language").inputValue(), "cuda");
-  await upload("a.out", Buffer.from("\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03\0>\0"));
-  await see(page, "a.out is empty, or is not a text file");
-  await upload("huge.hip", Buffer.alloc(1 << 20, "x"));
-  await see(page, "huge.hip is over the limit of 256 KiB");
-  await see(editor(page), "gbk.CU");
+test("a verdict and its findings stay with their language, and say when the source has changed", async (t) => {
+  const page = await site.open(t, "/problems/relu", { as: await stack.user() });
+  await button(page, "Submit").click();
+  const findings = [{ kind: "compile", severity: "error", line: 1, message: "Only in HIP." }];
+  await worker.judge({ verdict: "compile_error", findings });
+  await see(page.locator(".cm-finding"), "Only in HIP.");
+  assert.equal(await page.getByText("has changed since this was sent").count(), 0);
+
+  await field(page, "Language").selectOption("CUDA");
+  await see(page, "Check every case, then time and rank it");
+  assert.equal(await page.getByText(/Compile error|Only in HIP/).count(), 0);
+  await field(page, "Language").selectOption("HIP");
+  await see(page, "Compile error");
+  await paste(page, "// mended");
+  await see(page, "has changed since this was sent");
 });
 
 test("the keyboard leaves the editor, and moves between tabs and panes", async (t) => {

@@ -15,7 +15,7 @@ import { Statement } from "../workspace/Statement";
 import { Workspace } from "../workspace/Workspace";
 import { Hints } from "./Hints";
 import { NextLink } from "./labels";
-import { useLadders } from "./ladders";
+import { stepAfter, useLadders } from "./ladders";
 import { WorkedKernels } from "./WorkedKernels";
 
 const TABS = ["statement", "hints", "leaderboard", "submissions", "kernels"] as const;
@@ -29,7 +29,7 @@ function Onward({ submission }: { submission: Submission }) {
   const board = useResource<Board>(
     withQuery(address, { device, user: useUser()?.username, limit: 1 }),
   ).data;
-  const next = useLadders().data?.next ?? null;
+  const ladders = useLadders().data;
   return (
     <div class="row">
       {board?.own && (
@@ -37,7 +37,7 @@ function Onward({ submission }: { submission: Submission }) {
           {text.yourPlace({ rank: board.own.rank, total: board.total })}
         </a>
       )}
-      {next?.slug !== problem && <NextLink next={next} look="small" />}
+      {ladders && <NextLink next={stepAfter(problem, ladders)} look="small" />}
     </div>
   );
 }
