@@ -5,6 +5,7 @@ import { currentUser, lapsed, signInOffer } from "../api/identity";
 import type { Site, User } from "../api/types";
 import { shared } from "../lib/shared";
 import { store, stored } from "../lib/storage";
+import { adoptDrafts } from "../workspace/versions";
 import { holdsUnsaved } from "./unsaved";
 
 /** The id of the last user to sign in here, until they sign out. Other tabs hear it change. */
@@ -34,6 +35,7 @@ function welcome(user: User | null): void {
   if (before && before.id !== user?.id) departures.set(departures.get() + 1);
   lapsed.set(false);
   currentUser.set(user);
+  if (user && !before) adoptDrafts();
 }
 
 /** For after the server has ended the sign-in at the user's wish. */

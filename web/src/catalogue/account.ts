@@ -71,8 +71,8 @@ export const text = catalogue({
   export: ["Export my data", "导出我的数据"],
   deleteAccount: ["Delete my account", "删除我的账号"],
   deleteHelp: [
-    "Your account, your practice submissions and your places on the boards are removed for good. Contest results stay, without your name.",
-    "你的账号、练习提交和排行榜成绩将被永久删除。比赛成绩会保留，但不再显示你的名字。",
+    "Your account, your practice submissions and your places on the boards are removed for good. Your teams' contest entries stay theirs, with the source but without your name.",
+    "你的账号、练习提交和排行榜成绩将被永久删除。你为队伍提交的比赛记录（含源代码）仍归队伍所有，但不再显示你的名字。",
   ],
   deleted: ["Your account is deleted.", "账号已删除。"],
   gpuSuspended: [

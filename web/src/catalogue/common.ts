@@ -34,6 +34,10 @@ export const common = catalogue({
     "The browser would not copy. Select the text instead.",
     "浏览器拒绝复制，请手动选中文本。",
   ],
+  notUtf8: [
+    "Line {line} of {name} is not UTF-8. Save the file as UTF-8, and choose it again.",
+    "{name} 的第 {line} 行不是 UTF-8 编码。请将文件另存为 UTF-8 后重新选择。",
+  ],
   download: ["Download", "下载"],
   search: ["Search", "搜索"],
   previous: ["Previous", "上一页"],

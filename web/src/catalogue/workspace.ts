@@ -24,7 +24,19 @@ export const text = catalogue({
     "当前没有提供该设备的评测机，提交将在队列中等待。",
   ],
   signInToSend: ["Sign in to send your kernel", "登录后即可提交"],
-  draftIsSafe: ["Your draft is kept in this browser.", "草稿已保存在本浏览器中。"],
+  draftIsSafe: ["What is in the editor stays there.", "编辑器中的内容会保留。"],
+  draftIsBack: [
+    "Here is your saved draft. Nothing was sent.",
+    "已恢复你保存的草稿，未发送任何内容。",
+  ],
+  signInForDrafts: [
+    "A sign-in has ended here. Its drafts come back when their author signs in.",
+    "此处的登录已失效。原作者重新登录后，草稿即可恢复。",
+  ],
+  editedSince: [
+    "The source in the editor has changed since this was sent.",
+    "提交之后，编辑器中的源代码已有改动。",
+  ],
   savedAsYouType: ["Your draft is saved as you type.", "草稿会随输入自动保存。"],
   notStored: [
     "This browser will not store your draft. Download it before you leave.",
@@ -34,18 +46,48 @@ export const text = catalogue({
   upload: ["Open a file", "打开文件"],
   download: ["Download this source", "下载源代码"],
   reset: ["Go back to the starter", "恢复初始代码"],
-  wasReset: [
-    "The starter is back. Undo in the editor restores your code.",
-    "已恢复初始代码，可在编辑器中撤销。",
-  ],
   uploaded: ["Opened {name}.", "已打开 {name}。"],
+  uploadedForeign: [
+    "Opened {name}, but line {line} is not UTF-8, and shows � in place of letters. In a comment that does no harm. To keep them, save the file as UTF-8 and open it again.",
+    "已打开 {name}，但第 {line} 行不是 UTF-8 编码，部分字符显示为 �。位于注释中时不影响评测。如需保留这些字符，请将文件另存为 UTF-8 后重新打开。",
+  ],
   fileTooLarge: ["{name} is over the limit of {limit}.", "{name} 超过了 {limit} 的上限。"],
-  notSource: ["{name} is empty, or is not a text file.", "{name} 是空文件，或者不是文本文件。"],
+  notSource: [
+    "{name} is empty, or is not a text file. Save it as UTF-8.",
+    "{name} 是空文件，或者不是文本文件。请另存为 UTF-8。",
+  ],
+  noTriton: [
+    "{name} is Python, and Triton is not offered here.",
+    "{name} 是 Python 文件，但此处不支持 Triton。",
+  ],
   openInEditor: ["Open in the editor", "在编辑器中打开"],
   replacesDraft: [
-    "This replaces your draft of this problem in that language.",
-    "这会替换你在本题中该语言的草稿。",
+    "This becomes your draft of this problem in that language. The present one is kept among its earlier versions.",
+    "这将成为你在本题中该语言的草稿，现有草稿会保留在历史版本中。",
   ],
+
+  versions: ["Earlier versions", "历史版本"],
+  earlierInputs: ["Earlier inputs", "历史输入"],
+  version: ["Version", "版本"],
+  preview: ["This version's text", "该版本的内容"],
+  versionsHelp: [
+    "They are kept in this browser. Bringing one back keeps the present draft here too.",
+    "历史版本保存在本浏览器中。恢复某个版本时，当前草稿也会保留在这里。",
+  ],
+  noVersions: ["No earlier version yet", "还没有历史版本"],
+  noVersionsHelp: [
+    "One is kept whenever the draft is replaced, and every five minutes as you type.",
+    "每次草稿被替换时都会保留一份，输入过程中每五分钟也会保留一份。",
+  ],
+  bringBack: ["Bring this one back", "恢复此版本"],
+  bringItBack: ["Bring it back", "恢复"],
+  keptReplaced: ["What you had here is kept.", "原来的内容已保留。"],
+  keptSaved: ["The draft that you saved earlier is kept.", "你之前保存的草稿已保留。"],
+  keptSignedOut: [
+    "This is your saved draft. What was typed while signed out is kept.",
+    "这是你保存的草稿。未登录时输入的内容已保留。",
+  ],
+  keptOtherTab: ["What another tab had typed is kept.", "另一个标签页中输入的内容已保留。"],
 
   inputHelp: [
     "Run uses these values. Arrays are flat, row by row, and must agree with the sizes.",
@@ -65,6 +107,18 @@ export const text = catalogue({
   moveLineKeys: ["Move a line", "移动当前行"],
   completeKeys: ["Complete a word", "自动补全"],
   leaveKeys: ["Leave the editor", "移出编辑器焦点"],
+});
+
+/** Why a version of a draft was kept. */
+export const causes = catalogue({
+  typing: ["as you typed", "输入过程中"],
+  overwritten: ["before much was deleted", "大段删除之前"],
+  otherTab: ["from another tab", "来自另一个标签页"],
+  reset: ["before starting again", "重新开始之前"],
+  opened: ["before other source was opened", "打开其他源代码之前"],
+  restored: ["before another was brought back", "恢复其他版本之前"],
+  signedOut: ["typed while signed out", "未登录时输入"],
+  signedIn: ["saved before this sign-in", "本次登录之前保存"],
 });
 
 /** CodeMirror asks for its own words by their English. */

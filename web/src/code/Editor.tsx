@@ -12,7 +12,8 @@ interface EditorProps {
   source: string;
   language: string;
   marks: Mark[];
-  onChange: (source: string) => void;
+  /** `shown` is the text before this edit. */
+  onChange: (source: string, shown: string) => void;
   handle: MutableRef<EditorHandle | null>;
 }
 
@@ -29,7 +30,7 @@ export function Editor(props: EditorProps) {
     const editor = module.createEditor(host.current, {
       source: latest.current.source,
       language,
-      onChange: (edited) => latest.current.onChange(edited),
+      onChange: (edited, shown) => latest.current.onChange(edited, shown),
     });
     editor.setMarks(latest.current.marks);
     handle.current = editor;
@@ -50,7 +51,7 @@ export function Editor(props: EditorProps) {
         mono
         rows={20}
         value={source}
-        onChange={props.onChange}
+        onChange={(edited) => props.onChange(edited, source)}
       />
     );
   }

@@ -21,7 +21,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { EditorState } from "@codemirror/state";
+import { EditorState, Transaction } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -89,7 +89,7 @@ function extensionsFor(languageName: string) {
  */
 export function createEditor(
   host: HTMLElement,
-  options: { source: string; language: string; onChange: (source: string) => void },
+  options: { source: string; language: string; onChange: (source: string, shown: string) => void },
 ): EditorHandle {
   const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
   const view = new EditorView({
@@ -98,8 +98,9 @@ export function createEditor(
     doc: options.source,
     extensions: [
       extensionsFor(options.language),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (docChanged) options.onChange(state.doc.toString());
+      EditorView.updateListener.of(({ docChanged, state, startState, transactions }) => {
+        const given = transactions.some((each) => each.annotation(Transaction.remote));
+        if (docChanged && !given) options.onChange(state.doc.toString(), startState.doc.toString());
       }),
     ],
   });
@@ -111,7 +112,7 @@ export function createEditor(
       if (source === doc.toString()) return;
       view.dispatch({
         changes: { from: 0, to: doc.length, insert: source },
-        annotations: isolateHistory.of("full"),
+        annotations: [isolateHistory.of("full"), Transaction.remote.of(true)],
       });
     },
     setMarks: (marks) => view.dispatch({ effects: showMarks.of(marks) }),

@@ -1,33 +1,36 @@
 /** Files as people save them, in and out of the browser. */
 
-function strictly(encoding: string, bytes: Uint8Array): string | null {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return null;
-  }
-}
+import { common } from "../catalogue/common";
 
-/** UTF-16 shows by its mark or, in text that is mostly ASCII, by a zero in every other byte. */
-function utf16Order(bytes: Uint8Array): string | null {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  const zeros = (side: number) => bytes.filter((byte, at) => at % 2 === side && byte === 0).length;
-  if (zeros(1) > bytes.length / 4) return "utf-16le";
-  return zeros(0) > bytes.length / 4 ? "utf-16be" : null;
-}
+const ENCODING_OF_MARK: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
 
-/** The text of a file in UTF-8, UTF-16, GBK or Windows-1252, with "\n" line ends. Null if binary. */
-export async function readText(file: Blob): Promise<string | null> {
+/** A file is UTF-8 unless it starts with the mark of UTF-16. Lines end in "\n". Null if binary. */
+async function decode(file: Blob, fatal: boolean): Promise<string | null> {
   const bytes = new Uint8Array(await file.arrayBuffer());
-  const order = utf16Order(bytes);
-  const text = order
-    ? strictly(order, bytes)
-    : (strictly("utf-8", bytes) ?? strictly("gb18030", bytes) ?? strictly("windows-1252", bytes));
-  return text === null || text.includes("\0") ? null : text.replace(/\r\n?/g, "\n");
+  const text = new TextDecoder(ENCODING_OF_MARK[bytes.slice(0, 2).join()], { fatal }).decode(bytes);
+  return text.includes("\0") ? null : text.replace(/\r\n?/g, "\n");
 }
 
-/** A file's exact bytes, for a server that works out the encoding itself. */
+/** Source code, with U+FFFD for each byte that is not UTF-8: in a comment those do no harm. */
+export function readSource(file: Blob): Promise<string | null> {
+  return decode(file, false);
+}
+
+/** The first line in which `readSource` replaced a byte, or 0. */
+export function firstForeignLine(source: string): number {
+  return source.split("\n").findIndex((line) => line.includes("\ufffd")) + 1;
+}
+
+/** Data or prose, where every letter counts. A byte that is not UTF-8 throws, naming its line. */
+export async function readText(file: File): Promise<string | null> {
+  const text = await readSource(file);
+  if (text === null) return null;
+  return decode(file, true).catch(() => {
+    throw new Error(common.notUtf8({ name: file.name, line: firstForeignLine(text) }));
+  });
+}
+
+/** A file's exact bytes, for the server to decode. */
 export async function readBase64(file: Blob): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));

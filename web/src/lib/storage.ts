@@ -29,11 +29,12 @@ export function watchStored(keyStart: string, listener: () => void): () => void 
   return () => removeEventListener("storage", hear);
 }
 
-export function removeStored(keyStart: string): void {
+export function storedKeys(start: string): string[] {
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + keyStart));
-    for (const key of keys) localStorage.removeItem(key);
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(PREFIX + start))
+      .map((key) => key.slice(PREFIX.length));
   } catch {
-    // Storage that is switched off holds nothing to remove.
+    return [];
   }
 }

@@ -11,6 +11,7 @@ const ICONS: Partial<Record<Tone, IconName>> = {
   accent: "bulb",
 };
 const TOAST_MILLISECONDS = 6000;
+const READING_MILLISECONDS_PER_CHARACTER = 40;
 
 interface TonedProps {
   tone?: Tone;
@@ -36,11 +37,12 @@ export function Notice({ tone = "info", children }: TonedProps) {
 
 const toasts = shared<{ message: string; tone: Tone }[]>([]);
 
-/** Shows a message in the corner for a few seconds. */
+/** Shows a message in the corner for a few seconds, and a long one for longer. */
 export function toast(message: string, tone: Tone = "good"): void {
   const entry = { message, tone };
   toasts.set([...toasts.get().filter((other) => other.message !== message), entry]);
-  setTimeout(() => toasts.set(toasts.get().filter((other) => other !== entry)), TOAST_MILLISECONDS);
+  const milliseconds = TOAST_MILLISECONDS + READING_MILLISECONDS_PER_CHARACTER * message.length;
+  setTimeout(() => toasts.set(toasts.get().filter((other) => other !== entry)), milliseconds);
 }
 
 export function Toasts() {

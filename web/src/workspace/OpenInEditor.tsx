@@ -2,12 +2,13 @@ import { navigate } from "../app/navigation";
 import { text } from "../catalogue/workspace";
 import { DialogButton } from "../ui/actions";
 import { draftName, saveDraft } from "./drafts";
+import { replaceDraft } from "./versions";
 
 /** Makes some source the practice draft of a problem, after asking. */
 export function OpenInEditor(props: { slug: string; source: string; language: string }) {
   const { slug, source, language } = props;
   function open() {
-    saveDraft(draftName("", slug, language), source);
+    replaceDraft(draftName("", slug, language), source, "opened");
     saveDraft(draftName("", slug, "language"), language);
     navigate(`/problems/${slug}`);
   }

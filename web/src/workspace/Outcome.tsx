@@ -29,12 +29,14 @@ function Idle() {
 interface OutcomeProps {
   judging: Judging;
   problem: Problem;
+  /** What the editor holds now. */
+  source: string;
   onLine: (line: number) => void;
   afterAccepted?: (submission: Submission) => ComponentChildren;
 }
 
 /** The console's result tab: the last submission, from the queue to its verdict. */
-export function Outcome({ judging, problem, onLine, afterAccepted }: OutcomeProps) {
+export function Outcome({ judging, problem, source, onLine, afterAccepted }: OutcomeProps) {
   const { data: submission, error, connected, reload } = judging.live;
   const user = useUser();
   if (judging.failure) return <Notice tone="bad">{judging.failure}</Notice>;
@@ -52,6 +54,7 @@ export function Outcome({ judging, problem, onLine, afterAccepted }: OutcomeProp
           <Icon name="arrow" />
         </a>
       </Headline>
+      {submission.source?.trim() !== source.trim() && <p class="note">{text.editedSince}</p>}
       {judging.duplicate && <p class="note">{text.duplicate}</p>}
       {ranked && afterAccepted?.(submission)}
       <Details submission={submission} onLine={onLine} />

@@ -1,9 +1,12 @@
 /** The input that Run tries: the example's, with whatever the reader has changed. */
 
+import { useState } from "preact/hooks";
 import type { Inputs, Value } from "../api/results";
 import { text } from "../catalogue/workspace";
 import { TextArea, TextField } from "../ui/fields";
 import { useDraft } from "./drafts";
+import { EarlierVersions, SetAside } from "./EarlierVersions";
+import { editDraft, replaceDraft } from "./versions";
 
 const NOT_FINITE = /^(nan|-?inf)$/;
 
@@ -19,7 +22,7 @@ function parse(name: string, typed: string, example: Inputs[string]): Inputs[str
       .replaceAll("−", "-")
       .match(/[^\s,;、[\](){}]+/g) ?? [];
   const values = words.map((word): Value => {
-    if (NOT_FINITE.test(word)) return word;
+    if (NOT_FINITE.test(word)) return word as Value;
     const value = Number(word.replace(/(?<=^[-+.\de]+)f$/i, ""));
     if (!Number.isFinite(value)) throw new Error(text.notANumber({ name, word }));
     return value;
@@ -30,8 +33,8 @@ function parse(name: string, typed: string, example: Inputs[string]): Inputs[str
 }
 
 export function useOwnInput(draft: string, example: Inputs) {
-  const [saved, save] = useDraft(draft);
-  const edits = new URLSearchParams(saved ?? "");
+  const saved = useDraft(draft) ?? "";
+  const edits = new URLSearchParams(saved);
   const fields = Object.entries(example).map(([name, value]) => ({
     name,
     value,
@@ -39,12 +42,13 @@ export function useOwnInput(draft: string, example: Inputs) {
   }));
   const edited = fields.some(({ value, typed }) => typed !== typedForm(value));
   return {
+    draft,
     fields,
     edited,
-    reset: () => save(null),
+    reset: () => replaceDraft(draft, null, "reset"),
     edit(name: string, typed: string) {
       edits.set(name, typed);
-      save(String(edits));
+      editDraft(draft, String(edits), saved);
     },
     /** Undefined for the example itself. Throws, naming the field, when one cannot be read. */
     inputs(): Inputs | undefined {
@@ -56,7 +60,12 @@ export function useOwnInput(draft: string, example: Inputs) {
   };
 }
 
+function describe(saved: string): string {
+  return [...new URLSearchParams(saved)].map(([name, typed]) => `${name} = ${typed}`).join("\n");
+}
+
 export function OwnInput({ input }: { input: ReturnType<typeof useOwnInput> }) {
+  const [showsVersions, setShowsVersions] = useState(false);
   const props = ({ name, typed }: { name: string; typed: string }) => ({
     label: name,
     value: typed,
@@ -70,7 +79,19 @@ export function OwnInput({ input }: { input: ReturnType<typeof useOwnInput> }) {
         <button type="button" class="button small" disabled={!input.edited} onClick={input.reset}>
           {text.backToExample}
         </button>
+        <button type="button" class="button small" onClick={() => setShowsVersions(true)}>
+          {text.earlierInputs}
+        </button>
       </div>
+      <SetAside name={input.draft} />
+      {showsVersions && (
+        <EarlierVersions
+          name={input.draft}
+          language="hip"
+          describe={describe}
+          onClose={() => setShowsVersions(false)}
+        />
+      )}
       <div class="scalars">
         {input.fields.map(
           (field) =>

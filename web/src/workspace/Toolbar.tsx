@@ -7,7 +7,9 @@ import { text } from "../catalogue/workspace";
 import { Dialog } from "../ui/Dialog";
 import { FilePicker, Select } from "../ui/fields";
 import { Icon, type IconName } from "../ui/Icon";
+import { EarlierVersions } from "./EarlierVersions";
 import { ShortcutList } from "./shortcuts";
+import type { useSource } from "./source";
 import type { Target } from "./target";
 
 function IconButton(props: { label: string; icon: IconName; onClick: () => void }) {
@@ -26,13 +28,12 @@ function IconButton(props: { label: string; icon: IconName; onClick: () => void 
 
 interface ToolbarProps {
   target: Target;
-  onUpload: (file: File) => void;
-  onDownload: () => void;
-  onReset: () => void;
+  draft: ReturnType<typeof useSource>;
 }
 
-export function Toolbar({ target, onUpload, onDownload, onReset }: ToolbarProps) {
-  const [showsKeys, setShowsKeys] = useState(false);
+export function Toolbar({ target, draft }: ToolbarProps) {
+  const [dialog, setDialog] = useState<"versions" | "keys">();
+  const close = () => setDialog(undefined);
   return (
     <div class="toolbar">
       <Select
@@ -44,13 +45,17 @@ export function Toolbar({ target, onUpload, onDownload, onReset }: ToolbarProps)
       />
       <DeviceSelect among={target.devices} />
       <div class="toolbar-tools">
-        <FilePicker label={text.upload} iconOnly onPick={([file]) => onUpload(file)} />
-        <IconButton label={text.download} icon="download" onClick={onDownload} />
-        <IconButton label={text.reset} icon="reset" onClick={onReset} />
-        <IconButton label={text.shortcuts} icon="keyboard" onClick={() => setShowsKeys(true)} />
+        <FilePicker label={text.upload} iconOnly onPick={([file]) => draft.upload(file)} />
+        <IconButton label={text.download} icon="download" onClick={draft.download} />
+        <IconButton label={text.reset} icon="reset" onClick={draft.reset} />
+        <IconButton label={text.versions} icon="history" onClick={() => setDialog("versions")} />
+        <IconButton label={text.shortcuts} icon="keyboard" onClick={() => setDialog("keys")} />
       </div>
-      {showsKeys && (
-        <Dialog title={text.shortcuts} onClose={() => setShowsKeys(false)}>
+      {dialog === "versions" && (
+        <EarlierVersions name={draft.name} language={target.language} onClose={close} />
+      )}
+      {dialog === "keys" && (
+        <Dialog title={text.shortcuts} onClose={close}>
           <ShortcutList />
         </Dialog>
       )}

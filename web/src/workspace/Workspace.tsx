@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Mode } from "../api/results";
 import type { Problem, Submission } from "../api/types";
+import { signInRanOut } from "../app/session";
 import { text } from "../catalogue/workspace";
 import { Editor } from "../code/Editor";
 import type { EditorHandle } from "../code/editorView";
@@ -13,6 +14,7 @@ import { Notice } from "../ui/notices";
 import { useTitle } from "../ui/Page";
 import { Tabs } from "../ui/Tabs";
 import { draftName, draftsAreSafe } from "./drafts";
+import { SetAside } from "./EarlierVersions";
 import { type JudgingOptions, useJudging } from "./judging";
 import { Outcome } from "./Outcome";
 import { OwnInput, useOwnInput } from "./OwnInput";
@@ -64,16 +66,24 @@ export function Workspace(props: WorkspaceProps) {
     inputs: mode === "sample" ? input.inputs() : undefined,
   });
   const editor = useRef<EditorHandle>(null);
-  const judging = useJudging(draftName(scope, problem.slug, "submission"), compose, {
-    send: props.send,
-    onJudged(submission) {
-      const first = submission.findings?.find(({ line }) => line > 0);
-      // Someone who has typed on since is not to be scrolled away.
-      if (first && submission.source?.trim() === draft.source.trim())
-        editor.current?.showLine(first.line);
-      props.onJudged?.(submission);
+  const drafts = {
+    source: draft.name,
+    input: input.draft,
+    submission: draftName(scope, problem.slug, "submission"),
+  };
+  const judging = useJudging(
+    { language: target.language, drafts, compose },
+    {
+      send: props.send,
+      onJudged(submission) {
+        const first = submission.findings?.find(({ line }) => line > 0);
+        // Someone who has typed on since is not to be scrolled away.
+        if (first && submission.source?.trim() === draft.source.trim())
+          editor.current?.showLine(first.line);
+        props.onJudged?.(submission);
+      },
     },
-  });
+  );
   const { findings, source: judged } = judging.live.data ?? {};
   const marks = useMemo(() => marksOf(findings ?? [], judged ?? ""), [findings, judged]);
 
@@ -116,14 +126,11 @@ export function Workspace(props: WorkspaceProps) {
       />
       <div class="bench" id="editor">
         <div class="pane editor-pane" onDropCapture={drop}>
-          <Toolbar
-            target={target}
-            onUpload={draft.upload}
-            onDownload={draft.download}
-            onReset={draft.reset}
-          />
+          <Toolbar target={target} draft={draft} />
           {!target.device.online && <Notice tone="warn">{text.noWorker}</Notice>}
           {!draftsAreSafe() && <Notice tone="warn">{text.notStored}</Notice>}
+          {signInRanOut() && <Notice>{text.signInForDrafts}</Notice>}
+          <SetAside name={draft.name} />
           <Editor
             key={draft.name}
             source={draft.source}
@@ -156,6 +163,7 @@ export function Workspace(props: WorkspaceProps) {
               <Outcome
                 judging={judging}
                 problem={problem}
+                source={draft.source}
                 onLine={(line) => editor.current?.goToLine(line)}
                 afterAccepted={props.afterAccepted}
               />

@@ -1,51 +1,63 @@
 /**
  * What a reader has typed, kept in the browser from the first keystroke.
  *
- * Drafts belong to the last user who signed in here, so they outlast a sign-in that expires, and
- * the next person at a shared machine does not see them after a sign-out. What was typed with
- * nobody signed in passes to whoever signs in next.
+ * A key is KIND:OWNER:NAME. The owner is the id of the page's user, or "" with nobody signed in, so
+ * nobody is shown another's draft. All tabs share the drafts, and show each other's typing at once.
  */
 
 import { currentUser } from "../api/identity";
 import { shared } from "../lib/shared";
-import { removeStored, store, stored } from "../lib/storage";
+import { store, stored, storedKeys, watchStored } from "../lib/storage";
 
-/** What the browser refused to store, so that the page still works. */
-const unstored = new Map<string, string | null>();
+export type Kind = "draft" | "version";
+
+/** What the browser refused to store. It lasts as long as the tab does. */
+const unstored = new Map<string, string>();
 const changes = shared(0);
 
-// Another tab has typed.
-addEventListener("storage", () => changes.set(changes.get() + 1));
+export const noteChange = () => changes.set(changes.get() + 1);
+watchStored("", noteChange);
 
-const lastUser = () => String(currentUser.get()?.id ?? "");
-const keyOf = (name: string, owner = lastUser()) => `draft:${owner}:${name}`;
+export function keyOf(kind: Kind, name: string, owner = `${currentUser.get()?.id ?? ""}`): string {
+  return `${kind}:${owner}:${name}`;
+}
+
+export function keysFrom(start: string): string[] {
+  const inTab = [...unstored.keys()].filter((key) => key.startsWith(start));
+  return [...new Set([...storedKeys(start), ...inTab])];
+}
+
+export function read(key: string): string | null {
+  return unstored.get(key) ?? stored(key);
+}
+
+export function write(key: string, value: string | null): void {
+  if (store(key, value) || value === null) unstored.delete(key);
+  else unstored.set(key, value);
+  noteChange();
+}
 
 /** `scope` is a contest, or "" for practice; `part` is a language, or another thing to keep. */
 export function draftName(scope: string, slug: string, part: string): string {
   return [scope, slug, part].join(":");
 }
 
-function readDraft(name: string): string | null {
-  const anonymous = lastUser() ? stored(keyOf(name, "")) : null;
-  if (anonymous !== null && store(keyOf(name), anonymous)) store(keyOf(name, ""), null);
-  return unstored.has(keyOf(name)) ? (unstored.get(keyOf(name)) ?? null) : stored(keyOf(name));
-}
+export const readDraft = (name: string) => read(keyOf("draft", name));
+export const saveDraft = (name: string, value: string | null) => write(keyOf("draft", name), value);
 
-export function saveDraft(name: string, value: string | null): void {
-  if (store(keyOf(name), value)) unstored.delete(keyOf(name));
-  else unstored.set(keyOf(name), value);
-  changes.set(changes.get() + 1);
+export function useDraft(name: string): string | null {
+  changes.use();
+  currentUser.use();
+  return readDraft(name);
 }
 
 export function eraseDrafts(): void {
-  removeStored(keyOf(""));
+  for (const key of [keyOf("draft", ""), keyOf("version", "")].flatMap(keysFrom)) write(key, null);
 }
 
 export function draftsAreSafe(): boolean {
   return unstored.size === 0;
 }
 
-export function useDraft(name: string): [string | null, (value: string | null) => void] {
-  changes.use();
-  return [readDraft(name), (value) => saveDraft(name, value)];
-}
+// Another page of the app still has what was not stored, but a reload has not.
+addEventListener("beforeunload", (event) => draftsAreSafe() || event.preventDefault());

@@ -1,14 +1,15 @@
 /** Sending a submission, and following it. The last one is still there after a reload. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import { api } from "../api/client";
-import { currentUser, offerSignIn } from "../api/identity";
+import { ApiError, api } from "../api/client";
+import { currentUser } from "../api/identity";
 import type { Inputs, Mode } from "../api/results";
 import type { Submission } from "../api/types";
-import { text } from "../catalogue/workspace";
 import { useSubmission } from "../submissions/live";
 import { messageOf } from "../ui/actions";
-import { useDraft } from "./drafts";
+import { toast } from "../ui/notices";
+import { keyOf, useDraft, write } from "./drafts";
+import { signInToSend } from "./signIn";
 
 export interface SubmissionRequest {
   problem: string;
@@ -25,7 +26,16 @@ export interface JudgingOptions {
   onJudged?: (submission: Submission) => void;
 }
 
+/** What is on the screen. */
+interface Bench {
+  language: string;
+  /** The names of its drafts, and of the one that holds the last submission's number. */
+  drafts: Record<"source" | "input" | "submission", string>;
+  compose: (mode: Mode) => SubmissionRequest;
+}
+
 interface Attempt {
+  language?: string;
   sending?: boolean;
   duplicate?: boolean;
   failure?: string;
@@ -35,11 +45,10 @@ const sendForPractice: NonNullable<JudgingOptions["send"]> = (request) =>
   api.post("/submissions", request);
 
 export function useJudging(
-  draft: string,
-  compose: (mode: Mode) => SubmissionRequest,
+  { language, drafts, compose }: Bench,
   { send = sendForPractice, onJudged }: JudgingOptions,
 ) {
-  const [id, setId] = useDraft(draft);
+  const id = useDraft(drafts.submission);
   const [attempt, setAttempt] = useState<Attempt>({});
   const live = useSubmission(currentUser.use() ? id : null);
 
@@ -50,24 +59,42 @@ export function useJudging(
     unreported.current = live.data.status !== "done";
   });
 
+  // A contest's page is drawn anew after a sign-in, and then a failure has no console to go to.
+  const page = useRef({ isGone: false }).current;
+  useEffect(
+    () => () => {
+      page.isGone = true;
+    },
+    [page],
+  );
+
   async function start(mode: Mode) {
     if (attempt.sending) return;
     try {
       const request = compose(mode);
-      const words = { title: text.signInToSend, note: text.draftIsSafe };
-      if (!currentUser.get() && !(await offerSignIn(words))) return;
-      setAttempt({ sending: true });
+      if (!currentUser.get() && !(await signInToSend(drafts.source, drafts.input))) return;
+      const lastSubmission = keyOf("draft", drafts.submission);
+      setAttempt({ language, sending: true });
       const sent = await send(request);
       unreported.current = true;
-      setId(String(sent.id));
+      write(lastSubmission, String(sent.id));
       live.reload();
-      setAttempt({ duplicate: sent.duplicate });
+      setAttempt({ language, duplicate: sent.duplicate });
     } catch (thrown) {
-      setAttempt({ failure: messageOf(thrown) });
+      const signedOut = thrown instanceof ApiError && thrown.status === 401;
+      if (page.isGone && !signedOut) toast(messageOf(thrown), "bad");
+      setAttempt({ language, failure: messageOf(thrown) });
     }
   }
 
-  return { ...attempt, live, expected: id !== null, start };
+  // What was sent in one language says nothing about the draft in another.
+  const foreign = live.data !== undefined && live.data.language !== language;
+  return {
+    ...(attempt.language === language ? attempt : {}),
+    live: foreign ? { ...live, data: undefined } : live,
+    expected: id !== null && !foreign,
+    start,
+  };
 }
 
 export type Judging = ReturnType<typeof useJudging>;

@@ -1,10 +1,11 @@
 /** The device and language that a submission will name: only what the workers offer. */
 
+import { useState } from "preact/hooks";
 import type { Device, Problem } from "../api/types";
 import { useDevice } from "../app/device";
 import { useSite } from "../app/session";
 import { store, stored } from "../lib/storage";
-import { draftName, useDraft } from "./drafts";
+import { draftName, readDraft, saveDraft } from "./drafts";
 
 export interface Target {
   device: Device;
@@ -25,7 +26,9 @@ export interface Restrictions {
 export function useTarget(problem: Problem, restrictions: Restrictions): Target {
   const site = useSite();
   const [preferred] = useDevice();
-  const [chosen, choose] = useDraft(draftName(restrictions.scope ?? "", problem.slug, "language"));
+  const lastChoice = draftName(restrictions.scope ?? "", problem.slug, "language");
+  // Read once, so that a choice in another tab does not change the editor in this one.
+  const [chosen, choose] = useState(() => [readDraft(lastChoice), stored("language")]);
 
   const fixed = site.devices.find(({ model }) => model === restrictions.device);
   const device = fixed ?? preferred;
@@ -34,20 +37,21 @@ export function useTarget(problem: Problem, restrictions: Restrictions): Target 
     : site.devices.filter((other) => other.online || other === device);
 
   // With its workers away a device offers nothing, yet a submission can still wait for them.
-  const offered = device.languages.length > 0 ? device.languages : site.languages;
+  const offered: string[] = device.languages.length > 0 ? device.languages : site.languages;
   const languages = Object.keys(problem.starters).filter(
     (language) =>
       offered.includes(language) && (restrictions.languages?.includes(language) ?? true),
   );
   const language =
-    [chosen, stored("language"), "hip"].find((wanted) => wanted && languages.includes(wanted)) ??
+    [...chosen, "hip"].find((wanted) => wanted && languages.includes(wanted)) ??
     languages[0] ??
     restrictions.languages?.[0] ??
     "hip";
 
   function chooseLanguage(wanted: string) {
     store("language", wanted);
-    choose(wanted);
+    saveDraft(lastChoice, wanted);
+    choose([wanted]);
   }
   return {
     device,
