@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
@@ -60,6 +60,22 @@ describe("the life of a server", () => {
     await assert.rejects(stack.command("serve"), /newer schema.*999_future/);
     await stack.sql("DELETE FROM schema_migrations WHERE version = 999");
     await assert.rejects(stack.command("--listen", `127.0.0.1:${second.port}`), /in use/);
+  });
+
+  test("a migration numbered below or like one already applied is refused", async () => {
+    const folder = join(stack.folder, "share/wavejudge/migrations");
+    cpSync(join(ROOT, "migrations"), folder, { recursive: true });
+    const complaints = {
+      "005_late.sql": /^1 .*005_late.sql has not been applied, but \d+_\w+.sql has/,
+      "010_twin.sql": /^1 .*010_contests.sql and 010_twin.sql have the same number/,
+    };
+    for (const [name, complaint] of Object.entries(complaints)) {
+      writeFileSync(join(folder, name), "CREATE TABLE stray ()");
+      const args = ["migrate", "--database-url", stack.databaseUrl];
+      assert.match(failure(args, { WAVEJUDGE_PREFIX: stack.folder }), complaint);
+      rmSync(join(folder, name));
+    }
+    await assert.rejects(stack.sql("SELECT FROM stray"), /does not exist/);
   });
 
   test("a warning that PostgreSQL sends while connecting is an event in the log", async () => {
