@@ -41,15 +41,20 @@ char *arena_copy(struct arena *arena, const char *bytes, size_t length) {
     return memcpy(arena_allocate(arena, length + 1), bytes, length);
 }
 
-char *arena_printf(struct arena *arena, const char *format, ...) {
+char *arena_vprintf(struct arena *arena, const char *format, va_list arguments) {
     struct buffer text = {0};
-    va_list arguments;
-    va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
     char *copy = arena_copy(arena, buffer_text(&text), text.length);
     buffer_free(&text);
     return copy;
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 const char *arena_sha256(struct arena *arena, const char *text) {

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "messages/api.h"
 #include "server/store/audit.h"
 #include "server/store/contests/contests.h"
 #include "server/store/devices.h"
@@ -39,7 +40,7 @@ void audit(struct request *request, const char *action, const char *subject,
 json_t *require_problem(struct request *request, const char *slug) {
     json_t *problem = problems_find(request->db, request->caller.user_id, slug);
     if (!problem)
-        reply_error(request, 404, "not_found", "There is no problem \"%.80s\".", slug);
+        reply_error(request, 404, "not_found", MSG(no_such_problem, .slug = slug));
     return problem;
 }
 
@@ -49,9 +50,7 @@ json_t *require_practice_problem(struct request *request, const char *slug) {
         problem ? contests_holding_problem(request->db, request->caller.user_id, id_of(problem))
                 : NULL;
     if (contest)
-        reply_error(request, 403, "contest_only",
-                    "For now this problem is open to you only through the contest \"%s\".",
-                    contest);
+        reply_error(request, 403, "contest_only", MSG(problem_only_in_contest, .contest = contest));
     return contest ? NULL : problem;
 }
 
@@ -64,8 +63,7 @@ bool require_file_bytes(struct request *request, const char *name, const char *t
                         const char *encoded, const char **bytes, size_t *length) {
     *bytes = text;
     if (!*bytes == !encoded)
-        return refuse(request, 422, "invalid_request",
-                      "Exactly one of \"%s\" and \"%s_base64\" must be given.", name, name);
+        return refuse(request, 422, "invalid_request", MSG(file_given_one_way, .name = name));
     *length = strlen(encoded ? encoded : *bytes);
     if (!encoded)
         return true;
@@ -73,7 +71,7 @@ bool require_file_bytes(struct request *request, const char *name, const char *t
     *bytes = (const char *)decoded;
     return sodium_base642bin(decoded, *length, encoded, *length, " \r\n", length, NULL,
                              sodium_base64_VARIANT_ORIGINAL) == 0 ||
-           refuse(request, 422, "invalid_request", "\"%s_base64\" is not base64.", name);
+           refuse(request, 422, "invalid_request", MSG(file_not_base64, .name = name));
 }
 
 json_t *require_device_for(struct request *request, const char *wanted, const char *language) {
@@ -81,9 +79,8 @@ json_t *require_device_for(struct request *request, const char *wanted, const ch
     json_t *device = devices_find(request->db, is_any ? NULL : wanted, language);
     if (!device)
         reply_error(request, 422, "unknown_device",
-                    "No worker has offered the device \"%.80s\". GET " API_PREFIX
-                    "/site lists the devices.",
-                    is_any ? "auto" : wanted);
+                    MSG(device_never_offered, .device = is_any ? "auto" : wanted,
+                        .address = API_PREFIX "/site"));
     return device;
 }
 
@@ -93,13 +90,13 @@ json_t *require_device(struct request *request, const char *wanted) {
 
 json_t *require_user(struct request *request, const char *username) {
     json_t *user = users_by_name(request->db, username);
-    require_found(request, user, "user");
+    require_found(request, user, MSG(no_such_user));
     return user;
 }
 
 bool require_other_admin(struct request *request, int64_t user_id) {
     return users_has_other_admin(request->db, user_id) ||
-           refuse(request, 409, "last_admin", "This is the only admin. Make another one first.");
+           refuse(request, 409, "last_admin", MSG(only_admin));
 }
 
 bool offers_language(const json_t *row, const char *language) {

@@ -4,6 +4,7 @@
 
 #include "common/clock.h"
 #include "common/log.h"
+#include "messages/http.h"
 #include "server/api/access.h"
 #include "server/http/cache.h"
 #include "server/http/files.h"
@@ -28,7 +29,8 @@ static void route(struct request *request) {
     if (request_only_reads(request) && answer_from_cache(request))
         return;
     if (!target_read_path(&request->lasting, request->target, &path)) {
-        reply_error(request, 400, "invalid_target", "The path is not percent-encoded UTF-8.");
+        reply_error(request, 400, "invalid_target",
+                    MSG(path_badly_encoded, .limit = SEGMENT_LIMIT));
         return;
     }
     if (router_match(request, &path) || request->reply.status)
@@ -37,7 +39,7 @@ static void route(struct request *request) {
         request->route = &files_route;
     else
         reply_error(request, 404, "not_found",
-                    "There is no such route. " API_PREFIX "/openapi.json lists them all.");
+                    MSG(no_such_route, .address = API_PREFIX "/openapi.json"));
 }
 
 static void answer_failure(struct request *request) {
@@ -47,18 +49,17 @@ static void answer_failure(struct request *request) {
         json_pack("{s:s, s:o}", "request_id", request->id, "message", json_text(db_message(db))));
     switch (db_failure(db)) {
     case DB_DISK_FULL:
-        reply_error(request, 507, "disk_full",
-                    "The database's disk is full, so nothing was saved. Tell the site's operator.");
+        reply_error(request, 507, "disk_full", MSG(database_disk_full));
         break;
     case DB_BAD_VALUE:
-        reply_error(request, 422, "invalid_request", "A value cannot be stored: %s.",
-                    db_message(db));
+        reply_error(request, 422, "invalid_request",
+                    MSG(database_refuses_value, .words = db_message(db)));
         break;
     case DB_BROKEN:
-        reply_error(request, 500, "internal", "The server failed. Its log has the request's id.");
+        reply_error(request, 500, "internal", MSG(server_failed));
         break;
     default:
-        reply_error(request, 503, "unavailable", "The database is not available. Try again soon.");
+        reply_error(request, 503, "unavailable", MSG(database_unavailable));
         reply_header(request, "Retry-After", "2");
     }
 }
@@ -70,7 +71,7 @@ static void run_handler(struct request *request) {
         db_begin(request->db);
     router_handle(request);
     if (!request->reply.status && request->runs == 0)
-        reply_error(request, 500, "internal", "The route gave no answer.");
+        reply_error(request, 500, "internal", MSG(route_gave_no_answer));
     if (request->reply.status < 400)
         db_commit(request->db);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "messages/api.h"
 #include "server/api/credentials.h"
 #include "server/store/counters.h"
 #include "server/store/users.h"
@@ -10,20 +11,20 @@ static const struct rule {
     const char *name;
     const int64_t *setting;
     int64_t scale, window_seconds;
-    const char *complaint;
+    const char *complaint; /* a message's code */
 } rules[] = {
     [LIMIT_GUESSES_AT_PAIR] = {"pair", &settings.sign_in_failures, 1, 900,
-                               "Too many wrong passwords for this account"},
+                               MSG_CODE(limit_guesses_at_account)},
     [LIMIT_GUESSES_AT_ACCOUNT] = {"account", &settings.sign_in_failures, 10, 900,
-                                  "Too many wrong passwords for this account"},
+                                  MSG_CODE(limit_guesses_at_account)},
     [LIMIT_GUESSES_FROM_ADDRESS] = {"address", &settings.sign_in_failures_per_address, 1, 900,
-                                    "Too many wrong passwords from your address"},
+                                    MSG_CODE(limit_guesses_from_address)},
     [LIMIT_REGISTRATIONS] = {"registrations", &settings.registrations_per_hour, 1, 3600,
-                             "Too many accounts were made from your address"},
+                             MSG_CODE(limit_registrations)},
     [LIMIT_SUBMISSIONS] = {"submissions", &settings.submissions_per_hour, 1, 3600,
-                           "You have used up this hour's submissions"},
+                           MSG_CODE(limit_submissions)},
     [LIMIT_GPU_MILLISECONDS] = {"gpu", &settings.gpu_seconds_per_day, 1000, 86400,
-                                "You have used up this day's GPU time, but not the emulator"},
+                                MSG_CODE(limit_gpu_time)},
 };
 
 static const char *key_of(struct request *request, const struct rule *rule, const char *who) {
@@ -40,8 +41,9 @@ bool limit_require(struct request *request, enum limit limit, const char *who) {
     int64_t wait = most ? counters_wait_seconds(request->db, key_of(request, rule, who), most) : 0;
     if (wait == 0)
         return true;
-    reply_error(request, 429, "rate_limited", "%s. Try again in %" PRId64 " min.", rule->complaint,
-                (wait + 59) / 60);
+    reply_error(
+        request, 429, "rate_limited",
+        MSG(limit_try_again, .cause = message_of(rule->complaint), .minutes = (wait + 59) / 60));
     reply_header(request, "Retry-After", "%" PRId64, wait);
     return false;
 }
@@ -67,5 +69,5 @@ bool limit_require_password(struct request *request, const char *username, const
     for (enum limit limit = 0; limit < COUNT_OF(keys); limit++)
         limit_spend(request, limit, keys[limit], 1);
     db_commit(request->db); /* the refusal would roll the counts back */
-    return refuse(request, status, "wrong_credentials", "The username or password is wrong.");
+    return refuse(request, status, "wrong_credentials", MSG(wrong_credentials));
 }

@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "messages/http.h"
 #include "server/http/target.h"
 
 #define NETWORK_LIMIT 64
@@ -38,7 +39,7 @@ bool address_check_listen(const char *where, struct error *error) {
     const char *colon = strrchr(where, ':');
     int64_t port;
     return (colon && target_read_integer(colon + 1, &port) && port >= 0 && port <= UINT16_MAX) ||
-           fail(error, "--listen must be HOST:PORT, such as 127.0.0.1:8080, not \"%s\"", where);
+           fail(error, MSG(listen_setting_wrong, .given = where));
 }
 
 int address_listen(const char *where, int *port, struct error *error) {
@@ -49,12 +50,13 @@ int address_listen(const char *where, int *port, struct error *error) {
     struct addrinfo *place, hints = {.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
     int cause = getaddrinfo(*host ? host : NULL, colon + 1, &hints, &place);
     if (cause != 0) {
-        error_set(error, "cannot listen on %s: %s", where, gai_strerror(cause));
+        error_set(error, MSG(system_error, .action_phrase = MSG(cannot_listen, .address = where),
+                             .words = gai_strerror(cause)));
         return -1;
     }
     int listener = listen_on(place, port);
     if (listener < 0)
-        error_set_errno(error, "cannot listen on %s", where);
+        error_set_errno(error, MSG(cannot_listen, .address = where));
     freeaddrinfo(place);
     return listener;
 }
@@ -93,10 +95,8 @@ bool address_trust(const char *networks, struct error *error) {
         trusted_count += good;
     }
     arena_clear(&arena);
-    return good || fail(error,
-                        "--trusted-proxies must be up to %d addresses or networks, such as "
-                        "127.0.0.1,10.0.0.0/8, not \"%s\"",
-                        NETWORK_LIMIT, networks);
+    return good ||
+           fail(error, MSG(trusted_proxies_wrong, .limit = NETWORK_LIMIT, .given = networks));
 }
 
 struct in6_addr address_of_socket(const struct sockaddr *socket_address) {

@@ -5,14 +5,15 @@
 #include <sodium.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "common/clock.h"
+#include "common/text.h"
+#include "messages/http.h"
 #include "server/http/address.h"
 #include "server/http/exchange.h"
+#include "server/http/head.h"
 #include "server/http/links.h"
-#include "server/http/target.h"
 #include "server/settings.h"
 
 /* A client that is still sending may miss an early answer, so this much is read and dropped. */
@@ -110,8 +111,8 @@ static struct MHD_Response *plain_response(struct reply *reply) {
     reply->has_file = false; /* the response closes it */
     if (reply->content_type)
         MHD_add_response_header(response, "Content-Type", reply->content_type);
-    for (size_t i = 0; i < reply->header_count; i++)
-        MHD_add_response_header(response, reply->headers[i].name, reply->headers[i].value);
+    for (const struct field *header = reply->headers; header; header = header->next)
+        MHD_add_response_header(response, header->name, header->value);
     return response;
 }
 
@@ -125,8 +126,8 @@ static struct MHD_Response *stream_response(struct exchange *exchange) {
     return response;
 }
 
-static void refuse_for_now(struct request *request, int status, const char *detail) {
-    reply_error(request, status, status == 429 ? "rate_limited" : "unavailable", "%s", detail);
+static void refuse_for_now(struct request *request, int status, struct message detail) {
+    reply_error(request, status, status == 429 ? "rate_limited" : "unavailable", detail);
     reply_header(request, "Retry-After", "2");
 }
 
@@ -141,7 +142,7 @@ static void limit_answer(struct exchange *exchange) {
     size_t held = answer_bytes_held += length;
     exchange->answer_reserved = length;
     if (held > length && held > BODY_LIMIT_TOGETHER)
-        refuse_for_now(request, 429, "Too many downloads are in progress.");
+        refuse_for_now(request, 429, MSG(too_many_downloads));
 }
 
 static enum MHD_Result send_answer(struct exchange *exchange) {
@@ -169,27 +170,12 @@ static enum MHD_Result send_answer(struct exchange *exchange) {
 }
 
 static void refuse_body(struct exchange *exchange) {
-    reply_error(&exchange->request, 413, "too_large",
-                "The body is larger than this route's limit of %zu KiB.%s",
-                exchange->body_limit / KIB,
-                exchange->body_limit == BODY_LIMIT_SOURCE ? " A source may have 256 KiB." : "");
-}
-
-/* A repeated header is joined to the first, as HTTP defines it. */
-static enum MHD_Result copy_header(void *context, enum MHD_ValueKind kind, const char *name,
-                                   const char *value) {
-    (void)kind;
-    struct request *request = context;
-    struct arena *arena = &request->lasting;
-    const char *earlier = request_header(request, name);
-    value = value ? value : "";
-    if (earlier && strlen(earlier) > KIB)
-        return MHD_YES;
-    fields_add(arena, &request->headers, arena_copy(arena, name, strlen(name)),
-               earlier ? arena_printf(arena, "%s%c %s", earlier,
-                                      strcasecmp(name, "Cookie") == 0 ? ';' : ',', value)
-                       : arena_copy(arena, value, strlen(value)));
-    return MHD_YES;
+    int64_t kib = (int64_t)(exchange->body_limit / KIB);
+    reply_error(
+        &exchange->request, 413, "too_large",
+        exchange->body_limit == BODY_LIMIT_SOURCE
+            ? MSG(body_with_source_too_large, .kib = kib, .source_kib = SOURCE_LIMIT_BYTES / KIB)
+            : MSG(body_too_large, .kib = kib));
 }
 
 /* Answers, and returns false, for a request that must not be read any further. */
@@ -200,16 +186,15 @@ static bool read_head(struct exchange *exchange, const struct link *link) {
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_REQUEST_HEADER_SIZE)->header_size >
         HEADER_LIMIT;
     if (!is_large)
-        MHD_get_connection_values(connection, MHD_HEADER_KIND, copy_header, request);
+        head_copy(connection, request);
     address_identify(request, link->peer);
     const char *length = request_header(request, "Content-Length");
     if (link->is_surplus)
-        refuse_for_now(request, 429, "Too many connections are open.");
+        refuse_for_now(request, 429, MSG(too_many_connections));
     else if (is_large)
-        reply_error(request, 431, "too_large", "The headers are larger than %zu KiB.",
-                    HEADER_LIMIT / KIB);
+        reply_error(request, 431, "too_large", MSG(headers_too_large, .kib = HEADER_LIMIT / KIB));
     else if (length && (request_header(request, "Transfer-Encoding") || strchr(length, ',')))
-        reply_error(request, 400, "invalid_request", "The body's length is given twice.");
+        reply_error(request, 400, "invalid_request", MSG(body_length_twice));
     return !request->reply.status;
 }
 
@@ -243,7 +228,7 @@ static void take_body(struct exchange *exchange, const char *bytes, size_t lengt
     if (exchange->body_received > exchange->body_limit)
         refuse_body(exchange);
     else if (held > BODY_LIMIT_TOGETHER || request->raw_body.failed)
-        refuse_for_now(request, 429, "Too many uploads are in progress.");
+        refuse_for_now(request, 429, MSG(too_many_uploads));
 }
 
 static enum MHD_Result dispatch(struct exchange *exchange) {
@@ -254,9 +239,9 @@ static enum MHD_Result dispatch(struct exchange *exchange) {
     if (lane == LANE_NONE) {
         application->run(request);
     } else if (!lane_has_room(lane)) {
-        refuse_for_now(request, 429, "Too many requests are waiting.");
+        refuse_for_now(request, 429, MSG(too_many_requests_waiting));
     } else if (!exchange_detach(exchange)) {
-        refuse_for_now(request, 503, "This server is stopping.");
+        refuse_for_now(request, 503, MSG(server_is_stopping));
     } else {
         exchange->was_handed_over = true;
         link_allow(link_of(exchange->connection), 0);
@@ -287,7 +272,7 @@ bool daemon_start(const struct application *served, int listener, struct error *
     application = served;
     next_request_id = (uint64_t)randombytes_random() << 32;
     if (!lanes_start(served) || !parking_start())
-        return fail(error, "cannot start a thread");
+        return fail(error, MSG(cannot_start_lanes));
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, settings.connections + SURPLUS_CONNECTIONS, NULL},
@@ -301,7 +286,7 @@ bool daemon_start(const struct application *served, int listener, struct error *
                          on_request, NULL, MHD_OPTION_ARRAY, options, MHD_OPTION_URI_LOG_CALLBACK,
                          on_request_line, NULL, MHD_OPTION_NOTIFY_COMPLETED, on_completion, NULL,
                          MHD_OPTION_NOTIFY_CONNECTION, on_connection, NULL, MHD_OPTION_END);
-    return server || fail(error, "libmicrohttpd did not start");
+    return server || fail(error, MSG(cannot_start_http));
 }
 
 void daemon_stop(void) {

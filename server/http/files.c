@@ -5,6 +5,7 @@
 
 #include "common/file.h"
 #include "common/paths.h"
+#include "messages/http.h"
 #include "server/http/target.h"
 #include "server/settings.h"
 
@@ -87,7 +88,8 @@ static void serve(struct request *request) {
     bool is_asset = segments.count > 0 && strcmp(segments.text[0], "assets") == 0;
     bool names_file = !path || is_asset || (segments.count == 1 && type_of(path));
     if (!send_file(request, path, is_asset))
-        require_found(request, !names_file && send_file(request, "/index.html", false), "page");
+        require_found(request, !names_file && send_file(request, "/index.html", false),
+                      MSG(no_such_page));
 }
 
 const struct route files_route = {"GET", "/", ACCESS_OPEN, serve, .summary = "The browser app"};

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "messages/http.h"
 #include "server/http/schema.h"
 
 /* The layout of every member of the kind list. */
@@ -53,10 +54,10 @@ static bool check_member(const struct input_member *member, const json_t *schema
     if (member->kind == INPUT_SPREAD)
         return true;
     if (member->kind != INPUT_JSON && !holds(type_of_kind[member->kind], schema, named))
-        return fail(error, "the kind of the member %s cannot hold its type", member->name);
+        return fail(error, MSG(api_kind_wrong, .name = member->name));
     json_t *fallback = json_object_get(schema, "default");
     return !fallback || schema_validate(schema, named, fallback, NULL) ||
-           fail(error, "the default of the member %s is not of its type", member->name);
+           fail(error, MSG(api_default_wrong, .name = member->name));
 }
 
 static bool check_members(const struct input *input, const json_t *schema, const json_t *named,

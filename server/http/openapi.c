@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "messages/http.h"
 #include "server/http/router.h"
 #include "server/http/schema.h"
 
@@ -110,8 +111,8 @@ static bool add_operation(struct arena *arena, json_t *paths, const struct endpo
     char *parts = arena_printf(arena, "%s", route->returns);
     while (parts)
         if (!add_responses(arena, responses, strsep(&parts, ";"), error))
-            return fail(error, "the route %s %s is wrong: %s", route->method, route->path,
-                        error->message);
+            return fail(error, MSG(api_route_wrong, .method = route->method, .path = route->path,
+                                   .cause = error->reason));
     return true;
 }
 

@@ -7,6 +7,14 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "messages/http.h"
+
+void fields_add(struct arena *arena, struct field **fields, const char *name, const char *value) {
+    struct field *field = arena_allocate(arena, sizeof *field);
+    *field = (struct field){name, value, *fields};
+    *fields = field;
+}
+
 const char *request_header(const struct request *request, const char *name) {
     for (const struct field *header = request->headers; header; header = header->next)
         if (strcasecmp(header->name, name) == 0)
@@ -43,12 +51,10 @@ json_t *request_pack(struct request *request, const char *format, ...) {
 }
 
 void request_watch(struct request *request, const char *topic_format, ...) {
-    char topic[128];
     va_list arguments;
     va_start(arguments, topic_format);
-    vsnprintf(topic, sizeof topic, topic_format, arguments);
+    watch_add(&request->watch, arena_vprintf(&request->arena, topic_format, arguments));
     va_end(arguments);
-    watch_add(&request->watch, topic);
 }
 
 void pieces_free(struct piece *pieces) {
@@ -102,7 +108,7 @@ void reply_json(struct request *request, int status, const json_t *value) {
     if (value)
         set_reply(request, status, "application/json", blob_of_json(value));
     else
-        reply_error(request, 500, "internal", "The server could not build its answer.");
+        reply_error(request, 500, "internal", MSG(answer_not_built));
 }
 
 void reply_empty(struct request *request) {
@@ -134,18 +140,14 @@ bool(require_found)(struct request *request, bool found, struct message detail) 
 }
 
 void reply_header(struct request *request, const char *name, const char *format, ...) {
-    char value[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(value, sizeof value, format, arguments);
+    char *value = arena_vprintf(&request->arena, format, arguments);
     va_end(arguments);
     for (char *letter = value; *letter; letter++)
         if (iscntrl((unsigned char)*letter))
             *letter = ' ';
-    struct reply *reply = &request->reply;
-    if (reply->header_count < REPLY_HEADER_LIMIT)
-        reply->headers[reply->header_count++] =
-            (struct field){name, arena_copy(&request->arena, value, strlen(value)), NULL};
+    fields_add(&request->arena, &request->reply.headers, name, value);
 }
 
 void reply_attachment(struct request *request, const char *file_name) {

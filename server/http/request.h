@@ -16,7 +16,6 @@
 #include "server/topics.h"
 
 #define ADDRESS_SIZE 48
-#define REPLY_HEADER_LIMIT 6
 #define STREAM_EVENT_LIMIT 8
 
 struct field {
@@ -43,8 +42,7 @@ struct reply {
     struct blob *body;
     bool has_file; /* in place of `body` */
     int file;
-    struct field headers[REPLY_HEADER_LIMIT];
-    size_t header_count;
+    struct field *headers;
     int64_t cache_ms, wait_ms, again_ms;
     bool streams, ends_stream, is_quiet; /* a quiet one is logged at the debug level */
     struct piece *events;                /* newest first */
@@ -60,7 +58,7 @@ struct request {
     /* As it arrived. This part lives in `lasting`. */
     struct arena lasting;
     const char *method, *target; /* the target is the path and query, still encoded */
-    struct field *headers;
+    struct field *headers, *query_fields;
     struct buffer raw_body;
     char id[20], address[ADDRESS_SIZE];
     bool is_secure; /* it reached a trusted proxy over TLS */
@@ -175,6 +173,7 @@ void stream_again_in(struct request *request, int64_t milliseconds);
 void stream_end(struct request *request);
 
 /* For the layers below a handler. */
+void fields_add(struct arena *arena, struct field **fields, const char *name, const char *value);
 void reply_clear(struct reply *reply);
 void request_free(struct request *request);
 void pieces_free(struct piece *pieces);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "messages/http.h"
 #include "server/http/schema.h"
 #include "server/settings.h"
 
@@ -40,7 +41,7 @@ static bool check_pattern(const struct segments *pattern, struct error *error) {
     for (size_t i = 0; i < pattern->count; i++) {
         const char *name = router_parameter_name(&storage, pattern->text[i]);
         if (name && !find_parameter(name))
-            return fail(error, "struct path_parameters has no member %s", name);
+            return fail(error, MSG(api_parameter_unknown, .name = name));
     }
     return true;
 }
@@ -49,9 +50,9 @@ static bool load_types(const struct named_type *type, struct error *error) {
     for (; type && type->name; type++) {
         json_t *schema = NULL;
         if (json_object_get(named_types, type->name))
-            return fail(error, "the type %s is defined twice", type->name);
+            return fail(error, MSG(api_type_twice, .name = type->name));
         if (!compile(type->notation, &schema, error))
-            return fail(error, "the type %s is wrong: %s", type->name, error->message);
+            return fail(error, MSG(api_type_wrong, .name = type->name, .cause = error->reason));
         json_object_set(named_types, type->name, schema);
     }
     return true;
@@ -68,7 +69,8 @@ static struct endpoint *load_route(const struct route *route, struct error *erro
         compile(route->query, &endpoint->query, error) &&
         compile(route->body, &endpoint->body, error))
         return endpoint;
-    error_set(error, "the route %s %s is wrong: %s", route->method, route->path, error->message);
+    error_set(error, MSG(api_route_wrong, .method = route->method, .path = route->path,
+                         .cause = error->reason));
     return NULL;
 }
 
@@ -135,7 +137,8 @@ bool router_match(struct request *request, const struct segments *path) {
         return true;
     }
     if (allowed) {
-        reply_error(request, 405, "method_not_allowed", "This path takes only %s.", allowed);
+        reply_error(request, 405, "method_not_allowed",
+                    MSG(method_not_allowed, .methods = allowed));
         reply_header(request, "Allow", "%s", allowed);
     }
     return false;
@@ -160,17 +163,27 @@ static bool require_type(struct request *request, const json_t *schema, json_t *
            refuse(request, 422, "invalid_request", "%s", error.message);
 }
 
+/* An empty value counts as none, since a form sends its blank fields so. */
+static bool read_query_field(struct request *request, const json_t *member,
+                             const struct field *field) {
+    if (!member || !*field->value)
+        return true;
+    json_t *value = arena_keep(&request->arena, typed_value(member, field->value));
+    const json_t *earlier = json_object_get(request->parameters, field->name);
+    if (earlier && !json_equal(earlier, value))
+        return refuse(request, 422, "invalid_request",
+                      MSG(query_parameter_twice, .name = field->name));
+    json_object_set(request->parameters, field->name, value);
+    return true;
+}
+
 static bool read_query(struct request *request, const json_t *schema) {
-    struct field *fields;
-    if (!target_read_query(&request->arena, request->target, &fields))
-        return refuse(request, 400, "invalid_target", "The query is not percent-encoded UTF-8.");
+    if (!target_has_sound_query(request))
+        return refuse(request, 400, "invalid_target", MSG(query_badly_encoded));
     const json_t *members = json_object_get(schema_resolve(schema, named_types), "properties");
-    for (const struct field *field = fields; field; field = field->next) {
-        const json_t *member = json_object_get(members, field->name);
-        if (member && *field->value)
-            json_object_set_new(request->parameters, field->name,
-                                typed_value(member, field->value));
-    }
+    for (const struct field *field = request->query_fields; field; field = field->next)
+        if (!read_query_field(request, json_object_get(members, field->name), field))
+            return false;
     return require_type(request, schema, request->parameters);
 }
 
@@ -179,7 +192,7 @@ static bool read_path(struct request *request) {
         int64_t number = 0;
         bool is_integer = router_parameter_is_integer(field->name);
         if (is_integer && !target_read_integer(field->value, &number))
-            return refuse(request, 404, "not_found", "\"%.40s\" is not an id.", field->value);
+            return refuse(request, 404, "not_found", MSG(path_not_an_id, .text = field->value));
         void *member = (char *)&request->path + find_parameter(field->name)->offset;
         if (is_integer)
             *(int64_t *)member = number;
@@ -204,7 +217,7 @@ static bool require_few_values(struct request *request) {
             count += !quoted && (*at == ',' || *at == '[' || *at == '{');
     }
     return count <= limit ||
-           refuse(request, 413, "too_large", "The body has more than %zu JSON values.", limit);
+           refuse(request, 413, "too_large", MSG(body_too_many_values, .limit = (int64_t)limit));
 }
 
 static bool read_body(struct request *request, const json_t *schema) {
@@ -215,7 +228,9 @@ static bool read_body(struct request *request, const json_t *schema) {
     request->body = arena_keep(
         &request->arena, raw->length ? json_parse(raw->data, raw->length, &error) : json_object());
     if (!request->body)
-        return refuse(request, 400, "invalid_json", "The body cannot be read: %s.", error.message);
+        return refuse(request, 400, "invalid_json", MSG(body_unreadable, .cause = error.reason));
+    if (!json_is_object(request->body))
+        return refuse(request, 422, "invalid_request", MSG(body_not_an_object));
     return require_type(request, schema, request->body);
 }
 

@@ -17,12 +17,10 @@ struct segments {
 /* Empty segments are left out. */
 bool target_read_path(struct arena *arena, const char *target, struct segments *out);
 
-/* The fields come last first. */
-bool target_read_query(struct arena *arena, const char *target, struct field **out);
+/* Whether the query's fields, which libmicrohttpd has parsed, are whole and are UTF-8. */
+bool target_has_sound_query(const struct request *request);
 
 /* A whole number of at most 18 digits, with an optional minus. */
 bool target_read_integer(const char *text, int64_t *out);
-
-void fields_add(struct arena *arena, struct field **fields, const char *name, const char *value);
 
 #endif

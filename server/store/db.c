@@ -37,7 +37,9 @@ static const char session_setup[] =
     "SET jit = off; SET random_page_cost = 1.1";
 
 static void set_message(struct error *error, const char *message) {
-    error_set(error, "%.*s", (int)strcspn(message, "\n"), message);
+    char line[MESSAGE_ARGUMENT_BYTES];
+    snprintf(line, sizeof line, "%.*s", (int)strcspn(message, "\n"), message);
+    error_set(error, MSG(verbatim, .text = line));
 }
 
 static void log_notice(void *unused, const char *message) {
@@ -224,10 +226,9 @@ void db_begin_snapshot(struct db *db) {
 }
 
 void db_publish(struct db *db, const char *topic_format, ...) {
-    char topic[128];
     va_list arguments;
     va_start(arguments, topic_format);
-    vsnprintf(topic, sizeof topic, topic_format, arguments);
+    const char *topic = arena_vprintf(db->arena, topic_format, arguments);
     va_end(arguments);
     json_object_set_nocheck(db->published, topic, json_true());
 }

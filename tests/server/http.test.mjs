@@ -21,6 +21,10 @@ async function dial(server, text = "") {
   return socket;
 }
 
+function getWith(path, headers) {
+  return `GET /api/v1${path} HTTP/1.1\r\nHost: x\r\nConnection: close\r\n${headers}\r\n\r\n`;
+}
+
 function makeWebFolder(prefix) {
   const share = join(prefix, "share/wavejudge");
   mkdirSync(join(share, "web/assets"), { recursive: true });
@@ -75,6 +79,41 @@ describe("HTTP", () => {
       await anonymous.refused("400 invalid_target", "GET", path);
     await anonymous.refused("404", "GET", "/problems/vector-add%2fleaderboard");
     await anonymous.refused("404", "GET", "/submissions/99999999999999999999");
+  });
+
+  test("a query is read whole, or refused", async () => {
+    const detailOf = async (query) =>
+      (await anonymous.refused("422 unknown_device", "GET", `/ranking?${query}`)).detail;
+    assert.match(await detailOf("x&&=&device=a+b%2B%26c=%E5%8D%A1&limit="), /"a b\+&c=卡"/);
+    for (const value of ["emu%00x", "emu%", "emu%4", "emu%zz", "%ff", "emu&limit%00=1"])
+      await anonymous.refused("400 invalid_target", "GET", `/ranking?device=${value}`);
+    await anonymous.get("/ranking?limit=5&limit=5");
+    const twice = await anonymous.refused("422", "GET", "/ranking?limit=5&limit=6");
+    assert.deepEqual(
+      [twice.detail_code, twice.detail_arguments],
+      ["query_parameter_twice", { name: "limit" }],
+    );
+  });
+
+  test("the session's cookie is found behind other programs' odd ones", async () => {
+    const { token, username } = await stack.user();
+    const session = `Cookie: wavejudge_session=${token}`;
+    const others = [
+      'state={"a":0,"b":1}',
+      "name=Ada L",
+      'size=5"',
+      "bare",
+      `x=${"y".repeat(2000)}`,
+    ];
+    for (const other of others) {
+      for (const cookies of [
+        session.replace(" ", ` ${other}; `),
+        `Cookie: ${other}\r\n${session}`,
+      ]) {
+        const { answer } = await dial(server, getWith("/session", cookies));
+        assert.ok((await answer).includes(`"${username}"`), other);
+      }
+    }
   });
 
   test("unknown routes and methods get problem documents with the id that is logged", async () => {
@@ -176,6 +215,16 @@ describe("HTTP", () => {
     assert.equal(await logged(strict, "192.0.2.9, 192.0.2.1, 10.1.1.1"), "192.0.2.1");
     assert.equal(await logged(strict, "2001:db8::1:2"), "2001:db8::");
     assert.equal(await logged(strict, "nonsense"), "127.0.0.1");
+  });
+
+  test("the proxy's own X-Forwarded-For counts, however much the client sent before it", async () => {
+    const chosen = "X-Forwarded-For: 192.0.2.66\r\n";
+    for (const sent of [chosen.repeat(150), chosen.replace(" ", ` ${"x".repeat(8000)}, `)]) {
+      const { answer } = await dial(strict, getWith("/site", `${sent}x-forwarded-for: 192.0.2.7`));
+      const [, id] = /X-Request-Id: (\w+)/.exec(await answer);
+      const entry = await eventually(() => strict.log.find(({ request_id }) => request_id === id));
+      assert.equal(entry.address, "192.0.2.7");
+    }
   });
 
   test("registrations are limited for each address", async () => {
