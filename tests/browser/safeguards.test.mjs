@@ -71,6 +71,21 @@ test("a form that is saved, or is as it was, and a secret that is copied, hold n
   await heading(page, "Ladders");
 });
 
+test("the name is not saved over one that the form never showed", async (t) => {
+  const user = await stack.user();
+  const page = await site.open(t, "/settings", { as: user });
+  await field(page, "Display name").fill("From this browser");
+  await user.patch("/me", { display_name: "From another" });
+  await button(page, "Save").click();
+  await see(dialog(page), "It is now “From another”.");
+  await button(page, "Cancel").click();
+  assert.equal(await nameOf(user), "From another");
+  await button(page, "Save").click();
+  await button(page, "Replace it").click();
+  await see(page, "Saved.");
+  assert.equal(await nameOf(user), "From this browser");
+});
+
 test("an action after the sign-in has ended offers it, and then goes through", async (t) => {
   const user = await stack.user();
   const page = await site.open(t, "/settings", { as: user });

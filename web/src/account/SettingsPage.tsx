@@ -7,6 +7,7 @@ import { forgetUser, useUser } from "../app/session";
 import { text } from "../catalogue/account";
 import { common } from "../catalogue/common";
 import { DialogButton, Form } from "../ui/actions";
+import { ask } from "../ui/ask";
 import { Icon } from "../ui/Icon";
 import { Notice, toast } from "../ui/notices";
 import { Page, Section } from "../ui/Page";
@@ -15,16 +16,25 @@ import { eraseDrafts } from "../workspace/drafts";
 import { DisplayNameField, NewPasswordField, PasswordField } from "./fields";
 import { Tokens } from "./Tokens";
 
+/** The field follows the account until it is edited. `from` is the name that it showed then. */
 function Naming({ user }: { user: User }) {
-  const [name, setName] = useState(user.display_name);
+  const [edit, setEdit] = useState<{ from: string; to: string }>();
+  const { from, to } = edit ?? { from: user.display_name, to: user.display_name };
   async function save() {
-    currentUser.set(await api.patch<User>("/me", { display_name: name.trim() }));
-    toast(common.saved);
+    const name = to.trim();
+    const { display_name: present } = await api.get<User>("/me").catch(() => user);
+    const unseen = present !== from && present !== name;
+    const body = text.nameChangedHelp({ present, name });
+    if (unseen && !(await ask({ title: text.nameChanged, body, confirm: text.replaceName })))
+      return false;
+    currentUser.set(await api.patch<User>("/me", { display_name: name }));
+    setEdit(undefined);
+    return toast(common.saved);
   }
   return (
     <Section title={common.name}>
       <Form submit={common.save} onSubmit={save}>
-        <DisplayNameField value={name} onChange={setName} />
+        <DisplayNameField value={to} onChange={(typed) => setEdit({ from, to: typed })} />
       </Form>
     </Section>
   );

@@ -8,6 +8,12 @@ export const text = catalogue({
   ],
   displayName: ["Display name", "显示名称"],
   displayNameHelp: ["Optional, in any language.", "选填，可使用中文。"],
+  nameChanged: ["Your name was changed elsewhere", "显示名称已在别处修改"],
+  nameChangedHelp: [
+    "It is now “{present}”. Replace that with “{name}”?",
+    "当前名称为“{present}”，要替换为“{name}”吗？",
+  ],
+  replaceName: ["Replace it", "替换"],
   password: ["Password", "密码"],
   passwordHelp: ["At least 8 characters.", "至少 8 个字符。"],
   newHere: ["New here?", "还没有账号？"],
