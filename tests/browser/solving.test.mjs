@@ -125,8 +125,12 @@ test("a submission's page shows its roofline, tries, lines and disassembly", asy
   await assertAccessible(page);
 
   await link(page, "Compare").click();
-  await see(row(page, /^Time/), /× as fast/);
   await page.setViewportSize(PHONE);
+  await see(page, new RegExp(`#${ids[1]} is [\\d.]+× as fast as #${ids[0]}`));
+  const change = await row(page, /^Time/)
+    .getByText(/× as fast/)
+    .boundingBox();
+  assert.ok(change.x + change.width <= PHONE.width, "the change is off the screen");
   await assertFitsWidth(page);
   await page.goBack();
   await roofline.waitFor();

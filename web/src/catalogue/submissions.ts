@@ -102,7 +102,14 @@ export const text = catalogue({
   ],
   figure: ["Figure", "指标"],
   figures: ["Figures", "指标对比"],
-  change: ["Change", "变化"],
+  conclusion: [
+    "#{right} is {ratio}× as fast as #{left}.",
+    "#{right} 的速度是 #{left} 的 {ratio} 倍。",
+  ],
+  modelledConclusion: [
+    "By the model, #{right} is {ratio}× as fast as #{left}.",
+    "按模型估算，#{right} 的速度是 #{left} 的 {ratio} 倍。",
+  ],
   faster: ["{ratio}× as fast", "速度为原来的 {ratio} 倍"],
   notComparable: [
     "These ran on different problems, versions or devices, so their figures are shown without a change.",

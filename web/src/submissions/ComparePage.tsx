@@ -49,6 +49,13 @@ function SpeedUp({ left, right }: Pair) {
   );
 }
 
+function Conclusion({ left, right }: Pair) {
+  if (!left.time_ns || !right.time_ns) return null;
+  const ratio = formatNumber(left.time_ns / right.time_ns, 2);
+  const words = left.timing === "modelled" ? text.modelledConclusion : text.conclusion;
+  return <Notice tone="accent">{words({ left: left.id, right: right.id, ratio })}</Notice>;
+}
+
 function rowsOf(pair: Pair): Row[] {
   const known = FIGURES.filter(({ of }) => typeof (of(pair.left) ?? of(pair.right)) === "number");
   // A rejected submission stops at a small case, so its counts say nothing about the other's.
@@ -83,7 +90,11 @@ function Comparison({ left, right }: Pair) {
   );
   return (
     <>
-      {!alike && <Notice tone="warn">{text.notComparable}</Notice>}
+      {alike ? (
+        <Conclusion left={left} right={right} />
+      ) : (
+        <Notice tone="warn">{text.notComparable}</Notice>
+      )}
       <Table
         label={text.figures}
         rows={rowsOf({ left, right })}
@@ -91,8 +102,15 @@ function Comparison({ left, right }: Pair) {
         columns={[
           { title: text.figure, look: "muted", cell: (row) => row.title },
           { title: `${text.left} · #${left.id}`, cell: (row) => row.cell(left) },
-          { title: `${text.right} · #${right.id}`, cell: (row) => row.cell(right) },
-          alike && { title: text.change, look: "end optional", cell: (row) => row.change },
+          {
+            title: `${text.right} · #${right.id}`,
+            cell: (row) => (
+              <div class="row changed-figure">
+                <span>{row.cell(right)}</span>
+                {alike && row.change}
+              </div>
+            ),
+          },
         ]}
       />
       <Section title={text.changes} plain>
