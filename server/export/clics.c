@@ -19,17 +19,8 @@ static const struct {
     [VERDICT_JUDGE_ERROR] = {"JE", "Judge error"},
 };
 
-static const struct {
-    const char *name, *extension;
-} languages[LANGUAGE_COUNT] = {
-    [LANGUAGE_HIP] = {"HIP", "hip"},
-    [LANGUAGE_CUDA] = {"CUDA", "cu"},
-    [LANGUAGE_TRITON] = {"Triton", "py"},
-};
-
-const char *clics_file_extension(enum language language) {
-    return languages[language].extension;
-}
+static const char *const language_titles[LANGUAGE_COUNT] = {
+    [LANGUAGE_HIP] = "HIP", [LANGUAGE_CUDA] = "CUDA", [LANGUAGE_TRITON] = "Triton"};
 
 static json_t *identifier(int64_t id) {
     return json_sprintf("%" PRId64, id);
@@ -140,8 +131,8 @@ static void emit_vocabulary(struct buffer *out) {
     for (enum language language = 0; language < LANGUAGE_COUNT; language++)
         emit(out, "languages",
              json_pack("{s:s, s:s, s:b, s:[s]}", "id", language_name(language), "name",
-                       languages[language].name, "entry_point_required", false, "extensions",
-                       languages[language].extension),
+                       language_titles[language], "entry_point_required", false, "extensions",
+                       language_ending(language)),
              false);
 }
 

@@ -22,6 +22,4 @@ json_t *clics_scoreboard(const struct clics_contest *contest);
 void clics_event_feed(const struct clics_contest *contest, const json_t *messages,
                       struct buffer *out);
 
-const char *clics_file_extension(enum language language);
-
 #endif

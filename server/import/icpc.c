@@ -42,14 +42,12 @@ static void add_account(struct roster *roster, size_t row, const char *type,
                         struct roster_account *account) {
     account->organiser = is_word(type, "judge") || is_word(type, "admin");
     if (is_word(type, "team") && !account->team_id)
-        roster_error(roster, row, "The account is a team's, but nothing says which team's.");
+        roster_error(roster, row, MSG(roster_account_lacks_team));
     else if (is_word(type, "team") || account->organiser || is_word(type, "analyst") ||
              is_word(type, "staff"))
         roster_add_account(roster, row, account);
     else
-        roster_error(roster, row,
-                     "The account type is \"%.40s\", not team, judge, admin, analyst or staff.",
-                     type ? type : "");
+        roster_error(roster, row, MSG(roster_account_type, .type = type ? type : ""));
 }
 
 static void read_team_row(struct roster *roster, const json_t *row) {
@@ -169,8 +167,7 @@ static void read_item(struct roster *roster, size_t row, const json_t *item,
 static void read_items(struct roster *roster, const json_t *items, const json_t *organisations) {
     if (json_array_size(items) > ROSTER_ROW_LIMIT ||
         json_array_size(organisations) > ROSTER_ROW_LIMIT) {
-        roster_error(roster, 0, "A list has over %d entries. Import it in parts.",
-                     ROSTER_ROW_LIMIT);
+        roster_error(roster, 0, MSG(roster_list_too_long, .limit = ROSTER_ROW_LIMIT));
         return;
     }
     for (size_t i = 0; i < json_array_size(items); i++) {
@@ -178,7 +175,7 @@ static void read_items(struct roster *roster, const json_t *items, const json_t 
         if (json_is_object(json_array_get(items, i)))
             read_item(roster, i + 1, item, organisations);
         else
-            roster_error(roster, i + 1, "The entry is not a JSON object.");
+            roster_error(roster, i + 1, MSG(roster_entry_not_object));
         json_decref(item);
     }
 }
@@ -188,7 +185,7 @@ void icpc_read_json(const char *text, struct roster *roster) {
     struct error error;
     json_t *document = json_parse(text, strlen(text), &error);
     if (!document) {
-        roster_error(roster, 0, "The file cannot be read: %s.", error.message);
+        roster_error(roster, 0, MSG(roster_unreadable, .cause = error.reason));
     } else if (json_is_array(document)) {
         read_items(roster, document, NULL);
     } else {

@@ -11,21 +11,15 @@ size_t roster_row(const json_t *item) {
     return (size_t)json_get_integer(item, "row", 0);
 }
 
-void roster_error(struct roster *roster, size_t row, const char *format, ...) {
+void roster_error(struct roster *roster, size_t row, struct message message) {
     if (json_array_size(roster->errors) >= ROSTER_ERROR_LIMIT)
         return;
-    struct buffer message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&message, format, arguments);
-    va_end(arguments);
     size_t place = json_array_size(roster->errors);
     while (place && roster_row(json_array_get(roster->errors, place - 1)) > row)
         place--;
-    json_array_insert_new(roster->errors, place,
-                          json_pack("{s:I, s:o}", "row", (json_int_t)row, "message",
-                                    json_text(buffer_text(&message))));
-    buffer_free(&message);
+    json_array_insert_new(
+        roster->errors, place,
+        json_set_message(json_pack("{s:I}", "row", (json_int_t)row), "message", message));
 }
 
 /* A name may well look like a number or a date. An identifier that does was changed on its way. */
@@ -34,41 +28,34 @@ enum text_kind {
     TEXT_IDENTIFIER
 };
 
-static bool check_meaning(struct roster *roster, size_t row, const char *what, const char *text,
+static bool check_meaning(struct roster *roster, size_t row, struct message what, const char *text,
                           enum text_kind kind) {
     enum cell_kind look = cell_kind_of(text);
     bool is_identifier = kind == TEXT_IDENTIFIER;
     if (look == CELL_ERROR)
-        roster_error(roster, row,
-                     "The %s is \"%s\", a spreadsheet's error. Format the column as text, and type "
-                     "it again.",
-                     what, text);
+        roster_error(roster, row, MSG(roster_cell_error, .what_phrase = what, .text = text));
     else if (look == CELL_ROUNDED || (is_identifier && (look == CELL_NUMBER || look == CELL_DATE)))
-        roster_error(roster, row,
-                     "The %s is \"%s\": a spreadsheet has taken it for a number or a date, and may "
-                     "have changed it. Format the column as text, and type it again.",
-                     what, text);
+        roster_error(roster, row, MSG(roster_cell_changed, .what_phrase = what, .text = text));
     else if (look == CELL_DITTO || (is_identifier && look == CELL_PLACEHOLDER))
-        roster_error(roster, row,
-                     "The %s is \"%s\". Write it out, or leave the cell blank if there is none.",
-                     what, text);
+        roster_error(roster, row, MSG(roster_cell_stands_for, .what_phrase = what, .text = text));
     else
         return true;
     return false;
 }
 
-static bool check_text(struct roster *roster, size_t row, const char *what, const char *text,
+static bool check_text(struct roster *roster, size_t row, struct message what, const char *text,
                        enum text_kind kind) {
     size_t characters = 0;
     for (const char *at = text; at && *at; at++) {
         characters += (*at & 0xc0) != 0x80;
         if ((unsigned char)*at < ' ' || *at == '\x7f') {
-            roster_error(roster, row, "The %s holds a line break or a control character.", what);
+            roster_error(roster, row, MSG(roster_cell_control, .what_phrase = what));
             return false;
         }
     }
     if (characters > ROSTER_TEXT_LIMIT)
-        roster_error(roster, row, "The %s is longer than %d characters.", what, ROSTER_TEXT_LIMIT);
+        roster_error(roster, row,
+                     MSG(roster_cell_too_long, .what_phrase = what, .limit = ROSTER_TEXT_LIMIT));
     return characters <= ROSTER_TEXT_LIMIT && check_meaning(roster, row, what, text, kind);
 }
 
@@ -94,27 +81,27 @@ static bool values_agree(const json_t *old, const json_t *new) {
 
 /* Fills the gaps of a team's first row from a later one. */
 static void merge_team(struct roster *roster, json_t *first, const json_t *later) {
-    static const char *const keys[][2] = {
-        {"external_id", "ID"}, {"affiliation", "affiliation"}, {"ranked", "ranked"}};
+    static const char *const keys[][2] = {{"external_id", MSG_CODE(roster_team_id)},
+                                          {"affiliation", MSG_CODE(roster_affiliation)},
+                                          {"ranked", MSG_CODE(roster_ranked)}};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         json_t *old = json_object_get(first, keys[i][0]), *new = json_object_get(later, keys[i][0]);
         if (json_is_null(old))
             json_object_set(first, keys[i][0], new);
         else if (!json_is_null(new) && !values_agree(old, new))
             roster_error(roster, roster_row(later),
-                         "Team \"%s\" has another %s value in row %zu. If these are two teams, "
-                         "give them different names.",
-                         json_get_text(first, "name", ""), keys[i][1], roster_row(first));
+                         MSG(roster_team_disagrees, .team = json_get_text(first, "name", ""),
+                             .what_phrase = message_of(keys[i][1]), .row = roster_row(first)));
     }
 }
 
 void roster_add_team(struct roster *roster, size_t row, const struct roster_team *team,
                      bool may_repeat) {
     if (!team->name)
-        roster_error(roster, row, "The team has no name.");
-    if (!team->name || !check_text(roster, row, "team name", team->name, TEXT_NAME) ||
-        !check_text(roster, row, "team ID", team->external_id, TEXT_IDENTIFIER) ||
-        !check_text(roster, row, "affiliation", team->affiliation, TEXT_NAME))
+        roster_error(roster, row, MSG(roster_team_unnamed));
+    if (!team->name || !check_text(roster, row, MSG(roster_team_name), team->name, TEXT_NAME) ||
+        !check_text(roster, row, MSG(roster_team_id), team->external_id, TEXT_IDENTIFIER) ||
+        !check_text(roster, row, MSG(roster_affiliation), team->affiliation, TEXT_NAME))
         return;
     json_t *added = json_pack("{s:I, s:o, s:o, s:o, s:O?}", "row", (json_int_t)row, "name",
                               name_tidy(team->name), "external_id", name_tidy(team->external_id),
@@ -122,16 +109,17 @@ void roster_add_team(struct roster *roster, size_t row, const struct roster_team
     json_t *namesake = find(roster->teams_by_name, team->name);
     json_t *holder = find(roster->teams_by_id, team->external_id);
     if (holder && holder != namesake) {
-        roster_error(roster, row, "The ID \"%s\" is also that of team \"%s\" in row %zu.",
-                     team->external_id, json_get_text(holder, "name", ""), roster_row(holder));
+        roster_error(roster, row,
+                     MSG(roster_id_repeated, .id = team->external_id,
+                         .team = json_get_text(holder, "name", ""), .row = roster_row(holder)));
     } else if (namesake && !names_agree(team->name, json_get_text(namesake, "name", ""))) {
         roster_error(roster, row,
-                     "Team \"%s\" looks like \"%s\" in row %zu. Spell them alike, or give them "
-                     "different names.",
-                     team->name, json_get_text(namesake, "name", ""), roster_row(namesake));
+                     MSG(roster_team_look_alike, .team = team->name,
+                         .other = json_get_text(namesake, "name", ""),
+                         .row = roster_row(namesake)));
     } else if (namesake && !may_repeat) {
-        roster_error(roster, row, "Team \"%s\" is also in row %zu.", team->name,
-                     roster_row(namesake));
+        roster_error(roster, row,
+                     MSG(roster_team_repeated, .team = team->name, .row = roster_row(namesake)));
     } else if (namesake) {
         merge_team(roster, namesake, added);
         enter(roster->teams_by_id, team->external_id, namesake);
@@ -145,21 +133,22 @@ void roster_add_team(struct roster *roster, size_t row, const struct roster_team
 
 void roster_add_account(struct roster *roster, size_t row, const struct roster_account *account) {
     if (!account->username)
-        roster_error(roster, row, "The account has no username.");
+        roster_error(roster, row, MSG(roster_account_unnamed));
     if (!account->username ||
-        !check_text(roster, row, "username", account->username, TEXT_IDENTIFIER) ||
-        !check_text(roster, row, "person's name", account->display_name, TEXT_NAME) ||
-        !check_text(roster, row, "password", account->password, TEXT_IDENTIFIER) ||
-        !check_text(roster, row, "team ID", account->team_id, TEXT_IDENTIFIER))
+        !check_text(roster, row, MSG(roster_username), account->username, TEXT_IDENTIFIER) ||
+        !check_text(roster, row, MSG(roster_person_name), account->display_name, TEXT_NAME) ||
+        !check_text(roster, row, MSG(roster_password), account->password, TEXT_IDENTIFIER) ||
+        !check_text(roster, row, MSG(roster_team_id), account->team_id, TEXT_IDENTIFIER))
         return;
     const json_t *namesake = find(roster->accounts_by_name, account->username);
     if (namesake) {
-        roster_error(roster, row, "\"%s\" is also in row %zu. A person can be in one team only.",
-                     account->username, roster_row(namesake));
+        roster_error(roster, row,
+                     MSG(roster_account_repeated, .username = account->username,
+                         .row = roster_row(namesake)));
         return;
     }
     if (json_array_size(roster->accounts) == ROSTER_ROW_LIMIT) {
-        roster_error(roster, row, "One import takes at most %d accounts.", ROSTER_ROW_LIMIT);
+        roster_error(roster, row, MSG(roster_too_many_accounts, .limit = ROSTER_ROW_LIMIT));
         return;
     }
     const json_t *team = find(roster->teams_by_name, account->team);
@@ -175,11 +164,11 @@ void roster_add_account(struct roster *roster, size_t row, const struct roster_a
 struct table roster_read_table(struct roster *roster, const char *text, char delimiter) {
     struct table table = table_read(text, delimiter, ROSTER_ROW_LIMIT + 1);
     if (table.unclosed_row)
-        roster_error(roster, table.unclosed_row, "A quotation mark opens and never closes.");
+        roster_error(roster, table.unclosed_row, MSG(roster_quote_unclosed));
     else if (table.wide_row)
-        roster_error(roster, table.wide_row, "The row has over %d columns.", TABLE_COLUMN_LIMIT);
+        roster_error(roster, table.wide_row, MSG(roster_row_too_wide, .limit = TABLE_COLUMN_LIMIT));
     else if (json_array_size(table.rows) > ROSTER_ROW_LIMIT)
-        roster_error(roster, 0, "The file has over %d rows. Import it in parts.", ROSTER_ROW_LIMIT);
+        roster_error(roster, 0, MSG(roster_too_many_rows, .limit = ROSTER_ROW_LIMIT));
     else
         return table;
     table_free(&table);
@@ -202,7 +191,7 @@ static void read_text(const char *text, struct roster *roster) {
         spreadsheet_read(text, roster);
     if (!json_array_size(roster->teams) && !json_array_size(roster->accounts) &&
         !json_array_size(roster->errors))
-        roster_error(roster, 0, "The file lists no team and no account.");
+        roster_error(roster, 0, MSG(roster_is_empty));
     for (size_t i = 0; i < json_array_size(roster->teams); i++) {
         json_t *team = json_array_get(roster->teams, i);
         if (json_is_null(json_object_get(team, "ranked")))
@@ -218,9 +207,9 @@ void roster_read(const char *bytes, size_t length, struct roster *roster) {
     bool workbook = length >= 4 &&
                     (memcmp(bytes, "PK\3\4", 4) == 0 || memcmp(bytes, "\xd0\xcf\x11\xe0", 4) == 0);
     if (workbook)
-        roster_error(roster, 0, "This is a spreadsheet's own file format. Save it as CSV.");
+        roster_error(roster, 0, MSG(roster_is_workbook));
     else if (!text_decode(bytes, length, &text, &error))
-        roster_error(roster, 0, "The file cannot be read: %s.", error.message);
+        roster_error(roster, 0, MSG(roster_unreadable, .cause = error.reason));
     else
         read_text(buffer_text(&text), roster);
     buffer_free(&text);

@@ -6,6 +6,7 @@
 #define SERVER_IMPORT_ROSTER_H
 
 #include "common/json.h"
+#include "messages/rosters.h"
 
 #define ROSTER_ROW_LIMIT 2000
 #define ROSTER_ERROR_LIMIT 100
@@ -29,6 +30,6 @@ void roster_free(struct roster *roster);
 size_t roster_row(const json_t *item);
 
 /* Errors are kept in the order of their rows. */
-void roster_error(struct roster *roster, size_t row, const char *format, ...) PRINTF_LIKE(3, 4);
+void roster_error(struct roster *roster, size_t row, struct message message);
 
 #endif

@@ -69,14 +69,12 @@ static void map_columns(struct roster *roster, const json_t *header, struct layo
         if (*place == NO_COLUMN)
             *place = column;
         else
-            roster_error(roster, row,
-                         "The columns \"%s\" and \"%s\" mean the same. Remove or rename one.",
-                         table_cell(header, *place), text);
+            roster_error(
+                roster, row,
+                MSG(roster_columns_alike, .first = table_cell(header, *place), .second = text));
     }
     if (!has_column(layout, FIELD_TEAM) && layout->columns[FIELD_USERNAME][0] == NO_COLUMN)
-        roster_error(roster, row,
-                     "It is not clear whether the rows are teams or people. Head a column "
-                     "\"team\" or \"username\".");
+        roster_error(roster, row, MSG(roster_rows_unclear));
 }
 
 /* Ignoring one of these would give teams with no members, or make each member a team. */
@@ -86,14 +84,9 @@ static void check_ignored(struct roster *roster, const struct layout *layout, si
         struct heading heading = heading_read(text);
         if (has_column(layout, FIELD_USERNAME) ? heading.names_member && heading.names_account
                                                : heading.names_member || heading.names_account)
-            roster_error(roster, row,
-                         "The column \"%.40s\" seems to list members. Head it \"username\", or "
-                         "\"username 1\" and so on, with one account in a cell; or remove it.",
-                         text);
+            roster_error(roster, row, MSG(roster_column_lists_members, .heading = text));
         else if (heading.names_team && !has_column(layout, FIELD_TEAM))
-            roster_error(
-                roster, row,
-                "The column \"%.40s\" seems to name teams. Head it \"team\", or remove it.", text);
+            roster_error(roster, row, MSG(roster_column_names_teams, .heading = text));
     }
 }
 
@@ -101,8 +94,7 @@ static void check_ignored(struct roster *roster, const struct layout *layout, si
 static void check_row_above(struct roster *roster, const json_t *above, const json_t *header) {
     for (size_t column = 0; column < table_cell_count(above); column++) {
         if (!table_cell(header, column) && heading_read(table_cell(above, column)).is_known) {
-            roster_error(roster, table_row_number(above),
-                         "The header takes two rows. Put every heading in one.");
+            roster_error(roster, table_row_number(above), MSG(roster_header_two_rows));
             return;
         }
     }
@@ -115,8 +107,7 @@ static json_t *parse_ranked(struct roster *roster, size_t row, const char *text)
         return json_true();
     if (heading_is_among(text, " no n false 0 否 "))
         return json_false();
-    roster_error(roster, row, "\"%.40s\" does not say whether the team is ranked. Write yes or no.",
-                 text);
+    roster_error(roster, row, MSG(roster_ranked_unclear, .text = text));
     return NULL;
 }
 
@@ -145,8 +136,10 @@ static void read_row(struct roster *roster, const struct layout *layout, const j
         .ranked = parse_ranked(roster, number, table_cell(row, layout->columns[FIELD_RANKED][0])),
     };
     if (!team.name) {
-        roster_error(roster, number, "The %s is blank. Fill it in on every row, merged cells too.",
-                     named_by == FIELD_TEAM ? "team" : "username");
+        roster_error(roster, number,
+                     MSG(roster_cell_blank, .what_phrase = named_by == FIELD_TEAM
+                                                               ? MSG(roster_team)
+                                                               : MSG(roster_username)));
         return;
     }
     roster_add_team(roster, number, &team, true);
@@ -195,15 +188,9 @@ static bool check_is_team(struct roster *roster, const struct layout *layout, co
                          first == table_cell(row, layout->columns[FIELD_TEAM][0]);
     if (filled == 1 &&
         (lacks_members || (layout->matches > 1 && is_set_apart(layout, rows, index))))
-        roster_error(roster, number,
-                     "\"%.40s\" stands alone: it may be a note, or a team with no members. "
-                     "Remove the row, or fill in another of its cells.",
-                     first);
+        roster_error(roster, number, MSG(roster_row_alone, .text = first));
     else if ((kind == CELL_TOTAL || kind == CELL_NOTE) && !has_username(layout, row, first))
-        roster_error(roster, number,
-                     "\"%.40s\" looks like a total or a note, not a team. Remove the row; a team "
-                     "of that name can be added on the Teams page.",
-                     first);
+        roster_error(roster, number, MSG(roster_row_is_note, .text = first));
     else
         return true;
     return false;
@@ -224,9 +211,7 @@ static void read_rows(struct roster *roster, const struct layout *layout, const 
         if (repeats_header(header, row))
             continue;
         if (table_cell_count(row) > table_cell_count(header))
-            roster_error(roster, table_row_number(row),
-                         "The row has more cells than the header. Put quotation marks around a "
-                         "name that holds the separator.");
+            roster_error(roster, table_row_number(row), MSG(roster_row_past_header));
         else if (check_is_team(roster, layout, rows, i))
             read_row(roster, layout, row);
     }
@@ -235,10 +220,7 @@ static void read_rows(struct roster *roster, const struct layout *layout, const 
 void spreadsheet_read(const char *text, struct roster *roster) {
     struct layout layout = find_header(text);
     if (!layout.matches) {
-        roster_error(roster, 0,
-                     "No header was found in the first %d rows. Head the columns \"team\", "
-                     "\"username\" and \"name\".",
-                     HEADER_SEARCH_ROWS);
+        roster_error(roster, 0, MSG(roster_no_header, .rows = HEADER_SEARCH_ROWS));
         return;
     }
     struct table table = roster_read_table(roster, text, layout.delimiter);

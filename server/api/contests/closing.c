@@ -19,13 +19,12 @@ enum obstacle {
 static const struct {
     const char *word, *sentence;
 } obstacles[OBSTACLE_COUNT] = {
-    [OBSTACLE_END] = {"end", "The contest has not ended."},
-    [OBSTACLE_JUDGINGS] = {"judgings", "Some submissions are still being judged."},
-    [OBSTACLE_REJUDGES] = {"rejudges", "A rejudge is open. Apply or cancel it."},
-    [OBSTACLE_HELD] = {"held", "A time under the physical floor waits for an admin."},
-    [OBSTACLE_OUTDATED] = {"outdated", "Some submissions were judged by another version of their "
-                                       "problem or of the judge. Rejudge them."},
-    [OBSTACLE_RETIMING] = {"retiming", "The teams' best entries have not all been re-timed."},
+    [OBSTACLE_END] = {"end", MSG_CODE(waits_for_end)},
+    [OBSTACLE_JUDGINGS] = {"judgings", MSG_CODE(waits_for_judgings)},
+    [OBSTACLE_REJUDGES] = {"rejudges", MSG_CODE(waits_for_rejudge)},
+    [OBSTACLE_HELD] = {"held", MSG_CODE(waits_for_held_time)},
+    [OBSTACLE_OUTDATED] = {"outdated", MSG_CODE(waits_for_outdated)},
+    [OBSTACLE_RETIMING] = {"retiming", MSG_CODE(waits_for_retiming)},
 };
 
 static bool stands_in_way(const struct contest *contest, const json_t *status,
@@ -69,7 +68,7 @@ static bool require_clear(struct request *request, const struct contest *contest
         if (!waived[each] && stands_in_way(contest, status, each)) {
             reply_error_with(request, 409, "not_ready",
                              request_pack(request, "{s:s}", "waits_for", obstacles[each].word),
-                             obstacles[each].sentence);
+                             message_of(obstacles[each].sentence));
             return false;
         }
     }
@@ -82,15 +81,14 @@ static void show_closing(struct request *request) {
         reply_json(request, 200, describe_closing(request, &contest));
 }
 
-static json_t *require_worker(struct request *request, const struct contest *contest) {
-    const char *wanted = body_text(request, "worker");
+static json_t *require_worker(struct request *request, const struct contest *contest,
+                              const char *wanted) {
     json_t *workers = closing_workers(request->db, contest->id);
     for (size_t i = 0; i < json_array_size(workers); i++)
         if (!wanted || strcmp(json_get_text(json_array_get(workers, i), "name", ""), wanted) == 0)
             return json_array_get(workers, i);
     reply_error(request, 409, "no_worker",
-                "No %sworker is online with the contest's device and its entries' languages.",
-                wanted ? "such " : "");
+                wanted ? MSG(no_such_retiming_worker) : MSG(no_retiming_worker));
     return NULL;
 }
 
@@ -102,42 +100,47 @@ static bool require_organiser_to_close(struct request *request, struct contest *
     return require_organiser(request, contest);
 }
 
-static void start_retiming(struct request *request) {
+INPUT(retiming_order, OPTIONAL(text, worker, "string"),
+      OPTIONAL(integer, entries, "int(1..5) = 2 `For each team and problem`"),
+      OPTIONAL(integer, rounds, "int(1..15) = 3"));
+
+static void start_retiming(struct request *request, const struct retiming_order *body) {
     struct contest contest;
     const bool waived[OBSTACLE_COUNT] = {[OBSTACLE_RETIMING] = true};
     if (!require_organiser_to_close(request, &contest) || !require_clear(request, &contest, waived))
         return;
     if (!contest_is(&contest, "scoring", "speed")) {
-        reply_error(request, 409, "conflict", "Times do not count under ICPC scoring.");
+        reply_error(request, 409, "conflict", MSG(times_do_not_count));
         return;
     }
-    json_t *worker = require_worker(request, &contest);
+    json_t *worker = require_worker(request, &contest, body->worker);
     if (!worker)
         return;
-    json_int_t entries = json_get_integer(request->body, "entries", 2);
-    json_int_t rounds = json_get_integer(request->body, "rounds", 3);
     closing_drop_retiming(request->db, contest.id);
-    closing_start_retiming(request->db, contest.id, worker, entries, rounds);
+    closing_start_retiming(request->db, contest.id, worker, body->entries, body->rounds);
     contest_audit(request, &contest, "contest.retime", json_get_text(worker, "name", ""),
-                  request_pack(request, "{s:I, s:I}", "entries", entries, "rounds", rounds));
+                  request_pack(request, "{s:I, s:I}", "entries", (json_int_t)body->entries,
+                               "rounds", (json_int_t)body->rounds));
     reply_json(request, 200, describe_closing(request, &contest));
 }
 
-static void finalise(struct request *request) {
+INPUT(waivers, OPTIONAL(flag, without_retiming, "bool `The first times count`"),
+      OPTIONAL(flag, with_outdated,
+               "bool `Outdated results count, each by the version that judged it`"));
+
+static void finalise(struct request *request, const struct waivers *body) {
     struct contest contest;
-    bool skips = json_get_flag(request->body, "without_retiming");
-    bool keeps_outdated = json_get_flag(request->body, "with_outdated");
-    const bool waived[OBSTACLE_COUNT] = {[OBSTACLE_OUTDATED] = keeps_outdated,
-                                         [OBSTACLE_RETIMING] = skips};
+    const bool waived[OBSTACLE_COUNT] = {[OBSTACLE_OUTDATED] = body->with_outdated,
+                                         [OBSTACLE_RETIMING] = body->without_retiming};
     if (!require_organiser_to_close(request, &contest) || !require_clear(request, &contest, waived))
         return;
-    if (skips)
+    if (body->without_retiming)
         closing_drop_retiming(request->db, contest.id);
     closing_finalise(request->db, contest.id,
                      &standings_load(request, &contest, AUDIENCE_JURY, 0)->record.history);
     contest_audit(request, &contest, "contest.finalise", contest.slug,
-                  request_pack(request, "{s:b, s:b}", "without_retiming", skips, "with_outdated",
-                               keeps_outdated));
+                  request_pack(request, "{s:b, s:b}", "without_retiming", body->without_retiming,
+                               "with_outdated", body->with_outdated));
     reply_json(request, 200, contest_describe(request, contest.slug));
 }
 
@@ -153,19 +156,20 @@ static bool reveal_next_cell(struct request *request, const struct contest *cont
     return true;
 }
 
-static void reveal(struct request *request) {
+INPUT(reveal_order, OPTIONAL(flag, all, "bool `Ends the freeze at once`"));
+
+static void reveal(struct request *request, const struct reveal_order *body) {
     struct contest contest;
     if (!require_organiser_to_change(request, &contest))
         return;
     if (contest.state < CONTEST_ENDED || !json_get_flag(contest.row, "frozen")) {
-        reply_error(request, 409, "conflict", "Only a frozen board is revealed, after the end.");
+        reply_error(request, 409, "conflict", MSG(nothing_to_reveal));
         return;
     }
-    bool at_once = json_get_flag(request->body, "all");
-    if (!at_once && !contest_has(&contest, "reveal_began_at")) {
+    if (!body->all && !contest_has(&contest, "reveal_began_at")) {
         closing_begin_reveal(request->db, contest.id);
         contest_audit(request, &contest, "contest.reveal", contest.slug, NULL);
-    } else if (at_once || !reveal_next_cell(request, &contest)) {
+    } else if (body->all || !reveal_next_cell(request, &contest)) {
         closing_thaw(request->db, contest.id);
         contest_audit(request, &contest, "contest.thaw", contest.slug, NULL);
     }
@@ -187,19 +191,14 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"GET", "/contests/{slug}/closing", ACCESS_USER, show_closing,
      "Read what finalising waits for (organisers)", .returns = "200 Closing"},
-    {"POST", "/contests/{slug}/retiming", ACCESS_USER, start_retiming,
+    {"POST", "/contests/{slug}/retiming", ACCESS_USER, TAKING(start_retiming, retiming_order),
      "Re-time each team's best entries on one card, in place of any earlier re-timing (organisers)",
-     .body = "{worker?: string, entries?: int(1..5) `for each team and problem; 2 if absent`,"
-             " rounds?: int(1..15) `3 if absent`}",
      .returns = "200 Closing"},
-    {"POST", "/contests/{slug}/finalisation", ACCESS_USER, finalise,
-     "Make the results final (organisers)",
-     .body = "{without_retiming?: bool `the first times count`,"
-             " with_outdated?: bool `outdated results count, each by the version that judged it`}",
-     .returns = "200 Contest"},
-    {"POST", "/contests/{slug}/reveal", ACCESS_USER, reveal,
+    {"POST", "/contests/{slug}/finalisation", ACCESS_USER, TAKING(finalise, waivers),
+     "Make the results final (organisers)", .returns = "200 Contest"},
+    {"POST", "/contests/{slug}/reveal", ACCESS_USER, TAKING(reveal, reveal_order),
      "Take the reveal's next step: begin it, open one cell, or end the freeze (organisers)",
-     .body = "{all?: bool `ends the freeze at once`}", .returns = "200 Scoreboard"},
+     .returns = "200 Scoreboard"},
     {0},
 };
 

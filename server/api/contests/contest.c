@@ -33,31 +33,29 @@ struct contest contest_of_row(json_t *row) {
 }
 
 bool require_contest(struct request *request, struct contest *contest) {
-    *contest = contest_of_row(
-        contests_find(request->db, request_text(request, "slug"), request->caller.user_id));
-    return require_found(request, contest->row, "contest");
+    *contest =
+        contest_of_row(contests_find(request->db, request->path.slug, request->caller.user_id));
+    return require_found(request, contest->row, MSG(no_such_contest));
 }
 
 bool require_organiser(struct request *request, struct contest *contest) {
     return require_contest(request, contest) &&
-           (contest->is_organiser ||
-            refuse(request, 403, "forbidden", "This is for the contest's organisers."));
+           (contest->is_organiser || refuse(request, 403, "forbidden", MSG(for_organisers)));
 }
 
 bool require_contest_to_change(struct request *request, struct contest *contest) {
-    contests_lock(request->db, request_text(request, "slug"), CONTEST_CHANGING);
+    contests_lock(request->db, request->path.slug, CONTEST_CHANGING);
     return require_contest(request, contest);
 }
 
 bool require_organiser_to_change(struct request *request, struct contest *contest) {
-    contests_lock(request->db, request_text(request, "slug"), CONTEST_CHANGING);
+    contests_lock(request->db, request->path.slug, CONTEST_CHANGING);
     return require_organiser(request, contest);
 }
 
 bool require_not_final(struct request *request, const struct contest *contest) {
     return contest->state != CONTEST_FINAL ||
-           refuse(request, 409, "contest_final",
-                  "The contest is finalised, so this cannot change.");
+           refuse(request, 409, "contest_final", MSG(contest_is_final));
 }
 
 json_t *require_contest_problem(struct request *request, const struct contest *contest,
@@ -70,17 +68,21 @@ json_t *require_contest_problem(struct request *request, const struct contest *c
             (!found && strcasecmp(json_get_text(problem, "slug", ""), name) == 0))
             found = problem;
     }
-    require_found(request, found, "problem in this contest");
+    require_found(request, found, MSG(no_such_contest_problem));
     return found;
 }
 
-bool require_tidy_line(struct request *request, const char *member) {
-    const char *text = body_text(request, member);
+bool require_tidy_line(struct request *request, json_t *changes, const char *member) {
+    const char *text = json_get_text(changes, member, NULL);
     if (!text)
         return true;
-    json_object_set_new(request->body, member, name_tidy(text));
-    return *body_text(request, member) ||
-           refuse(request, 422, "invalid_request", "The %s is blank.", member);
+    json_object_set_new(changes, member, name_tidy(text));
+    return *json_get_text(changes, member, "") ||
+           refuse(request, 422, "invalid_request", MSG(line_is_blank, .member = member));
+}
+
+bool require_no_conflict(struct request *request, struct message conflict) {
+    return message_is_empty(&conflict) || refuse(request, 409, "conflict", conflict);
 }
 
 /* An object matches when each of its members does, so a form need name only what it showed. */
@@ -116,7 +118,7 @@ bool require_as_shown(struct request *request, json_t *was, const json_t *presen
     if (json_object_size(changed))
         reply_error_with(request, 409, "changed_meanwhile",
                          request_pack(request, "{s:O}", "present", changed),
-                         "Someone has changed this since it was read, so nothing was saved.");
+                         MSG(changed_meanwhile));
     return !json_object_size(changed);
 }
 

@@ -2,6 +2,7 @@
 #ifndef SERVER_API_CONTESTS_CONTEST_H
 #define SERVER_API_CONTESTS_CONTEST_H
 
+#include "messages/contests.h"
 #include "server/api/api.h"
 
 #define CONTEST_TEAM_LIMIT 2000
@@ -39,11 +40,15 @@ bool require_not_final(struct request *request, const struct contest *contest);
 json_t *require_contest_problem(struct request *request, const struct contest *contest,
                                 const char *name);
 
-/* Tidies the body's member, if it has one, and refuses it if it is then blank. */
-bool require_tidy_line(struct request *request, const char *member);
+/* Tidies the member, if `changes` has it, and refuses it if it is then blank. */
+bool require_tidy_line(struct request *request, json_t *changes, const char *member);
+
+/* Answers 409 unless `conflict` is empty. */
+bool require_no_conflict(struct request *request, struct message conflict);
 
 /* A member of a body, for require_as_shown. */
-#define WAS_MEMBER "was?: object `members as you last read them; 409 if one has changed since`"
+#define WAS_MEMBER                                                                                 \
+    OPTIONAL(json, was, "object `Members as you last read them: 409 if one has changed since`")
 
 /*
  * Keeps a form from saving over what it has not shown: refuses if a member of `was`, which may be

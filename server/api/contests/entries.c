@@ -19,35 +19,34 @@ static bool admit(struct request *request, const char *mode, const char *languag
     const struct admission *admission = context;
     const struct contest *contest = admission->contest;
     if (!admission->is_open)
-        return refuse(request, 409, "contest_not_running", "The contest has ended.");
+        return refuse(request, 409, "contest_not_running", MSG(contest_has_ended));
     if (!offers_language(contest->row, language))
-        return refuse(request, 422, "invalid_request", "This contest does not allow %s.", language);
+        return refuse(request, 422, "invalid_request",
+                      MSG(language_not_in_contest, .language = language));
     json_t *usage = teams_lock_usage(request->db, admission->team_id, admission->problem_id);
     if (json_get_flag(usage, "disqualified"))
-        return refuse(request, 403, "disqualified", "Your team is disqualified.");
+        return refuse(request, 403, "disqualified", MSG(team_is_disqualified));
     json_int_t limit = json_get_integer(contest->row, "submission_limit", INT64_MAX);
     if (strcmp(mode, "sample") != 0 && json_get_integer(usage, "entries", 0) >= limit)
-        return refuse(request, 409, "submission_limit",
-                      "Your team has used its %lld submissions for this problem.", limit);
+        return refuse(request, 409, "submission_limit", MSG(team_used_submissions, .limit = limit));
     limit = json_get_integer(contest->row, "pending_limit", 0);
     if (json_get_integer(usage, "pending", 0) < limit)
         return true;
-    reply_error(request, 429, "rate_limited",
-                "Your team has %lld submissions waiting. Try again when one is judged.", limit);
+    reply_error(request, 429, "rate_limited", MSG(team_has_submissions_waiting, .limit = limit));
     reply_header(request, "Retry-After", "5");
     return false;
 }
 
 static bool require_playing(struct request *request, const struct contest *contest) {
     if (!contest->team_id && !contest->virtual_team_id)
-        return refuse(request, 403, "no_team", "You are in no team of this contest.");
+        return refuse(request, 403, "no_team", MSG(in_no_team));
     return contest->state != CONTEST_UPCOMING ||
-           refuse(request, 409, "contest_not_running", "The contest has not started.");
+           refuse(request, 409, "contest_not_running", MSG(contest_not_started));
 }
 
 static void submit_entry(struct request *request) {
     struct contest contest;
-    contests_lock(request->db, request_text(request, "slug"), CONTEST_SUBMITTING);
+    contests_lock(request->db, request->path.slug, CONTEST_SUBMITTING);
     if (!require_contest(request, &contest) || !require_playing(request, &contest))
         return;
     json_t *listed = require_contest_problem(request, &contest, body_text(request, "problem"));
@@ -55,7 +54,7 @@ static void submit_entry(struct request *request) {
     if (!problem)
         return;
     if (strcmp(json_get_text(request->body, "mode", "rank"), "test") == 0) {
-        reply_error(request, 422, "invalid_request", "A contest has the modes sample and rank.");
+        reply_error(request, 422, "invalid_request", MSG(contest_modes));
         return;
     }
     bool is_virtual = contest.virtual_team_id;
@@ -81,16 +80,18 @@ static void submit_entry(struct request *request) {
         entries_publish(request->db, id);
 }
 
-static void list_entries(struct request *request) {
+INPUT(entries_wanted, OPTIONAL(integer, team, "int"), OPTIONAL(text, problem, "string `A label`"),
+      SPREAD(page));
+
+static void list_entries(struct request *request, const struct entries_wanted *query) {
     struct contest contest;
     if (!require_contest(request, &contest))
         return;
-    struct entry_filter filter = {.contest_id = contest.id,
-                                  .team_id = request_integer(request, "team", 0),
-                                  .label = request_text(request, "problem")};
+    struct entry_filter filter = {
+        .contest_id = contest.id, .team_id = query->team, .label = query->problem};
     reply_json(request, 200,
-               entries_list(request->db, &filter, request->caller.user_id, page_before(request),
-                            page_limit(request)));
+               entries_list(request->db, &filter, request->caller.user_id, page_bound(&query->page),
+                            query->page.limit));
 }
 
 static void start_virtual(struct request *request) {
@@ -98,9 +99,9 @@ static void start_virtual(struct request *request) {
     if (!require_contest_to_change(request, &contest))
         return;
     if (!json_get_flag(contest.row, "concluded")) {
-        reply_error(request, 409, "conflict", "Virtual runs open once the results are final.");
+        reply_error(request, 409, "conflict", MSG(virtual_too_early));
     } else if (contest.virtual_team_id) {
-        reply_error(request, 409, "conflict", "You have had your virtual run of this contest.");
+        reply_error(request, 409, "conflict", MSG(virtual_run_used));
     } else {
         teams_start_virtual(request->db, contest.id, request->caller.user_id);
         contest_changed(request, &contest);
@@ -121,9 +122,8 @@ static const struct route routes[] = {
      "Submit for your team; mode `sample` tries the example, and does not count",
      .body = "{problem: string `its label or slug`, ...Code}", .returns = "200,201 Receipt",
      .body_limit = BODY_LIMIT_SOURCE},
-    {"GET", "/contests/{slug}/submissions", ACCESS_USER, list_entries,
-     "List your team's submissions, or as an organiser all",
-     .query = "{team?: int, problem?: string `a label`, ...Page}", .returns = "200 ContestEntry[]"},
+    {"GET", "/contests/{slug}/submissions", ACCESS_USER, TAKING(list_entries, entries_wanted),
+     "List your team's submissions, or as an organiser all", .returns = "200 ContestEntry[]"},
     {"POST", "/contests/{slug}/virtual", ACCESS_USER, start_virtual,
      "Start your one virtual run against the recorded board", .returns = "201 Contest"},
     {0},

@@ -11,10 +11,11 @@
 #include "server/store/contests/messages.h"
 #include "server/store/problems.h"
 
-static struct standings *require_standings(struct request *request, struct contest *contest) {
-    enum audience audience;
+static struct standings *require_standings(struct request *request, struct contest *contest,
+                                           const char *view) {
+    enum audience audience = audience_of(view);
     db_begin_snapshot(request->db);
-    return require_audience(request, contest, &audience)
+    return require_audience(request, contest, audience)
                ? standings_load(request, contest, audience, 0)
                : NULL;
 }
@@ -23,7 +24,7 @@ static struct standings *require_standings(struct request *request, struct conte
 static void reply_file(struct request *request, const struct contest *contest, const char *name,
                        const char *content_type, struct buffer *bytes) {
     if (bytes->failed) {
-        reply_error(request, 500, "internal", "The server could not build the file.");
+        reply_error(request, 500, "internal", MSG(export_not_built));
     } else {
         reply_bytes(request, 200, content_type, buffer_text(bytes), bytes->length);
         reply_attachment(request, arena_printf(&request->arena, "%s-%s", contest->slug, name));
@@ -39,9 +40,9 @@ static void reply_json_file(struct request *request, const struct contest *conte
     reply_file(request, contest, name, "application/json", &text);
 }
 
-static void export_csv(struct request *request) {
+static void export_csv(struct request *request, const struct any_view *query) {
     struct contest contest;
-    const struct standings *standings = require_standings(request, &contest);
+    const struct standings *standings = require_standings(request, &contest, query->view);
     if (!standings)
         return;
     struct buffer text = {0};
@@ -49,9 +50,9 @@ static void export_csv(struct request *request) {
     reply_file(request, &contest, "results.csv", "text/csv; charset=utf-8", &text);
 }
 
-static void export_json(struct request *request) {
+static void export_json(struct request *request, const struct any_view *query) {
     struct contest contest;
-    const struct standings *standings = require_standings(request, &contest);
+    const struct standings *standings = require_standings(request, &contest, query->view);
     if (standings)
         reply_json_file(request, &contest, "results.json", standings_describe(standings));
 }
@@ -69,9 +70,9 @@ static struct clics_contest clics_of(const struct contest *contest,
                                   .board = &standings->board};
 }
 
-static void export_clics_scoreboard(struct request *request) {
+static void export_clics_scoreboard(struct request *request, const struct shared_view *query) {
     struct contest contest;
-    const struct standings *standings = require_standings(request, &contest);
+    const struct standings *standings = require_standings(request, &contest, query->view);
     if (!standings)
         return;
     struct clics_contest clics = clics_of(&contest, standings);
@@ -116,7 +117,7 @@ static bool add_source(struct zip *zip, const json_t *entry, bool in_folders) {
     enum language language = LANGUAGE_HIP;
     language_parse(json_get_text(entry, "language", NULL), &language);
     buffer_printf(&path, "%" PRId64 "-%s.%s", id_of(entry),
-                  json_get_text(entry, "verdict", "pending"), clics_file_extension(language));
+                  json_get_text(entry, "verdict", "pending"), language_ending(language));
     const char *source = json_get_text(entry, "source", "");
     bool added = zip_add(zip, buffer_text(&path), source, strlen(source),
                          json_get_integer(entry, "at_ms", 0));
@@ -128,7 +129,8 @@ static void reply_sources(struct request *request, const struct contest *contest
                           const struct entry_filter *filter) {
     entries_open_sources(request->db, filter);
     json_t *entries = entries_next_sources(request->db);
-    if (filter->submission_id && !require_found(request, json_array_size(entries), "submission"))
+    if (filter->submission_id &&
+        !require_found(request, json_array_size(entries), MSG(no_such_entry)))
         return;
     struct zip *zip = zip_start();
     for (bool added = true; added && json_array_size(entries);) {
@@ -144,47 +146,46 @@ static void reply_sources(struct request *request, const struct contest *contest
         reply_attachment(request, arena_printf(&request->arena, "%s-sources.zip", contest->slug));
     } else if (is_too_large) {
         reply_error(request, 422, "too_large",
-                    "The archive would pass %d MiB. Export by problem or team.",
-                    (int)(ZIP_SIZE_LIMIT / MIB));
+                    MSG(archive_too_large, .mib = (int)(ZIP_SIZE_LIMIT / MIB)));
     } else {
-        reply_error(request, 500, "internal",
-                    "The server could not write the archive in its temporary folder.");
+        reply_error(request, 500, "internal", MSG(archive_not_written));
     }
 }
 
-static void export_sources(struct request *request) {
+INPUT(sources_wanted, OPTIONAL(integer, team, "int"), OPTIONAL(text, problem, "string `A label`"));
+
+static void export_sources(struct request *request, const struct sources_wanted *query) {
     struct contest contest;
     db_begin_snapshot(request->db);
     if (require_organiser(request, &contest))
         reply_sources(request, &contest,
-                      &(struct entry_filter){contest.id, 0, request_integer(request, "team", 0),
-                                             request_text(request, "problem")});
+                      &(struct entry_filter){contest.id, 0, query->team, query->problem});
 }
 
 static void export_source(struct request *request) {
     struct contest contest;
     db_begin_snapshot(request->db);
     if (require_organiser(request, &contest) &&
-        require_found(request, request->path.id, "submission"))
+        require_found(request, request->path.id, MSG(no_such_entry)))
         reply_sources(
             request, &contest,
             &(struct entry_filter){.contest_id = contest.id, .submission_id = request->path.id});
 }
 
 static const struct route routes[] = {
-    {"GET", "/contests/{slug}/results.csv", ACCESS_PUBLIC, export_csv,
-     "Export the scoreboard as a spreadsheet", .query = STANDINGS_QUERY, .returns = "200 text/csv"},
-    {"GET", "/contests/{slug}/results.json", ACCESS_PUBLIC, export_json,
-     "Export the scoreboard as JSON", .query = STANDINGS_QUERY, .returns = "200 Scoreboard"},
-    {"GET", "/contests/{slug}/clics/scoreboard", ACCESS_PUBLIC, export_clics_scoreboard,
-     "Export the scoreboard in the form of CLICS 2023-06", .query = "{view?: 'public' | 'jury'}",
+    {"GET", "/contests/{slug}/results.csv", ACCESS_PUBLIC, TAKING(export_csv, any_view),
+     "Export the scoreboard as a spreadsheet", .returns = "200 text/csv"},
+    {"GET", "/contests/{slug}/results.json", ACCESS_PUBLIC, TAKING(export_json, any_view),
+     "Export the scoreboard as JSON", .returns = "200 Scoreboard"},
+    {"GET", "/contests/{slug}/clics/scoreboard", ACCESS_PUBLIC,
+     TAKING(export_clics_scoreboard, shared_view),
+     "Export the scoreboard in the form of CLICS 2023-06",
      .returns = "200 {time: time, contest_time: string, state: object, rows: object[]}"},
     {"GET", "/contests/{slug}/clics/event-feed", ACCESS_USER, export_event_feed,
      "Export the CLICS 2023-06 event feed so far, which is never frozen (organisers)",
      .returns = "200 application/x-ndjson"},
-    {"GET", "/contests/{slug}/sources.zip", ACCESS_USER, export_sources,
-     "Export the sources (organisers)", .query = "{team?: int, problem?: string `a label`}",
-     .returns = "200 application/zip"},
+    {"GET", "/contests/{slug}/sources.zip", ACCESS_USER, TAKING(export_sources, sources_wanted),
+     "Export the sources (organisers)", .returns = "200 application/zip"},
     {"GET", "/contests/{slug}/submissions/{id}/files", ACCESS_USER, export_source,
      "Export one source, as the event feed links to it (organisers)",
      .returns = "200 application/zip"},

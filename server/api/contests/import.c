@@ -33,15 +33,15 @@ static void import_team(struct import *import, json_t *team) {
     int64_t id = names_agree(json_get_text(namesake, "name", NULL), name) ? id_of(namesake) : 0;
     int64_t holder = teams_by_external_id(db, contest->id, external_id);
     json_t *old = id ? teams_find(db, contest->id, import->request->caller.user_id, id) : NULL;
-    const char *fault = NULL;
+    struct message fault = {0};
     if (holder && holder != id)
-        fault = "Another team of this contest has that ID.";
+        fault = MSG(roster_id_in_contest);
     else if (external_id && !holder && json_get_text(old, "external_id", NULL))
-        fault = "A team of that name is already here, with another ID.";
+        fault = MSG(roster_team_has_other_id);
     else if (!old)
         fault = contest_found_team(import->request, contest, import->index, name, &id);
-    if (fault) {
-        roster_error(&import->roster, roster_row(team), "%s", fault);
+    if (!message_is_empty(&fault)) {
+        roster_error(&import->roster, roster_row(team), fault);
         return;
     }
     if (old)
@@ -54,35 +54,32 @@ static void import_team(struct import *import, json_t *team) {
     json_array_append(import->teams, team);
 }
 
-/* Finds or makes the account. Returns why it cannot, or NULL. */
-static const char *import_user(struct import *import, const json_t *account, json_t *report,
-                               json_t **user) {
+/* Finds or makes the account. Returns why it cannot, if so. */
+static struct message import_user(struct import *import, const json_t *account, json_t *report,
+                                  json_t **user) {
     struct request *request = import->request;
     const char *username = json_get_text(account, "username", "");
     const char *password = json_get_text(account, "password", NULL);
     struct error error;
     if (!username_check(username, &error))
-        return arena_printf(&request->arena, "\"%s\": %s", username, error.message);
+        return MSG(roster_bad_username, .username = username, .cause = error.reason);
     *user = users_by_name(request->db, username);
     json_object_set_new(report, "new", json_boolean(!*user));
     if (*user && password)
-        return arena_printf(&request->arena,
-                            "The account %s exists, and an import never changes a password. Leave "
-                            "the password blank to add that account, or choose another username.",
-                            username);
+        return MSG(roster_account_exists, .username = username);
     if (*user)
-        return NULL;
+        return (struct message){0};
     if (password && strlen(password) < PASSWORD_LEAST)
-        return "The password is under 8 characters. Leave it blank to have one generated.";
+        return MSG(roster_password_short);
     *user = users_create(request->db, username, json_get_text(account, "display_name", NULL), "");
     json_array_append_new(import->created,
                           json_pack("{s:I, s:O, s:s?}", "user_id", (json_int_t)id_of(*user),
                                     "report", report, "password", password));
-    return *user ? NULL : "That username is taken.";
+    return *user ? (struct message){0} : MSG(roster_username_taken);
 }
 
-static const char *import_role(struct import *import, const json_t *account, json_t *report,
-                               const json_t *user) {
+static struct message import_role(struct import *import, const json_t *account, json_t *report,
+                                  const json_t *user) {
     struct request *request = import->request;
     const struct contest *contest = &import->contest;
     const char *name = json_get_text(account, "team", NULL);
@@ -90,13 +87,12 @@ static const char *import_role(struct import *import, const json_t *account, jso
     if (json_get_flag(account, "organiser"))
         return contest_appoint(request, contest, user);
     if (!name && !external_id)
-        return NULL;
+        return (struct message){0};
     int64_t id = name ? id_of(contest_namesake(request, import->index, name))
                       : teams_by_external_id(request->db, contest->id, external_id);
     if (!id)
-        return name ? NULL /* its team's row has the error */
-                    : arena_printf(&request->arena,
-                                   "No team has the ID %s. Import the teams first.", external_id);
+        return name ? (struct message){0} /* its team's row has the error */
+                    : MSG(roster_unknown_team_id, .id = external_id);
     json_object_set(report, "team", json_object_get(teams_seats(request->db, id), "name"));
     return contest_enrol(request, contest, id, user);
 }
@@ -108,11 +104,11 @@ static void import_account(struct import *import, const json_t *account) {
                                   json_object_get(account, "display_name"), "team", "organiser",
                                   json_object_get(account, "organiser"), "password");
     json_t *user = NULL;
-    const char *fault = import_user(import, account, report, &user);
-    if (!fault)
+    struct message fault = import_user(import, account, report, &user);
+    if (message_is_empty(&fault))
         fault = import_role(import, account, report, user);
-    if (fault)
-        roster_error(&import->roster, roster_row(account), "%s", fault);
+    if (!message_is_empty(&fault))
+        roster_error(&import->roster, roster_row(account), fault);
     json_array_append(import->accounts, report);
 }
 
@@ -130,18 +126,17 @@ static void set_passwords(struct import *import) {
     }
 }
 
-static void answer(struct import *import) {
+static void answer(struct import *import, bool applies) {
     struct request *request = import->request;
     const struct roster *roster = &import->roster;
-    bool applies = json_get_flag(request->body, "apply");
     if (json_array_size(roster->errors)) {
         const json_t *first = json_array_get(roster->errors, 0);
-        const char *place =
-            roster_row(first) ? arena_printf(&request->arena, "Row %zu: ", roster_row(first)) : "";
+        struct message cause = json_get_message(first, "message");
+        if (roster_row(first))
+            cause = MSG(roster_in_row, .row = roster_row(first), .cause = cause);
         reply_error_with(request, 422, "invalid_roster",
                          request_pack(request, "{s:O}", "errors", roster->errors),
-                         arena_printf(&request->arena, "Nothing was imported. %s%s", place,
-                                      json_get_text(first, "message", "")));
+                         MSG(roster_not_imported, .cause = cause));
         return;
     }
     if (applies) {
@@ -158,7 +153,11 @@ static void answer(struct import *import) {
                "ignored_columns", roster->ignored_columns);
 }
 
-static void import_roster(struct request *request) {
+INPUT(roster_file, OPTIONAL(text, file, "string"),
+      OPTIONAL(text, file_base64, "string `The file as it was saved`"),
+      OPTIONAL(flag, apply, "bool `Without it, a dry run`"));
+
+static void import_roster(struct request *request, const struct roster_file *body) {
     struct import import = {.request = request,
                             .teams = request_pack(request, "[]"),
                             .accounts = request_pack(request, "[]"),
@@ -167,7 +166,7 @@ static void import_roster(struct request *request) {
     size_t length;
     if (!require_organiser_to_change(request, &import.contest) ||
         !require_not_final(request, &import.contest) ||
-        !require_file(request, "file", &bytes, &length))
+        !require_file_bytes(request, "file", body->file, body->file_base64, &bytes, &length))
         return;
     import.index = contest_team_index(request, &import.contest);
     roster_read(bytes, length, &import.roster);
@@ -175,7 +174,7 @@ static void import_roster(struct request *request) {
         import_team(&import, json_array_get(import.roster.teams, i));
     for (size_t i = 0; i < json_array_size(import.roster.accounts); i++)
         import_account(&import, json_array_get(import.roster.accounts, i));
-    answer(&import);
+    answer(&import, body->apply);
     roster_free(&import.roster);
 }
 
@@ -192,10 +191,8 @@ static const struct named_type types[] = {
 };
 
 static const struct route routes[] = {
-    {"POST", "/contests/{slug}/import", ACCESS_USER, import_roster,
+    {"POST", "/contests/{slug}/import", ACCESS_USER, TAKING(import_roster, roster_file),
      "Import teams and accounts, all or nothing; a 422 has `errors`: [{row, message}] (organisers)",
-     .body = "{file?: string, file_base64?: string `the file as it was saved`,"
-             " apply?: bool `without it, a dry run`}",
      .returns = "200 ImportReport", .body_limit = BODY_LIMIT_SOURCE, .lane = LANE_PASSWORD},
     {0},
 };

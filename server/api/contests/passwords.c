@@ -37,22 +37,23 @@ static void reply_renewed(struct request *request, const struct contest *contest
     reply_pack(request, 200, "{s:O, s:O}", "accounts", accounts, "kept", kept);
 }
 
-static void renew_passwords(struct request *request) {
+INPUT(whose_passwords, OPTIONAL(integer, team, "int(1..)"), OPTIONAL(flag, all, "bool"));
+
+static void renew_passwords(struct request *request, const struct whose_passwords *body) {
     struct contest contest;
     if (!require_organiser_to_change(request, &contest) || !require_not_final(request, &contest))
         return;
-    int64_t team_id = json_get_integer(request->body, "team", 0), caller = request->caller.user_id;
-    if (!team_id == !json_get_flag(request->body, "all")) {
-        reply_error(request, 422, "invalid_request", "Name a team, or else ask for all.");
+    int64_t team_id = body->team, caller = request->caller.user_id;
+    if (!team_id == !body->all) {
+        reply_error(request, 422, "invalid_request", MSG(passwords_need_scope));
         return;
     }
     const json_t *team = teams_find(request->db, contest.id, caller, team_id);
-    if (team_id && !require_found(request, team, "team"))
+    if (team_id && !require_found(request, team, MSG(no_such_team)))
         return;
     json_t *people = accounts_lock(request->db, contest.id, team_id, caller, ACCOUNT_LIMIT + 1);
     if (json_array_size(people) > ACCOUNT_LIMIT)
-        reply_error(request, 422, "too_large",
-                    "The contest has over %d accounts. Issue passwords by team.", ACCOUNT_LIMIT);
+        reply_error(request, 422, "too_large", MSG(too_many_passwords, .limit = ACCOUNT_LIMIT));
     else
         reply_renewed(request, &contest, json_get_text(team, "name", contest.slug), people);
 }
@@ -68,10 +69,10 @@ static const struct named_type types[] = {
 };
 
 static const struct route routes[] = {
-    {"POST", "/contests/{slug}/passwords", ACCESS_USER, renew_passwords,
+    {"POST", "/contests/{slug}/passwords", ACCESS_USER, TAKING(renew_passwords, whose_passwords),
      "Issue new passwords to accounts that this contest's imports made, and sign them out "
      "(organisers)",
-     .body = "{team?: int(1..), all?: bool}", .returns = "200 NewPasswords", .lane = LANE_PASSWORD},
+     .returns = "200 NewPasswords", .lane = LANE_PASSWORD},
     {0},
 };
 

@@ -9,7 +9,15 @@
 #include "server/store/contests/closing.h"
 #include "server/store/contests/entries.h"
 
-#define CHANGE_LIMIT 1000 /* in one answer */
+INPUT(change_page, OPTIONAL(integer, offset, "int(0..)"),
+      OPTIONAL(integer, limit, "int(1..1000) = 1000 `Of the changes`"));
+
+static const struct change_page first_page = {.limit = 1000};
+
+INPUT(new_rejudge, OPTIONAL(integer, submission, "int(1..)"), OPTIONAL(text, problem, "string"),
+      OPTIONAL(integer, team, "int(1..)"),
+      OPTIONAL(flag, outdated, "bool `Only entries that another version judged`"),
+      OPTIONAL(text, reason, "string(..1000) = ''"));
 
 static json_t *describe_place(const struct scoreboard_row *row) {
     return json_pack("{s:o?, s:i, s:I, s:o}", "rank", row->rank ? json_integer(row->rank) : NULL,
@@ -47,8 +55,8 @@ static bool is_open(const json_t *rejudge) {
 }
 
 /* The type RejudgePreview, or NULL. */
-static json_t *describe_preview(struct request *request, const struct contest *contest,
-                                int64_t id) {
+static json_t *describe_preview(struct request *request, const struct contest *contest, int64_t id,
+                                const struct change_page *page) {
     json_t *rejudge = rejudges_find(request->db, contest->id, id);
     if (!rejudge)
         return NULL;
@@ -61,9 +69,7 @@ static json_t *describe_preview(struct request *request, const struct contest *c
         rejudge,
         request_pack(request, "{s:I, s:O, s:O, s:b}", "change_count",
                      (json_int_t)rejudges_count_changes(request->db, id, times), "changes",
-                     rejudges_changes(request->db, id, times, request_integer(request, "offset", 0),
-                                      request_integer(request, "limit", CHANGE_LIMIT)),
-                     "moves",
+                     rejudges_changes(request->db, id, times, page->offset, page->limit), "moves",
                      can_move ? describe_moves(request, contest, id) : request_pack(request, "[]"),
                      "drops_retiming", drops_retiming));
     return rejudge;
@@ -80,66 +86,58 @@ static void list_rejudges(struct request *request) {
         reply_json(request, 200, rejudges_list(request->db, contest.id));
 }
 
-static void show_rejudge(struct request *request) {
+static void show_rejudge(struct request *request, const struct change_page *query) {
     struct contest contest;
     db_begin_snapshot(request->db);
     if (!require_organiser(request, &contest))
         return;
-    json_t *preview = describe_preview(request, &contest, request_integer(request, "id", 0));
-    if (require_found(request, preview, "rejudge"))
+    json_t *preview = describe_preview(request, &contest, request->path.id, query);
+    if (require_found(request, preview, MSG(no_such_rejudge)))
         reply_json(request, 200, preview);
 }
 
 /* The ids that the body's filters leave, or NULL after an error. */
-static json_t *require_selection(struct request *request, const struct contest *contest) {
-    const char *name = body_text(request, "problem");
+static json_t *require_selection(struct request *request, const struct contest *contest,
+                                 const struct new_rejudge *body) {
+    const char *name = body->problem;
     json_t *problem = name ? require_contest_problem(request, contest, name) : NULL;
     if (name && !problem)
         return NULL;
-    struct entry_filter filter = {contest->id, json_get_integer(request->body, "submission", 0),
-                                  json_get_integer(request->body, "team", 0),
+    struct entry_filter filter = {contest->id, body->submission, body->team,
                                   json_get_text(problem, "label", NULL)};
-    bool only_outdated = json_get_flag(request->body, "outdated");
-    json_t *ids = entries_ids(request->db, &filter, only_outdated);
+    json_t *ids = entries_ids(request->db, &filter, body->outdated);
     int64_t other = rejudges_overlapping(request->db, contest->id, ids);
-    if (!name && !filter.submission_id && !filter.team_id && !only_outdated)
-        reply_error(request, 422, "invalid_request",
-                    "Name a submission, a problem or a team, or ask for the outdated entries.");
+    if (!name && !filter.submission_id && !filter.team_id && !body->outdated)
+        reply_error(request, 422, "invalid_request", MSG(rejudge_needs_filter));
     else if (!json_array_size(ids))
-        reply_error(request, 422, "invalid_request", "No submission of this contest matches.");
+        reply_error(request, 422, "invalid_request", MSG(rejudge_matches_nothing));
     else if (other)
-        reply_error(request, 409, "conflict",
-                    "Rejudge %" PRId64 " has some of these. Apply or cancel it first.", other);
+        reply_error(request, 409, "conflict", MSG(rejudge_overlaps, .id = other));
     else
         return ids;
     return NULL;
 }
 
-static void start_rejudge(struct request *request) {
+static void start_rejudge(struct request *request, const struct new_rejudge *body) {
     struct contest contest;
     if (!require_organiser_to_change(request, &contest) || !require_not_final(request, &contest))
         return;
-    json_t *ids = require_selection(request, &contest);
+    json_t *ids = require_selection(request, &contest, body);
     if (!ids)
         return;
-    const char *reason = json_get_text(request->body, "reason", "");
-    int64_t id = rejudges_start(request->db, contest.id, reason, ids);
-    audit_rejudge(request, &contest, "rejudge.start", id,
-                  request_pack(request, "{s:s, s:O*, s:O*, s:O*, s:O*}", "reason", reason,
-                               "outdated", body_member(request, "outdated"), "submission",
-                               body_member(request, "submission"), "problem",
-                               body_member(request, "problem"), "team",
-                               body_member(request, "team")));
-    reply_json(request, 201, describe_preview(request, &contest, id));
+    int64_t id = rejudges_start(request->db, contest.id, body->reason, ids);
+    audit_rejudge(request, &contest, "rejudge.start", id, body->given);
+    reply_json(request, 201, describe_preview(request, &contest, id, &first_page));
 }
 
 static json_t *require_open_rejudge(struct request *request, struct contest *contest) {
     if (!require_organiser_to_change(request, contest))
         return NULL;
-    json_t *rejudge = rejudges_find(request->db, contest->id, request_integer(request, "id", 0));
-    bool usable = require_found(request, rejudge, "rejudge") &&
-                  (is_open(rejudge) || refuse(request, 409, "conflict", "It is already %s.",
-                                              json_get_text(rejudge, "state", "")));
+    json_t *rejudge = rejudges_find(request->db, contest->id, request->path.id);
+    bool usable = require_found(request, rejudge, MSG(no_such_rejudge)) &&
+                  (is_open(rejudge) ||
+                   refuse(request, 409, "conflict",
+                          MSG(rejudge_is_closed, .state = json_get_text(rejudge, "state", ""))));
     return usable ? rejudge : NULL;
 }
 
@@ -150,8 +148,7 @@ static void apply_rejudge(struct request *request) {
         return;
     json_int_t pending = json_get_integer(rejudge, "pending", 0);
     if (pending) {
-        reply_error(request, 409, "judgings_pending", "Submissions still being judged: %lld.",
-                    pending);
+        reply_error(request, 409, "judgings_pending", MSG(rejudge_is_pending, .count = pending));
         return;
     }
     json_t *effect = request_pack(request, "{s:b}", "drops_retiming",
@@ -160,7 +157,7 @@ static void apply_rejudge(struct request *request) {
     /* Each team's best entries may now be others, and rounds compare only with each other. */
     closing_drop_retiming(request->db, contest.id);
     audit_rejudge(request, &contest, "rejudge.apply", id_of(rejudge), effect);
-    json_t *preview = describe_preview(request, &contest, id_of(rejudge));
+    json_t *preview = describe_preview(request, &contest, id_of(rejudge), &first_page);
     json_object_update(preview, effect);
     reply_json(request, 200, preview);
 }
@@ -172,7 +169,7 @@ static void cancel_rejudge(struct request *request) {
         return;
     rejudges_cancel(request->db, id_of(rejudge));
     audit_rejudge(request, &contest, "rejudge.cancel", id_of(rejudge), NULL);
-    reply_json(request, 200, describe_preview(request, &contest, id_of(rejudge)));
+    reply_json(request, 200, describe_preview(request, &contest, id_of(rejudge), &first_page));
 }
 
 static const struct named_type types[] = {
@@ -193,16 +190,11 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"GET", "/contests/{slug}/rejudges", ACCESS_USER, list_rejudges, "List rejudges (organisers)",
      .returns = "200 Rejudge[]"},
-    {"POST", "/contests/{slug}/rejudges", ACCESS_USER, start_rejudge,
+    {"POST", "/contests/{slug}/rejudges", ACCESS_USER, TAKING(start_rejudge, new_rejudge),
      "Judge again, as a preview, what matches every filter given (organisers)",
-     .body =
-         "{submission?: int(1..), problem?: string, team?: int(1..),"
-         " outdated?: bool `only entries that another version judged`, reason?: string(..1000)}",
      .returns = "201 RejudgePreview"},
-    {"GET", "/contests/{slug}/rejudges/{id}", ACCESS_USER, show_rejudge,
-     "Read what a rejudge changes (organisers)",
-     .query = "{offset?: int(0..), limit?: int(1..1000) `of the changes; 1000 if absent`}",
-     .returns = "200 RejudgePreview"},
+    {"GET", "/contests/{slug}/rejudges/{id}", ACCESS_USER, TAKING(show_rejudge, change_page),
+     "Read what a rejudge changes (organisers)", .returns = "200 RejudgePreview"},
     {"POST", "/contests/{slug}/rejudges/{id}/apply", ACCESS_USER, apply_rejudge,
      "Make a rejudge's verdicts count (organisers)", .returns = "200 RejudgePreview"},
     {"POST", "/contests/{slug}/rejudges/{id}/cancel", ACCESS_USER, cancel_rejudge,

@@ -1,6 +1,6 @@
 /*
- * Giving people their parts in a contest, by hand or by import. What does so returns NULL, or a
- * sentence that says why not. Whoever knows the problems beforehand is never in a ranked team.
+ * Giving people their parts in a contest, by hand or by import. A message that is not empty says
+ * why not. Whoever knows the problems beforehand is never in a ranked team.
  */
 #ifndef SERVER_API_CONTESTS_ROLES_H
 #define SERVER_API_CONTESTS_ROLES_H
@@ -14,13 +14,13 @@ json_t *contest_team_index(struct request *request, const struct contest *contes
 const json_t *contest_namesake(struct request *request, const json_t *index, const char *name);
 
 /* Sets `*id`, and adds the team to `index`. */
-const char *contest_found_team(struct request *request, const struct contest *contest,
-                               json_t *index, const char *name, int64_t *id);
+struct message contest_found_team(struct request *request, const struct contest *contest,
+                                  json_t *index, const char *name, int64_t *id);
 
-const char *contest_enrol(struct request *request, const struct contest *contest, int64_t team_id,
-                          const json_t *user);
+struct message contest_enrol(struct request *request, const struct contest *contest,
+                             int64_t team_id, const json_t *user);
 
-const char *contest_appoint(struct request *request, const struct contest *contest,
-                            const json_t *user);
+struct message contest_appoint(struct request *request, const struct contest *contest,
+                               const json_t *user);
 
 #endif

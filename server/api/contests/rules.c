@@ -9,22 +9,22 @@
 bool require_sound_settings(struct request *request, const json_t *wanted, const json_t *review) {
     const char *fault = NULL;
     if (!json_get_flag(review, "in_order"))
-        fault = "The contest must start before it ends.";
+        fault = MSG_CODE(start_after_end);
     else if (!json_get_flag(review, "freeze_inside"))
-        fault = "The freeze must come between the start and the end.";
+        fault = MSG_CODE(freeze_outside);
     else if (!json_get_flag(review, "sane"))
-        fault = "A contest lasts at most 366 days, in the years 2000 to 2099.";
+        fault = MSG_CODE(contest_too_long);
     else if (strcmp(json_get_text(wanted, "scoring", ""), "speed") == 0 &&
              !device_model_by_id(json_get_text(wanted, "device_model", "")))
-        fault = "This device model has no known roofline, which speed scoring needs.";
-    return !fault || refuse(request, 422, "invalid_request", "%s", fault);
+        fault = MSG_CODE(speed_needs_roofline);
+    return !fault || refuse(request, 422, "invalid_request", message_of(fault));
 }
 
 static bool differs(const struct contest *contest, const json_t *wanted, const char *name) {
     return !json_equal(json_object_get(contest->row, name), json_object_get(wanted, name));
 }
 
-/* What the contest's past rules out, or NULL. */
+/* The code of what the contest's past rules out, or NULL. */
 static const char *conflict_with_past(const struct contest *contest, const json_t *wanted,
                                       const json_t *review) {
     bool moves_start = json_get_flag(review, "moves_start");
@@ -32,15 +32,15 @@ static const char *conflict_with_past(const struct contest *contest, const json_
     if (contest->state == CONTEST_FINAL &&
         (rescores || differs(contest, wanted, "penalty_minutes") ||
          differs(contest, wanted, "visibility")))
-        return "The contest is finalised, so its rules and visibility cannot change.";
+        return MSG_CODE(final_rules_fixed);
     if ((contest->state == CONTEST_FINAL || contest_has(contest, "reveal_began_at")) &&
         (moves_start || json_get_flag(review, "moves_end") ||
          json_get_flag(review, "moves_freeze")))
-        return "The contest's times cannot change once it is finalised or its reveal has begun.";
+        return MSG_CODE(final_times_fixed);
     if (json_get_flag(review, "has_entries") && (moves_start || rescores))
-        return "Teams have submitted, so the start, the scoring and the device cannot change.";
+        return MSG_CODE(played_rules_fixed);
     if (json_get_flag(review, "cuts_entries"))
-        return "The contest cannot end before its last submission.";
+        return MSG_CODE(end_before_entries);
     return NULL;
 }
 
@@ -48,8 +48,8 @@ bool require_possible_change(struct request *request, const struct contest *cont
                              const json_t *wanted, const json_t *review) {
     const char *conflict = conflict_with_past(contest, wanted, review);
     if (teams_largest(request->db, contest->id) > json_get_integer(wanted, "team_size", 0))
-        conflict = "A team already has more members than that.";
-    return !conflict || refuse(request, 409, "conflict", "%s", conflict);
+        conflict = MSG_CODE(team_larger_than_size);
+    return !conflict || refuse(request, 409, "conflict", message_of(conflict));
 }
 
 static bool is_listed(const json_t *words, const char *word) {
@@ -67,12 +67,12 @@ bool require_confirmed_change(struct request *request, const struct contest *con
         const char *word, *sentence;
     } consequences[] = {
         {json_get_flag(contest->row, "frozen") && json_get_flag(review, "delays_freeze"),
-         "lifts_freeze", "This shows everyone results that the freeze hides."},
+         "lifts_freeze", MSG_CODE(change_lifts_freeze)},
         {contest->state != CONTEST_UPCOMING && contest_is(contest, "visibility", "private") &&
              differs(contest, wanted, "visibility"),
-         "opens_contest", "This shows everyone the private contest's problems and results."},
+         "opens_contest", MSG_CODE(change_opens_contest)},
         {json_get_flag(review, "moves_end") && closing_is_retimed(request->db, contest->id),
-         "drops_retiming", "This drops the finished re-timing."},
+         "drops_retiming", MSG_CODE(change_drops_retiming)},
     };
     json_t *words = request_pack(request, "[]");
     const char *unconfirmed = NULL;
@@ -84,11 +84,8 @@ bool require_confirmed_change(struct request *request, const struct contest *con
             unconfirmed = consequences[i].sentence;
     }
     if (unconfirmed)
-        reply_error_with(
-            request, 409, "confirmation_needed",
-            request_pack(request, "{s:O}", "consequences", words),
-            arena_printf(&request->arena,
-                         "%s To go on, send the change again with its `consequences` as `confirm`.",
-                         unconfirmed));
+        reply_error_with(request, 409, "confirmation_needed",
+                         request_pack(request, "{s:O}", "consequences", words),
+                         MSG(confirm_consequences, .consequence_phrase = message_of(unconfirmed)));
     return !unconfirmed;
 }

@@ -11,14 +11,14 @@
 #define PERMIT_MS 30000
 #define TOKEN_CHECK_NS (10 * NS_PER_SECOND)
 
-static const char *permit_key(struct request *request, int64_t viewer) {
-    return arena_printf(&request->arena, "scoreboard %d %" PRId64 " %s",
-                        (int)audience_wanted(request), viewer, request_text(request, "slug"));
+static const char *permit_key(struct request *request, enum audience audience, int64_t viewer) {
+    return arena_printf(&request->arena, "scoreboard %d %" PRId64 " %s", (int)audience, viewer,
+                        request->path.slug);
 }
 
 /* The id of the contest whose board this viewer was lately allowed, or 0. Viewer 0 is anyone. */
-static int64_t find_permit(struct request *request, int64_t viewer) {
-    struct blob *permit = cache_find(permit_key(request, viewer));
+static int64_t find_permit(struct request *request, enum audience audience, int64_t viewer) {
+    struct blob *permit = cache_find(permit_key(request, audience, viewer));
     int64_t contest_id = permit ? strtoll(permit->bytes, NULL, 10) : 0;
     blob_release(permit);
     return contest_id;
@@ -28,15 +28,14 @@ static int64_t find_permit(struct request *request, int64_t viewer) {
  * Hundreds of live viewers ask several times a second, so the right to a shared board is kept
  * until the contest's settings or people change. Returns the contest's id, or 0 after an error.
  */
-static int64_t require_shared_board(struct request *request) {
-    int64_t contest_id = find_permit(request, 0);
+static int64_t require_shared_board(struct request *request, enum audience audience) {
+    int64_t contest_id = find_permit(request, audience, 0);
     if (!contest_id)
-        contest_id = find_permit(request, request->caller.user_id);
+        contest_id = find_permit(request, audience, request->caller.user_id);
     if (contest_id)
         return contest_id;
     struct contest contest;
-    enum audience audience;
-    if (!require_audience(request, &contest, &audience))
+    if (!require_audience(request, &contest, audience))
         return 0;
     bool is_for_all = audience == AUDIENCE_PUBLIC && !contest_is(&contest, "visibility", "private");
     if (is_for_all || !request->caller.is_admin) { /* a demotion is no news of the contest's */
@@ -44,8 +43,8 @@ static int64_t require_shared_board(struct request *request) {
         watch_add(&watch, arena_printf(&request->arena, TOPIC_CONTEST_NEWS, contest.id));
         const char *id = arena_printf(&request->arena, "%" PRId64, contest.id);
         struct blob *permit = blob_of_bytes(id, strlen(id));
-        cache_store(permit_key(request, is_for_all ? 0 : request->caller.user_id), permit, &watch,
-                    PERMIT_MS);
+        cache_store(permit_key(request, audience, is_for_all ? 0 : request->caller.user_id), permit,
+                    &watch, PERMIT_MS);
         blob_release(permit);
     }
     return contest.id;
@@ -53,33 +52,32 @@ static int64_t require_shared_board(struct request *request) {
 
 static json_t *require_virtual_board(struct request *request) {
     struct contest contest;
-    enum audience audience;
     db_begin_snapshot(request->db);
-    if (!require_audience(request, &contest, &audience))
+    if (!require_audience(request, &contest, AUDIENCE_VIRTUAL))
         return NULL;
     return arena_keep(&request->arena,
-                      standings_describe(standings_load(request, &contest, audience, 0)));
+                      standings_describe(standings_load(request, &contest, AUDIENCE_VIRTUAL, 0)));
 }
 
-static void show_scoreboard(struct request *request) {
-    if (audience_wanted(request) == AUDIENCE_VIRTUAL) {
+static void show_scoreboard(struct request *request, const struct any_view *query) {
+    if (audience_of(query->view) == AUDIENCE_VIRTUAL) {
         json_t *board = require_virtual_board(request);
         if (board)
             reply_json(request, 200, board);
         return;
     }
-    int64_t contest_id = require_shared_board(request);
+    int64_t contest_id = require_shared_board(request, audience_of(query->view));
     if (contest_id)
-        live_board_reply(request, contest_id, audience_wanted(request));
+        live_board_reply(request, contest_id, audience_of(query->view));
 }
 
 /* Looking up each viewer's token for each event would cost more than the board does. */
-static void follow_scoreboard(struct request *request) {
+static void follow_scoreboard(struct request *request, const struct shared_view *query) {
     if (clock_now_ns() >= request->trusted_until_ns)
         request->trusted_until_ns = clock_now_ns() + TOKEN_CHECK_NS;
-    int64_t contest_id = require_shared_board(request);
+    int64_t contest_id = require_shared_board(request, audience_of(query->view));
     if (contest_id)
-        live_board_stream(request, contest_id, audience_wanted(request));
+        live_board_stream(request, contest_id, audience_of(query->view));
 }
 
 static void show_own_row(struct request *request) {
@@ -88,7 +86,7 @@ static void show_own_row(struct request *request) {
     if (!require_contest(request, &contest))
         return;
     struct standings *standings = standings_load(request, &contest, AUDIENCE_TEAM, 0);
-    if (require_found(request, standings->board.row_count, "team of yours on the board"))
+    if (require_found(request, standings->board.row_count, MSG(no_own_team_on_board)))
         reply_json(request, 200,
                    arena_keep(&request->arena,
                               results_row(&standings->record.history, standings->board.rows)));
@@ -114,12 +112,13 @@ static const struct named_type types[] = {
 };
 
 static const struct route routes[] = {
-    {"GET", "/contests/{slug}/scoreboard", ACCESS_PUBLIC, show_scoreboard, "Read the scoreboard",
-     .query = STANDINGS_QUERY, .returns = "200 Scoreboard"},
-    {"GET", "/contests/{slug}/scoreboard/events", ACCESS_PUBLIC, follow_scoreboard,
+    {"GET", "/contests/{slug}/scoreboard", ACCESS_PUBLIC, TAKING(show_scoreboard, any_view),
+     "Read the scoreboard", .returns = "200 Scoreboard"},
+    {"GET", "/contests/{slug}/scoreboard/events", ACCESS_PUBLIC,
+     TAKING(follow_scoreboard, shared_view),
      "Follow the scoreboard. Each `scoreboard` event is a Scoreboard with only the rows that "
      "changed, and `order`: [team_id, rank] for every row",
-     .query = "{view?: 'public' | 'jury'}", .returns = "200 text/event-stream"},
+     .returns = "200 text/event-stream"},
     {"GET", "/contests/{slug}/standing", ACCESS_USER, show_own_row,
      "Read your own team's row, which is never frozen and so has no rank",
      .returns = "200 ScoreboardRow"},

@@ -15,26 +15,25 @@ static void reply_contest(struct request *request, int status, const char *slug)
     reply_json(request, status, contest_describe(request, slug));
 }
 
-static void list_contests(struct request *request) {
+static void list_contests(struct request *request, const struct page *page) {
     reply_json(request, 200,
-               contests_list(request->db, request->caller.user_id, page_before(request),
-                             page_limit(request)));
+               contests_list(request->db, request->caller.user_id, page_bound(page), page->limit));
 }
 
 static void show_contest(struct request *request) {
-    json_t *described = contest_describe(request, request_text(request, "slug"));
-    if (require_found(request, described, "contest"))
+    json_t *described = contest_describe(request, request->path.slug);
+    if (require_found(request, described, MSG(no_such_contest)))
         reply_json(request, 200, described);
 }
 
 static void follow_contest(struct request *request) {
     db_begin_snapshot(request->db); /* one clock for the state and for when it next changes */
-    json_t *described = contest_describe(request, request_text(request, "slug"));
-    if (!require_found(request, described, "contest"))
+    json_t *described = contest_describe(request, request->path.slug);
+    if (!require_found(request, described, MSG(no_such_contest)))
         return;
     int64_t id = id_of(described), viewer = request->caller.user_id;
     request_watch(request, TOPIC_CONTEST_NEWS, id);
-    request_watch(request, "%s", TOPIC_PROBLEMS);
+    request_watch(request, TOPIC_PROBLEMS);
     request_watch(request, TOPIC_CONTEST_TEAM, (int64_t)json_get_integer(described, "team_id", 0));
     if (json_get_flag(described, "is_organiser"))
         request_watch(request, TOPIC_CONTEST_JURY, id);
@@ -43,48 +42,59 @@ static void follow_contest(struct request *request) {
     stream_again_in(request, contests_ms_until_change(request->db, id, viewer));
 }
 
-/* The body's settings, or NULL after an error. */
-static json_t *read_changes(struct request *request) {
-    if (!require_tidy_line(request, "title"))
-        return NULL;
-    if (body_text(request, "device_model")) {
-        json_t *device = require_device(request, body_text(request, "device_model"));
-        if (!device)
-            return NULL;
-        json_object_set(request->body, "device_model", json_object_get(device, "model"));
-    }
-    json_t *changes = request_pack(request, "{}");
-    copy_members(changes, request->body,
-                 MEMBERS("title", "description", "visibility", "scoring", "penalty_minutes",
-                         "device_model", "languages", "forbids_libraries", "team_size",
-                         "submission_limit", "pending_limit", "starts_at", "freezes_at",
-                         "ends_at"));
-    return changes;
+INPUT(contest_options, OPTIONAL(text, description, "string(..20000)"),
+      OPTIONAL(text, visibility, "'public' | 'invitation' | 'private'"),
+      OPTIONAL(text, scoring, "'icpc' | 'speed'"),
+      OPTIONAL(integer, penalty_minutes, "int(0..1440)"),
+      OPTIONAL(text, device_model, "string(1..100)"), OPTIONAL(json, languages, "Language[](1..3)"),
+      OPTIONAL(flag, forbids_libraries, "bool"), OPTIONAL(integer, team_size, "int(1..100)"),
+      OPTIONAL(integer, submission_limit, "int(1..10000) | null `For a team and problem`"),
+      OPTIONAL(integer, pending_limit, "int(1..1000) `A team's submissions that may wait at once`"),
+      OPTIONAL(text, freezes_at, "time | null"));
+
+INPUT(new_contest, REQUIRED(text, slug, "string(1..36)"), REQUIRED(text, title, "line(1..120)"),
+      REQUIRED(text, starts_at, "time"), REQUIRED(text, ends_at, "time"), SPREAD(contest_options));
+
+INPUT(changed_settings, OPTIONAL(text, title, "line(1..120)"), OPTIONAL(text, starts_at, "time"),
+      OPTIONAL(text, ends_at, "time"), SPREAD(contest_options));
+
+INPUT(contest_update, SPREAD(changed_settings),
+      OPTIONAL(json, confirm, "Consequence[] `Those that a 409 confirmation_needed listed`"),
+      WAS_MEMBER);
+
+/* Puts the title and the device, which may be NULL, as they are stored. */
+static bool require_tidy_settings(struct request *request, json_t *changes,
+                                  const char *device_model) {
+    if (!require_tidy_line(request, changes, "title"))
+        return false;
+    json_t *device = device_model ? require_device(request, device_model) : NULL;
+    if (device)
+        json_object_set(changes, "device_model", json_object_get(device, "model"));
+    return device || !device_model;
 }
 
 static bool require_slug(struct request *request, const char *slug) {
     return (!slug[strspn(slug, "abcdefghijklmnopqrstuvwxyz0123456789-")] && *slug != '-') ||
-           refuse(request, 422, "invalid_request",
-                  "A contest's slug has lower-case letters, digits and, after the first, hyphens.");
+           refuse(request, 422, "invalid_request", MSG(contest_slug_form));
 }
 
-static void create_contest(struct request *request) {
-    struct contest contest = {.slug = body_text(request, "slug")};
-    if (!body_text(request, "device_model"))
-        json_object_set_new(request->body, "device_model", json_string("auto"));
-    json_t *wanted = require_slug(request, contest.slug) ? read_changes(request) : NULL;
-    if (!wanted)
+static void create_contest(struct request *request, const struct new_contest *body) {
+    struct contest contest = {.slug = body->slug};
+    const char *device_model = body->contest_options.device_model;
+    json_t *wanted = body->given;
+    if (!require_slug(request, contest.slug) ||
+        !require_tidy_settings(request, wanted, device_model ? device_model : "auto"))
         return;
     json_object_update_missing(
-        wanted, request_pack(request, "{s:s, s:s, s:s, s:s, s:i, s:[sss], s:b, s:i, s:i}", "slug",
-                             contest.slug, "description", "", "visibility", "public", "scoring",
-                             "icpc", "penalty_minutes", 20, "languages", "hip", "cuda", "triton",
-                             "forbids_libraries", false, "team_size", 3, "pending_limit", 5));
+        wanted, request_pack(request, "{s:s, s:s, s:s, s:i, s:[sss], s:b, s:i, s:i}", "description",
+                             "", "visibility", "public", "scoring", "icpc", "penalty_minutes", 20,
+                             "languages", "hip", "cuda", "triton", "forbids_libraries", false,
+                             "team_size", 3, "pending_limit", 5));
     if (!require_sound_settings(request, wanted, contests_review(request->db, 0, wanted)))
         return;
     contest.id = contests_create(request->db, wanted);
     if (!contest.id) {
-        reply_error(request, 409, "slug_taken", "Another contest has the slug %s.", contest.slug);
+        reply_error(request, 409, "slug_taken", MSG(contest_slug_taken, .slug = contest.slug));
         return;
     }
     contests_add_organiser(request->db, contest.id, request->caller.user_id);
@@ -92,19 +102,20 @@ static void create_contest(struct request *request) {
     reply_contest(request, 201, contest.slug);
 }
 
-static void update_contest(struct request *request) {
+static void update_contest(struct request *request, const struct contest_update *body) {
     struct contest contest;
-    json_t *changes = require_organiser_to_change(request, &contest) ? read_changes(request) : NULL;
-    if (!changes)
+    json_t *changes = body->changed_settings.given;
+    if (!require_organiser_to_change(request, &contest) ||
+        !require_tidy_settings(request, changes,
+                               body->changed_settings.contest_options.device_model))
         return;
     json_t *wanted = arena_keep(&request->arena, json_copy(contest.row));
     json_object_update(wanted, changes);
     json_t *review = contests_review(request->db, contest.id, wanted);
-    if (!require_as_shown(request, body_member(request, "was"), contest.row) ||
+    if (!require_as_shown(request, body->was, contest.row) ||
         !require_sound_settings(request, wanted, review) ||
         !require_possible_change(request, &contest, wanted, review) ||
-        !require_confirmed_change(request, &contest, wanted, review,
-                                  body_member(request, "confirm")))
+        !require_confirmed_change(request, &contest, wanted, review, body->confirm))
         return;
     contests_update(request->db, contest.id, wanted);
     if (json_get_flag(review, "moves_end")) /* teams may now send better entries */
@@ -118,7 +129,7 @@ static void delete_contest(struct request *request) {
     if (!require_organiser_to_change(request, &contest))
         return;
     if (contests_has_submissions(request->db, contest.id)) {
-        reply_error(request, 409, "conflict", "A contest with submissions cannot be deleted.");
+        reply_error(request, 409, "conflict", MSG(contest_has_submissions));
         return;
     }
     contest_audit(request, &contest, "contest.delete", contest.slug, NULL);
@@ -126,17 +137,19 @@ static void delete_contest(struct request *request) {
     reply_empty(request);
 }
 
-static void extend_contest(struct request *request) {
+INPUT(extension, REQUIRED(integer, minutes, "int(1..10080)"), WAS_MEMBER);
+
+static void extend_contest(struct request *request, const struct extension *body) {
     struct contest contest;
     if (!require_organiser_to_change(request, &contest))
         return;
     if (contest.state != CONTEST_RUNNING) {
-        reply_error(request, 409, "contest_not_running", "Only a running contest can be extended.");
+        reply_error(request, 409, "contest_not_running", MSG(extension_needs_running));
         return;
     }
-    if (!require_as_shown(request, body_member(request, "was"), contest.row))
+    if (!require_as_shown(request, body->was, contest.row))
         return;
-    json_int_t minutes = json_get_integer(request->body, "minutes", 0);
+    json_int_t minutes = body->minutes;
     contests_extend(request->db, contest.id, minutes);
     contest_audit(request, &contest, "contest.extend", contest.slug,
                   request_pack(request, "{s:I}", "minutes", minutes));
@@ -165,45 +178,50 @@ static const char *tidy_label(struct request *request, const char *given, size_t
     return label;
 }
 
-static bool add_problem(struct request *request, const json_t *given, json_t *problems) {
-    json_t *problem = require_problem(request, json_get_text(given, "problem", ""));
+INPUT(listed_problem, REQUIRED(text, problem, "string"), OPTIONAL(text, label, "string(1..4)"),
+      OPTIONAL(integer, points, "int(0..100000) = 40"),
+      OPTIONAL(integer, speed_points, "int(0..100000) = 60"));
+
+static bool add_problem(struct request *request, const struct listed_problem *given,
+                        json_t *problems) {
+    json_t *problem = require_problem(request, given->problem);
     if (!problem)
         return false;
     const char *slug = json_get_text(problem, "slug", "");
-    const char *label =
-        tidy_label(request, json_get_text(given, "label", NULL), json_array_size(problems));
+    const char *label = tidy_label(request, given->label, json_array_size(problems));
     if (!label)
-        return refuse(request, 422, "invalid_request", "A label has only letters and digits.");
+        return refuse(request, 422, "invalid_request", MSG(label_form));
     if (json_get_flag(problem, "hidden") && !json_get_flag(problem, "can_manage"))
-        return refuse(request, 403, "forbidden", "%s is another contest's private problem.", slug);
+        return refuse(request, 403, "forbidden", MSG(problem_of_another_contest, .slug = slug));
     for (size_t i = 0; i < json_array_size(problems); i++) {
         const json_t *earlier = json_array_get(problems, i);
         if (id_of(earlier) == id_of(problem) ||
             strcmp(json_get_text(earlier, "label", ""), label) == 0)
             return refuse(request, 422, "invalid_request",
-                          "The problem %s or its label %s is listed twice.", slug, label);
+                          MSG(problem_listed_twice, .slug = slug, .label = label));
     }
-    json_array_append_new(
-        problems, json_pack("{s:I, s:s, s:s, s:I, s:I}", "id", (json_int_t)id_of(problem), "slug",
-                            slug, "label", label, "points", json_get_integer(given, "points", 40),
-                            "speed_points", json_get_integer(given, "speed_points", 60)));
+    json_array_append_new(problems, json_pack("{s:I, s:s, s:s, s:I, s:I}", "id",
+                                              (json_int_t)id_of(problem), "slug", slug, "label",
+                                              label, "points", (json_int_t)given->points,
+                                              "speed_points", (json_int_t)given->speed_points));
     return true;
 }
 
-static void set_problems(struct request *request) {
+INPUT(problem_list, REQUIRED(list(listed_problem), problems, "[](..26)"), WAS_MEMBER);
+
+static void set_problems(struct request *request, const struct problem_list *body) {
     struct contest contest;
     if (!require_organiser_to_change(request, &contest) || !require_not_final(request, &contest))
         return;
-    if (!require_as_shown(request, body_member(request, "was"),
-                          contest_describe(request, contest.slug)))
+    if (!require_as_shown(request, body->was, contest_describe(request, contest.slug)))
         return;
-    json_t *problems = request_pack(request, "[]"), *given = body_member(request, "problems");
-    for (size_t i = 0; i < json_array_size(given); i++)
-        if (!add_problem(request, json_array_get(given, i), problems))
+    json_t *problems = request_pack(request, "[]");
+    for (size_t i = 0; i < body->problems.count; i++)
+        if (!add_problem(request, &body->problems.items[i], problems))
             return;
     const char *dropped = contests_dropped_problem(request->db, contest.id, problems);
     if (dropped) {
-        reply_error(request, 409, "conflict", "Teams have submitted to %s, so it stays.", dropped);
+        reply_error(request, 409, "conflict", MSG(problem_has_entries, .slug = dropped));
         return;
     }
     contests_set_problems(request->db, contest.id, problems);
@@ -221,7 +239,7 @@ static void upload_problem(struct request *request) {
 
 static json_t *require_named_user(struct request *request, struct contest *contest) {
     return require_organiser_to_change(request, contest)
-               ? require_user(request, request_text(request, "username"))
+               ? require_user(request, request->path.username)
                : NULL;
 }
 
@@ -230,11 +248,8 @@ static void add_organiser(struct request *request) {
     json_t *user = require_named_user(request, &contest);
     if (!user)
         return;
-    const char *conflict = contest_appoint(request, &contest, user);
-    if (conflict) {
-        reply_error(request, 409, "conflict", "%s", conflict);
+    if (!require_no_conflict(request, contest_appoint(request, &contest, user)))
         return;
-    }
     contest_audit(request, &contest, "user.appoint", json_get_text(user, "username", ""), NULL);
     reply_empty(request);
 }
@@ -244,17 +259,17 @@ static void remove_organiser(struct request *request) {
     json_t *user = require_named_user(request, &contest);
     if (!user ||
         !require_found(request, contests_remove_organiser(request->db, contest.id, id_of(user)),
-                       "organiser"))
+                       MSG(no_such_organiser)))
         return;
     contest_audit(request, &contest, "user.dismiss", json_get_text(user, "username", ""), NULL);
     reply_empty(request);
 }
 
-static void list_audit(struct request *request) {
+static void list_audit(struct request *request, const struct page *page) {
     struct contest contest;
     if (require_organiser(request, &contest))
         reply_json(request, 200,
-                   audit_list(request->db, contest.id, page_before(request), page_limit(request)));
+                   audit_list(request->db, contest.id, page_bound(page), page->limit));
 }
 
 static const struct named_type types[] = {
@@ -277,45 +292,29 @@ static const struct named_type types[] = {
      " virtual: {team_id: int, starts_at: time, ends_at: time, running: bool} | null,"
      " problems: ContestProblem[] `empty before the start, except for organisers`}"},
     {"Consequence", "'lifts_freeze' | 'opens_contest' | 'drops_retiming'"},
-    {"ContestOptions",
-     "{description?: string(..20000), visibility?: 'public' | 'invitation' | 'private',"
-     " scoring?: 'icpc' | 'speed', penalty_minutes?: int(0..1440), device_model?: string(1..100),"
-     " languages?: Language[](1..3), forbids_libraries?: bool,"
-     " team_size?: int(1..100), submission_limit?: int(1..10000) | null `for a team and problem`,"
-     " pending_limit?: int(1..1000) `a team's submissions that may wait at once`,"
-     " freezes_at?: time | null}"},
     {NULL, NULL},
 };
 
 static const struct route routes[] = {
-    {"GET", "/contests", ACCESS_PUBLIC, list_contests, "List contests", .query = "Page",
+    {"GET", "/contests", ACCESS_PUBLIC, TAKING(list_contests, page), "List contests",
      .returns = "200 ContestSummary[]"},
-    {"POST", "/contests", ACCESS_ADMIN, create_contest, "Make a contest",
-     .body = "{slug: string(1..36), title: line(1..120), starts_at: time, ends_at: time,"
-             " ...ContestOptions}",
+    {"POST", "/contests", ACCESS_ADMIN, TAKING(create_contest, new_contest), "Make a contest",
      .returns = "201 Contest"},
     {"GET", "/contests/{slug}", ACCESS_PUBLIC, show_contest, "Read a contest",
      .returns = "200 Contest"},
     {"GET", "/contests/{slug}/events", ACCESS_PUBLIC, follow_contest,
      "Follow a contest: the events `contest` (a Contest) and `messages` (a list of Message)",
      .returns = "200 text/event-stream"},
-    {"PATCH", "/contests/{slug}", ACCESS_USER, update_contest, "Change settings (organisers)",
-     .body =
-         "{title?: line(1..120), starts_at?: time, ends_at?: time, ...ContestOptions,"
-         " confirm?: Consequence[] `those that a 409 confirmation_needed listed`, " WAS_MEMBER "}",
-     .returns = "200 Contest"},
+    {"PATCH", "/contests/{slug}", ACCESS_USER, TAKING(update_contest, contest_update),
+     "Change settings (organisers)", .returns = "200 Contest"},
     {"DELETE", "/contests/{slug}", ACCESS_USER, delete_contest,
      "Delete a contest that has no submissions (organisers)", .returns = "204"},
-    {"POST", "/contests/{slug}/extension", ACCESS_USER, extend_contest,
-     "Extend a running contest (organisers)", .body = "{minutes: int(1..10080), " WAS_MEMBER "}",
-     .returns = "200 Contest"},
+    {"POST", "/contests/{slug}/extension", ACCESS_USER, TAKING(extend_contest, extension),
+     "Extend a running contest (organisers)", .returns = "200 Contest"},
     {"POST", "/contests/{slug}/invitation", ACCESS_USER, renew_invitation,
      "Replace the contest's invitation (organisers)", .returns = "200 Contest"},
-    {"PUT", "/contests/{slug}/problems", ACCESS_USER, set_problems,
-     "Set the problems, in order (organisers)",
-     .body = "{problems: {problem: string, label?: string(1..4), points?: int(0..100000),"
-             " speed_points?: int(0..100000)}[](..26), " WAS_MEMBER "}",
-     .returns = "200 Contest"},
+    {"PUT", "/contests/{slug}/problems", ACCESS_USER, TAKING(set_problems, problem_list),
+     "Set the problems, in order (organisers)", .returns = "200 Contest"},
     {"POST", "/contests/{slug}/packages", ACCESS_USER, upload_problem,
      "Bring a private problem, or a new version of one (organisers)",
      .body = "{package: Package, replace?: bool `false: 409 in place of replacing a problem`}",
@@ -324,8 +323,8 @@ static const struct route routes[] = {
      "Appoint an organiser (organisers)", .returns = "204"},
     {"DELETE", "/contests/{slug}/organisers/{username}", ACCESS_USER, remove_organiser,
      "Dismiss an organiser (organisers)", .returns = "204"},
-    {"GET", "/contests/{slug}/audit", ACCESS_USER, list_audit,
-     "Read the contest's audit log (organisers)", .query = "Page", .returns = "200 AuditEntry[]"},
+    {"GET", "/contests/{slug}/audit", ACCESS_USER, TAKING(list_audit, page),
+     "Read the contest's audit log (organisers)", .returns = "200 AuditEntry[]"},
     {0},
 };
 

@@ -76,11 +76,13 @@ static void report_pairs(struct request *request, const json_t *problem,
     }
 }
 
-static void report_similarity(struct request *request) {
+INPUT(least_likeness, OPTIONAL(integer, percent, "int(10..100) = 70 `The least share to report`"));
+
+static void report_similarity(struct request *request, const struct least_likeness *query) {
     struct contest contest;
     if (!require_organiser(request, &contest))
         return;
-    double least_share = (double)request_integer(request, "percent", 70) / 100;
+    double least_share = (double)query->percent / 100;
     json_t *problems = contests_problems(request->db, contest.id, request->caller.user_id);
     json_t *matches = request_pack(request, "[]");
     bool ok = true;
@@ -111,9 +113,8 @@ static const struct named_type types[] = {
 };
 
 static const struct route routes[] = {
-    {"GET", "/contests/{slug}/similarity", ACCESS_USER, report_similarity,
+    {"GET", "/contests/{slug}/similarity", ACCESS_USER, TAKING(report_similarity, least_likeness),
      "Compare accepted entries across teams and with the worked kernels (organisers)",
-     .query = "{percent?: int(10..100) `the least share to report; 70 if absent`}",
      .returns = "200 SimilarPair[]"},
     {0},
 };

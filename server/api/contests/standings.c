@@ -4,20 +4,18 @@
 
 #include "server/export/results.h"
 
-enum audience audience_wanted(const struct request *request) {
-    const char *view = json_get_text(request->parameters, "view", "public");
-    if (strcmp(view, "jury") == 0)
-        return AUDIENCE_JURY;
-    return strcmp(view, "virtual") == 0 ? AUDIENCE_VIRTUAL : AUDIENCE_PUBLIC;
+enum audience audience_of(const char *view) {
+    if (!view || strcmp(view, "public") == 0)
+        return AUDIENCE_PUBLIC;
+    return strcmp(view, "jury") == 0 ? AUDIENCE_JURY : AUDIENCE_VIRTUAL;
 }
 
-bool require_audience(struct request *request, struct contest *contest, enum audience *audience) {
-    *audience = audience_wanted(request);
-    if (*audience == AUDIENCE_JURY)
+bool require_audience(struct request *request, struct contest *contest, enum audience audience) {
+    if (audience == AUDIENCE_JURY)
         return require_organiser(request, contest);
     return require_contest(request, contest) &&
-           (*audience != AUDIENCE_VIRTUAL ||
-            require_found(request, contest->virtual_team_id, "virtual run of yours"));
+           (audience != AUDIENCE_VIRTUAL ||
+            require_found(request, contest->virtual_team_id, MSG(no_own_virtual_run)));
 }
 
 /* A virtual run meets the freeze as the teams did, but sees its own row through it. */

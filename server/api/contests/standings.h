@@ -9,8 +9,11 @@
 #include "server/scoring/scoreboard.h"
 #include "server/store/contests/history.h"
 
-#define STANDINGS_QUERY                                                                            \
-    "{view?: 'public' | 'jury' | 'virtual' `jury is never frozen, and is for organisers`}"
+INPUT(
+    any_view,
+    OPTIONAL(text, view,
+             "'public' | 'jury' | 'virtual' `The jury's is never frozen, and is for organisers`"));
+INPUT(shared_view, OPTIONAL(text, view, "'public' | 'jury'"));
 
 enum audience {
     AUDIENCE_PUBLIC,
@@ -25,9 +28,11 @@ struct standings {
     struct scoreboard board;
 };
 
-/* The query's `view`. The first only reads it; the second also checks the caller's right to it. */
-enum audience audience_wanted(const struct request *request);
-bool require_audience(struct request *request, struct contest *contest, enum audience *audience);
+/* Of a query's `view`, which may be NULL. */
+enum audience audience_of(const char *view);
+
+/* Finds the path's contest, and checks the caller's right to this board of it. */
+bool require_audience(struct request *request, struct contest *contest, enum audience audience);
 
 /* All of it lives in the request's arena. A `rejudge_id` is as in history_scope. */
 struct standings *standings_load(struct request *request, const struct contest *contest,

@@ -9,26 +9,21 @@ static json_t *find_team(struct request *request, const struct contest *contest,
     return teams_find(request->db, contest->id, request->caller.user_id, id);
 }
 
-static bool require_no_conflict(struct request *request, const char *conflict) {
-    return !conflict || refuse(request, 409, "conflict", "%s", conflict);
-}
-
 static bool require_open_roster(struct request *request, const struct contest *contest) {
     if (contest->is_organiser)
         return require_not_final(request, contest);
     return contest->state == CONTEST_UPCOMING ||
-           refuse(request, 409, "roster_locked",
-                  "Rosters were locked at the start. Only an organiser can change them now.");
+           refuse(request, 409, "roster_locked", MSG(rosters_locked));
 }
 
 /* The path's team, if the caller may change it now. */
 static json_t *require_own_team(struct request *request, struct contest *contest) {
     if (!require_contest_to_change(request, contest))
         return NULL;
-    json_t *team = find_team(request, contest, request_integer(request, "team_id", 0));
-    bool allowed = require_found(request, team, "team") &&
+    json_t *team = find_team(request, contest, request->path.team_id);
+    bool allowed = require_found(request, team, MSG(no_such_team)) &&
                    (contest->is_organiser || id_of(team) == contest->team_id ||
-                    refuse(request, 403, "forbidden", "This is another team.")) &&
+                    refuse(request, 403, "forbidden", MSG(not_your_team))) &&
                    require_open_roster(request, contest);
     return allowed ? team : NULL;
 }
@@ -51,39 +46,39 @@ static void list_teams(struct request *request) {
         reply_json(request, 200, teams_list(request->db, contest.id, request->caller.user_id));
 }
 
-/* The body's changes that the caller may make, or NULL after an error. */
-static json_t *read_changes(struct request *request, const struct contest *contest) {
-    if (!require_tidy_line(request, "name") || !require_tidy_line(request, "affiliation"))
-        return NULL;
-    if (!contest->is_organiser &&
-        (body_member(request, "ranked") || body_member(request, "disqualified"))) {
-        reply_error(request, 403, "forbidden", "Only organisers rank or disqualify a team.");
-        return NULL;
-    }
-    json_t *changes = request_pack(request, "{}");
-    copy_members(changes, request->body, MEMBERS("name", "affiliation", "ranked", "disqualified"));
-    return changes;
+/* `judges` says whether the changes rank or disqualify the team. */
+static bool require_allowed_changes(struct request *request, const struct contest *contest,
+                                    json_t *changes, bool judges) {
+    return require_tidy_line(request, changes, "name") &&
+           require_tidy_line(request, changes, "affiliation") &&
+           (contest->is_organiser || !judges ||
+            refuse(request, 403, "forbidden", MSG(ranking_is_for_organisers)));
 }
 
-static bool require_entry(struct request *request, const struct contest *contest) {
+static bool require_entry(struct request *request, const struct contest *contest,
+                          const char *invitation) {
     return contest->is_organiser || contest_is(contest, "visibility", "public") ||
            (contest_is(contest, "visibility", "invitation") &&
-            contests_invitation_matches(request->db, contest->id,
-                                        body_text(request, "invitation"))) ||
-           refuse(request, 403, "invitation_needed",
-                  "Making a team in this contest takes the organisers' present invitation link.");
+            contests_invitation_matches(request->db, contest->id, invitation)) ||
+           refuse(request, 403, "invitation_needed", MSG(team_needs_invitation));
 }
 
-static void create_team(struct request *request) {
+INPUT(new_team, REQUIRED(text, name, "line(1..100)"),
+      OPTIONAL(text, affiliation, "line(1..100) | null"),
+      OPTIONAL(text, invitation, "string `The contest's`"), OPTIONAL(flag, ranked, "bool"));
+
+static void create_team(struct request *request, const struct new_team *body) {
     struct contest contest;
     bool allowed = require_contest_to_change(request, &contest) &&
-                   require_open_roster(request, &contest) && require_entry(request, &contest);
-    json_t *changes = allowed ? read_changes(request, &contest) : NULL;
+                   require_open_roster(request, &contest) &&
+                   require_entry(request, &contest, body->invitation);
+    json_t *changes = request_pack(request, "{}");
+    copy_members(changes, body->given, MEMBERS("name", "affiliation", "ranked"));
     int64_t id;
-    if (!changes ||
+    if (!allowed || !require_allowed_changes(request, &contest, changes, body->has.ranked) ||
         !require_no_conflict(request, contest_found_team(request, &contest,
                                                          contest_team_index(request, &contest),
-                                                         body_text(request, "name"), &id)))
+                                                         json_get_text(changes, "name", ""), &id)))
         return;
     teams_update(request->db, id, changes);
     json_t *founder = users_by_id(request->db, request->caller.user_id);
@@ -95,29 +90,39 @@ static void create_team(struct request *request) {
     reply_json(request, 201, team);
 }
 
-static const char *conflict_of_changes(struct request *request, const struct contest *contest,
-                                       int64_t id, const json_t *changes) {
+static struct message conflict_of_changes(struct request *request, const struct contest *contest,
+                                          int64_t id, const json_t *changes) {
     const char *name = json_get_text(changes, "name", NULL);
     int64_t namesake = id_of(contest_namesake(request, contest_team_index(request, contest), name));
     if (namesake && namesake != id)
-        return "Another team has that name.";
+        return MSG(team_name_is_anothers);
     if (json_get_flag(changes, "ranked") &&
         json_get_flag(teams_seats(request->db, id), "has_organiser"))
-        return "A team with an organiser in it cannot be ranked.";
-    return NULL;
+        return MSG(team_has_organiser);
+    return (struct message){0};
 }
 
-static void update_team(struct request *request) {
+INPUT(team_changes, OPTIONAL(text, name, "line(1..100)"),
+      OPTIONAL(text, affiliation, "line(1..100) | null"), OPTIONAL(flag, ranked, "bool"),
+      OPTIONAL(flag, disqualified, "bool"));
+
+INPUT(team_update, SPREAD(team_changes),
+      OPTIONAL(text, reason, "string(..1000) `For the audit log`"), WAS_MEMBER);
+
+static void update_team(struct request *request, const struct team_update *body) {
     struct contest contest;
     json_t *team = require_own_team(request, &contest);
-    json_t *changes = team ? read_changes(request, &contest) : NULL;
-    if (!changes || !require_as_shown(request, body_member(request, "was"), team) ||
+    const struct team_changes *asked = &body->team_changes;
+    json_t *changes = asked->given;
+    if (!team ||
+        !require_allowed_changes(request, &contest, changes,
+                                 asked->has.ranked || asked->has.disqualified) ||
+        !require_as_shown(request, body->was, team) ||
         !require_no_conflict(request, conflict_of_changes(request, &contest, id_of(team), changes)))
         return;
     teams_update(request->db, id_of(team), changes);
-    json_object_set(changes, "reason", body_member(request, "reason"));
-    audit_team(request, &contest,
-               json_get_flag(changes, "disqualified") ? "team.disqualify" : "team.update", team,
+    copy_members(changes, body->given, MEMBERS("reason"));
+    audit_team(request, &contest, asked->disqualified ? "team.disqualify" : "team.update", team,
                changes);
     reply_json(request, 200, find_team(request, &contest, id_of(team)));
 }
@@ -129,7 +134,7 @@ static void delete_team(struct request *request) {
     if (!team)
         return;
     if (!teams_delete(request->db, id_of(team))) {
-        require_no_conflict(request, "A team that has submitted stays. Disqualify it instead.");
+        require_no_conflict(request, MSG(team_has_submitted));
         return;
     }
     audit_team(request, &contest, "team.delete", team, NULL);
@@ -146,12 +151,13 @@ static void renew_invitation(struct request *request) {
     reply_json(request, 200, find_team(request, &contest, id_of(team)));
 }
 
+INPUT(team_invitation, REQUIRED(text, invitation, "string"));
+
 /* The link is all that it takes, also in a private contest: holding it shows the contest. */
-static void join_team(struct request *request) {
-    int64_t contest_id =
-        contests_lock(request->db, request_text(request, "slug"), CONTEST_CHANGING);
-    int64_t id = teams_by_invitation(request->db, contest_id, body_text(request, "invitation"));
-    if (!require_found(request, id, "invitation"))
+static void join_team(struct request *request, const struct team_invitation *body) {
+    int64_t contest_id = contests_lock(request->db, request->path.slug, CONTEST_CHANGING);
+    int64_t id = teams_by_invitation(request->db, contest_id, body->invitation);
+    if (!require_found(request, id, MSG(no_such_team_invitation)))
         return;
     struct contest contest = contest_of_row(contests_admission(request->db, contest_id));
     json_t *user = users_by_id(request->db, request->caller.user_id);
@@ -167,7 +173,7 @@ static void add_member(struct request *request) {
     struct contest contest;
     json_t *team =
         require_organiser(request, &contest) ? require_own_team(request, &contest) : NULL;
-    json_t *user = team ? require_user(request, request_text(request, "username")) : NULL;
+    json_t *user = team ? require_user(request, request->path.username) : NULL;
     if (!user || !require_no_conflict(request, contest_enrol(request, &contest, id_of(team), user)))
         return;
     audit_member(request, &contest, "user.join", team, user);
@@ -177,15 +183,15 @@ static void add_member(struct request *request) {
 static void remove_member(struct request *request) {
     struct contest contest;
     json_t *team = require_own_team(request, &contest);
-    json_t *user = team ? require_user(request, request_text(request, "username")) : NULL;
+    json_t *user = team ? require_user(request, request->path.username) : NULL;
     if (!user)
         return;
     if (!contest.is_organiser && id_of(user) != request->caller.user_id) {
-        reply_error(request, 403, "forbidden", "Only an organiser can remove someone else.");
+        reply_error(request, 403, "forbidden", MSG(removing_is_for_organisers));
         return;
     }
     if (!require_found(request, teams_remove_member(request->db, id_of(team), id_of(user)),
-                       "member"))
+                       MSG(no_such_member)))
         return;
     if (!contest.is_organiser && json_array_size(json_object_get(team, "members")) == 1)
         teams_delete(request->db, id_of(team));
@@ -204,22 +210,16 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"GET", "/contests/{slug}/teams", ACCESS_PUBLIC, list_teams, "List the teams",
      .returns = "200 Team[]"},
-    {"POST", "/contests/{slug}/teams", ACCESS_USER, create_team,
-     "Make a team and be its first member; an organiser makes an empty one",
-     .body = "{name: line(1..100), affiliation?: line(1..100) | null,"
-             " invitation?: string `the contest's`, ranked?: bool}",
-     .returns = "201 Team"},
-    {"PATCH", "/contests/{slug}/teams/{team_id}", ACCESS_USER, update_team,
-     "Rename a team, or as an organiser unrank or disqualify it",
-     .body = "{name?: line(1..100), affiliation?: line(1..100) | null, ranked?: bool,"
-             " disqualified?: bool, reason?: string(..1000) `for the audit log`, " WAS_MEMBER "}",
-     .returns = "200 Team"},
+    {"POST", "/contests/{slug}/teams", ACCESS_USER, TAKING(create_team, new_team),
+     "Make a team and be its first member; an organiser makes an empty one", .returns = "201 Team"},
+    {"PATCH", "/contests/{slug}/teams/{team_id}", ACCESS_USER, TAKING(update_team, team_update),
+     "Rename a team, or as an organiser unrank or disqualify it", .returns = "200 Team"},
     {"DELETE", "/contests/{slug}/teams/{team_id}", ACCESS_USER, delete_team,
      "Delete a team that has not submitted (organisers)", .returns = "204"},
     {"POST", "/contests/{slug}/teams/{team_id}/invitation", ACCESS_USER, renew_invitation,
      "Replace the team's invitation", .returns = "200 Team"},
-    {"POST", "/contests/{slug}/members", ACCESS_USER, join_team, "Join a team by its invitation",
-     .body = "{invitation: string}", .returns = "200 Team"},
+    {"POST", "/contests/{slug}/members", ACCESS_USER, TAKING(join_team, team_invitation),
+     "Join a team by its invitation", .returns = "200 Team"},
     {"PUT", "/contests/{slug}/teams/{team_id}/members/{username}", ACCESS_USER, add_member,
      "Put someone in a team (organisers)", .returns = "200 Team"},
     {"DELETE", "/contests/{slug}/teams/{team_id}/members/{username}", ACCESS_USER, remove_member,
