@@ -14,10 +14,16 @@ $(WEB_APP): $(shell find web -type f) $(NODE_MODULES)
 	@node web/build.mjs $(@D)
 BUILT += $(WEB_APP)
 
+# Only the type checker reads these, so the bundle need not wait for the server.
+API_TYPES := build/api/types.d.ts
+$(API_TYPES): $(OPENAPI) web/api-types.mjs $(NODE_MODULES)
+	@node web/api-types.mjs $< $@
+BUILT += $(API_TYPES)
+
 .PHONY: web lint-web format-web
 web: $(WEB_APP)
 
-lint-web: $(NODE_MODULES)
+lint-web: $(API_TYPES)
 	@node_modules/.bin/biome check --error-on-warnings $(ONLY)
 	@node_modules/.bin/tsc --project web
 LINTS += lint-web

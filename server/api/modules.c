@@ -7,12 +7,12 @@ extern const struct module site_module, accounts_module, tokens_module, problems
 
 const struct module *const api_modules[] = {
     &site_module,
+    &results_module,
     &accounts_module,
     &tokens_module,
     &problems_module,
     &ladders_module,
     &boards_module,
-    &results_module,
     &submissions_module,
     &worker_module,
     &admin_users_module,

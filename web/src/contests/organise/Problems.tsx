@@ -18,7 +18,7 @@ import { addressOf } from "../live";
 import type { Contest, InContest } from "../types";
 import { CountField } from "./SettingsForm";
 
-type Listed = Contest["problems"][number];
+type Listed = Omit<Contest["problems"][number], "id">;
 
 interface ListProps extends InContest {
   list: Listed[];
