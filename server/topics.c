@@ -30,7 +30,7 @@ static uint16_t slot_of(const char *topic) {
 }
 
 void watch_start(struct watch *watch) {
-    *watch = (struct watch){.since = latest_change};
+    *watch = (struct watch){.began_ns = clock_now_ns(), .since = latest_change};
 }
 
 void watch_add(struct watch *watch, const char *topic) {

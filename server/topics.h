@@ -18,6 +18,7 @@
 
 struct watch {
     uint64_t since;
+    int64_t began_ns;
     size_t count;
     uint16_t slots[WATCH_LIMIT];
 };

@@ -14,7 +14,8 @@
 #define CONFLICT_TRIES 3
 
 static bool answer_from_cache(struct request *request) {
-    struct blob *kept = *request->target == '/' ? cache_find(request->target) : NULL;
+    struct blob *kept =
+        *request->target == '/' ? cache_find_since(request->target, request->arrived_ns) : NULL;
     if (!kept)
         return false;
     reply_blob(request, 200, "application/json", kept);
@@ -94,6 +95,9 @@ static bool run_once(struct request *request) {
 }
 
 static void run(struct request *request) {
+    /* One that was ahead of it in the lane may have made its answer. */
+    if (request->runs == 0 && request_only_reads(request) && answer_from_cache(request))
+        return;
     int64_t started_ns = clock_now_ns();
     for (int tries = 1; run_once(request) && tries < CONFLICT_TRIES; tries++)
         continue;

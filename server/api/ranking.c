@@ -16,7 +16,7 @@ struct total {
 /* An array of struct total. The caller releases it. */
 static struct blob *load_totals(struct request *request, const char *device_model) {
     const char *key = arena_printf(&request->arena, "totals:%s", device_model);
-    struct blob *kept = cache_find(key);
+    struct blob *kept = cache_find_since(key, request->arrived_ns);
     if (kept)
         return kept;
     const json_t *rows = boards_totals(request->db, device_model);

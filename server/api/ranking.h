@@ -7,7 +7,10 @@
 
 #include "server/api/api.h"
 
-/* {total, entries, own}; `own` is that user's entry, or null. It watches what it depends on. */
+/*
+ * {total, entries, own}; `own` is that user's entry, or null. It watches what it depends on.
+ * Its route belongs in LANE_REPORT.
+ */
 json_t *ranking_page(struct request *request, const char *device_model, int64_t user_id,
                      int64_t offset, int64_t limit);
 

@@ -34,20 +34,29 @@ static void evict(struct entry *entry) {
     *entry = (struct entry){0};
 }
 
-struct blob *cache_find(const char *key) {
+static bool is_fresh(const struct entry *entry) {
+    return topics_are_heard() && !watch_is_stale(&entry->watch) &&
+           clock_now_ns() < entry->expires_ns;
+}
+
+struct blob *cache_find_since(const char *key, int64_t asked_ns) {
     struct entry *entry = place_of(key);
     struct blob *found = NULL;
     pthread_mutex_lock(&lock);
-    if (entry->key && strcmp(entry->key->bytes, key) == 0 && topics_are_heard() &&
-        !watch_is_stale(&entry->watch) && clock_now_ns() < entry->expires_ns)
+    if (entry->key && strcmp(entry->key->bytes, key) == 0 &&
+        (entry->watch.began_ns > asked_ns || is_fresh(entry)))
         found = blob_retain(entry->value);
     pthread_mutex_unlock(&lock);
     return found;
 }
 
+struct blob *cache_find(const char *key) {
+    return cache_find_since(key, INT64_MAX);
+}
+
 void cache_store(const char *key, struct blob *blob, const struct watch *watch,
                  int64_t lifetime_ms) {
-    if (strlen(key) > KEY_LIMIT || blob->length > BYTE_LIMIT / 4 || watch_is_stale(watch))
+    if (strlen(key) > KEY_LIMIT || blob->length > BYTE_LIMIT / 4)
         return;
     struct entry *entry = place_of(key);
     pthread_mutex_lock(&lock);

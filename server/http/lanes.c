@@ -22,7 +22,7 @@ static const struct application *application;
 
 /* A classroom that signs in at one moment fits, and waits some seconds at the worst. */
 static const int64_t length_limits[LANE_COUNT] = {
-    [LANE_USUAL] = 4096, [LANE_PASSWORD] = 512, [LANE_LIVE] = INT64_MAX};
+    [LANE_USUAL] = 4096, [LANE_PASSWORD] = 512, [LANE_REPORT] = 4096, [LANE_LIVE] = INT64_MAX};
 
 bool lane_has_room(enum lane lane) {
     return lines[lane].length < length_limits[lane];
@@ -90,6 +90,7 @@ static void *serve_line(void *line) {
 bool lanes_start(const struct application *served) {
     const int64_t wanted[LANE_COUNT] = {[LANE_USUAL] = settings.handler_threads,
                                         [LANE_PASSWORD] = settings.password_threads,
+                                        [LANE_REPORT] = 1,
                                         [LANE_LIVE] = LIVE_THREADS};
     application = served;
     for (int lane = 0; lane < LANE_COUNT; lane++) {

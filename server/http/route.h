@@ -29,6 +29,7 @@ enum access {
 enum lane {
     LANE_USUAL,
     LANE_PASSWORD, /* for every handler that hashes a password: its threads bound the memory */
+    LANE_REPORT,   /* for reads whose cost grows with the site: one thread, so at most one core */
     LANE_LIVE,     /* later runs of streams */
     LANE_COUNT,
     LANE_NONE, /* on the event thread, for a handler that never blocks */

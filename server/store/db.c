@@ -30,11 +30,14 @@ struct db {
 static struct db *idle;
 static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* A frozen server must not hold its locks for ever, and compiling never pays for short queries. */
+/*
+ * A frozen server must not hold its locks for ever, and compiling never pays for short queries.
+ * One query takes one core, so that the lanes bound what readers can take.
+ */
 static const char session_setup[] =
     "SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET client_min_messages = warning;"
     "SET statement_timeout = '60s'; SET idle_in_transaction_session_timeout = '120s';"
-    "SET jit = off; SET random_page_cost = 1.1";
+    "SET jit = off; SET random_page_cost = 1.1; SET max_parallel_workers_per_gather = 0";
 
 static void set_message(struct error *error, const char *message) {
     char line[MESSAGE_ARGUMENT_BYTES];
