@@ -1,5 +1,6 @@
 #include "server/api/access.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
@@ -46,6 +47,11 @@ bool access_require_own_page(struct request *request) {
                   "X-Wavejudge-Csrf: 1.");
 }
 
+static bool signs_out(const struct route *route) {
+    return strcmp(route->method, "DELETE") == 0 &&
+           (strcmp(route->path, "/session") == 0 || strcmp(route->path, "/sessions") == 0);
+}
+
 /* A stale cookie is merely anonymous, but a program with a bad token should hear of it. */
 static bool identify(struct request *request) {
     const char *bearer = access_bearer_token(request);
@@ -56,7 +62,7 @@ static bool identify(struct request *request) {
     if (!token)
         return !by_bearer ||
                refuse(request, 401, "unauthenticated", "The token is unknown, revoked or expired.");
-    if (json_get_flag(token, "banned"))
+    if (json_get_flag(token, "banned") && !signs_out(request->route))
         return (!by_bearer && request->route->access == ACCESS_PUBLIC) ||
                refuse(request, 403, "banned", "This account is banned.");
     request->caller = (struct caller){.user_id = json_get_integer(token, "user_id", 0),
@@ -65,6 +71,24 @@ static bool identify(struct request *request) {
                                       .is_admin = json_get_flag(token, "is_admin"),
                                       .is_worker = json_get_flag(token, "is_worker")};
     return by_bearer || request_only_reads(request) || access_require_own_page(request);
+}
+
+/* Tabs share a cookie, so a page says whose it is. It must not act as whoever signed in since. */
+static bool require_page_owner(struct request *request) {
+    const char *owner = request_header(request, "X-Wavejudge-User");
+    return !owner ||
+           strcmp(owner, arena_printf(&request->arena, "%" PRId64, request->caller.user_id)) == 0 ||
+           refuse(request, 401, "unauthenticated", "Your sign-in has ended. Sign in again.");
+}
+
+/* Only a program can send a token. A page sends the first header, and a followed link the second.
+ */
+static bool refuse_anonymous(struct request *request) {
+    const char *accepted = request_header(request, "Accept");
+    if (request_header(request, "X-Wavejudge-Csrf") || (accepted && strstr(accepted, "text/html")))
+        return refuse(request, 401, "unauthenticated", "Sign in first.");
+    return refuse(request, 401, "unauthenticated",
+                  "Sign in, or send the header Authorization: Bearer TOKEN.");
 }
 
 bool access_check(struct request *request) {
@@ -77,13 +101,12 @@ bool access_check(struct request *request) {
     request->caller = (struct caller){0};
     if (access == ACCESS_OPEN)
         return true;
-    if (!identify(request))
+    if (!identify(request) || !require_page_owner(request))
         return false;
     if (access == ACCESS_PUBLIC)
         return true;
     if (!caller->token_id)
-        return refuse(request, 401, "unauthenticated",
-                      "Sign in, or send the header Authorization: Bearer TOKEN.");
+        return refuse_anonymous(request);
     if (access == ACCESS_WORKER)
         return caller->is_worker ||
                refuse(request, 403, "forbidden", "This route needs a worker token.");
