@@ -1,19 +1,11 @@
 #include "server/catalogue.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static json_t *ladders;
+#include "server/judged_parts.h"
+#include "server/store/problems.h"
 
-static const char *content_hash(struct arena *arena, const struct problem *problem) {
-    json_t *content = arena_keep(arena, json_object()), *text;
-    const char *path;
-    json_object_foreach(json_object_get(problem->package, "files"), path, text) {
-        if (strncmp(path, "kernels/", strlen("kernels/")) != 0)
-            json_object_set(content, path, text);
-    }
-    return arena_sha256_of_json(arena, content);
-}
+static json_t *ladders;
 
 static const json_t *baseline_among(const json_t *kernels) {
     for (size_t i = json_array_size(kernels); i-- > 0;)
@@ -22,37 +14,51 @@ static const json_t *baseline_among(const json_t *kernels) {
     return NULL;
 }
 
+int64_t catalogue_version_for(struct db *db, const struct problem *problem,
+                              const json_t *existing) {
+    if (json_says(existing, "hash", problem->hash))
+        return json_get_integer(existing, "version", 0);
+    const json_t *parts = judged_parts(db_arena(db), json_object_get(problem->package, "files"));
+    const json_t *versions = revisions_of_versions(db, json_get_integer(existing, "id", 0));
+    int64_t unused = problem->version;
+    for (size_t i = 0; i < json_array_size(versions); i++) {
+        const json_t *earlier = json_array_get(versions, i);
+        int64_t version = json_get_integer(earlier, "version", 0);
+        if (json_equal(parts, judged_parts(db_arena(db), json_object_get(earlier, "files"))))
+            return version;
+        if (version >= unused)
+            unused = version + 1;
+    }
+    return unused;
+}
+
 int64_t catalogue_install(struct db *db, const struct problem *problem, const json_t *existing,
                           struct problem_record *record) {
     struct arena *arena = db_arena(db);
     record->slug = problem->slug;
     record->hash = problem->hash;
-    record->content_hash = content_hash(arena, problem);
     record->package = problem->package;
     record->description = arena_keep(arena, problem_describe(problem));
     record->kernels = arena_keep(arena, problem_kernels(problem));
     record->baseline = baseline_among(record->kernels);
-    record->version = json_get_integer(existing, "version", 0);
-    if (strcmp(record->content_hash, json_get_text(existing, "content_hash", "")) != 0)
-        record->version =
-            problem->version > record->version ? problem->version : record->version + 1;
-    return problems_save(db, record);
+    record->version = catalogue_version_for(db, problem, existing);
+    return revisions_save(db, existing, record);
 }
 
-/* A server of the previous release, restarted during an upgrade, must not bring its problems back.
+/*
+ * A package that the site has had before is not brought back: an admin has chosen another, or this
+ * is a server of the previous release, restarted during an upgrade.
  */
 static bool is_superseded(struct db *db, const struct problem *problem, const json_t *existing) {
     return !json_get_flag(existing, "bundled") ||
-           (strcmp(content_hash(db_arena(db), problem),
-                   json_get_text(existing, "content_hash", "")) != 0 &&
-            problems_package(db, problem->hash));
+           (!json_says(existing, "hash", problem->hash) && problems_package(db, problem->hash));
 }
 
 static bool load_one(struct db *db, const char *slug, int64_t position, struct error *error) {
     struct problem *problem = problem_load_bundled(slug, error);
     if (!problem)
         return fail(error, "the bundled problem %s cannot be read: %s", slug, error->message);
-    const json_t *existing = problems_lock(db, slug);
+    const json_t *existing = revisions_lock(db, slug);
     if (!existing || !is_superseded(db, problem, existing))
         catalogue_install(db, problem, existing,
                           &(struct problem_record){.bundled = true, .position = position});

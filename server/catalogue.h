@@ -1,16 +1,19 @@
-/*
- * Puts problems into the database. Any change outside a package's worked kernels makes a new
- * version, numbered past the last one and at least as the package says.
- */
+/* Puts problems into the database, and numbers their versions. */
 #ifndef SERVER_CATALOGUE_H
 #define SERVER_CATALOGUE_H
 
 #include "common/problem/problem.h"
-#include "server/store/problems.h"
+#include "server/store/revisions.h"
 
 /*
- * `existing` is from problems_lock. The caller sets `bundled`, `hidden`, `contest_id` and
- * `position` of the record; this fills in the rest, and returns the problem's id.
+ * The version of `existing`, which is from revisions_lock, that judges as this package does. If
+ * there is none, a new number: past all the others, and at least as the package says.
+ */
+int64_t catalogue_version_for(struct db *db, const struct problem *problem, const json_t *existing);
+
+/*
+ * The caller sets `bundled`, `hidden`, `contest_id` and `position` of the record; this fills in the
+ * rest, and returns the problem's id.
  */
 int64_t catalogue_install(struct db *db, const struct problem *problem, const json_t *existing,
                           struct problem_record *record);

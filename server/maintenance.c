@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "common/clock.h"
 #include "common/log.h"
@@ -10,11 +11,18 @@
 #include "server/settings.h"
 #include "server/store/baselines.h"
 #include "server/store/counters.h"
+#include "server/store/devices.h"
 #include "server/store/judgings.h"
+#include "server/store/numbering.h"
+#include "server/store/problems.h"
 #include "server/store/queue.h"
+#include "server/store/rejudging.h"
+#include "server/store/rescoring.h"
 #include "server/store/submissions.h"
 #include "server/store/tokens.h"
 #include "server/store/users.h"
+#include "server/store/workers.h"
+#include "server/topics.h"
 
 #define TICK_MS 100
 
@@ -63,26 +71,46 @@ static void return_memory(struct db *db) {
     malloc_trim(0);
 }
 
-/* Each runs in a transaction of its own. */
+/* A worker that falls silent or loses its token goes offline with no transaction to say so. */
+static void notice_workers(struct db *db) {
+    static uint64_t last_seen;
+    const char *states = workers_states(db);
+    uint64_t seen = states ? text_hash(states, strlen(states)) : last_seen;
+    if (seen != last_seen)
+        topics_change(TOPIC_DEVICES);
+    last_seen = seen;
+}
+
+/* Each runs in a transaction of its own. Long work is a `step`, taken at each tick until done. */
 static const struct chore {
     void (*run)(struct db *db);
+    bool (*step)(struct db *db);
     int64_t interval_ms;
 } chores[] = {
-    {take_back_jobs, 1000},
-    {queue_refresh_statistics, 1000},
-    {queue_baselines, 2000},
-    {return_memory, 10000},
-    {counters_forget_old, 600000},
-    {tokens_forget_old, 3600000},
-    {submissions_forget_old_keys, 3600000},
+    {take_back_jobs, .interval_ms = 1000},
+    {notice_workers, .interval_ms = 1000},
+    {numbering_advance, .interval_ms = 1000},
+    {queue_refresh_statistics, .interval_ms = 1000},
+    {.step = rejudging_continue, .interval_ms = 1000},
+    {.step = rescoring_continue, .interval_ms = 1000},
+    {queue_baselines, .interval_ms = 2000},
+    {problems_fold_tallies, .interval_ms = 5000},
+    {return_memory, .interval_ms = 10000},
+    {counters_forget_old, .interval_ms = 600000},
+    {tokens_forget_old, .interval_ms = 3600000},
+    {submissions_forget_old_keys, .interval_ms = 3600000},
 };
 
-static void run_chore(const struct chore *chore) {
+/* Returns whether it has more to do. */
+static bool run_chore(const struct chore *chore) {
     struct arena arena = {0};
     struct db *db = db_acquire(&arena);
     db_begin(db);
-    chore->run(db);
+    if (chore->run)
+        chore->run(db);
+    bool has_more = chore->step && chore->step(db);
     if (!db_commit(db)) {
+        has_more = false;
         if (db_failure(db) == DB_UNAVAILABLE)
             spare_leases();
         else
@@ -91,16 +119,15 @@ static void run_chore(const struct chore *chore) {
     }
     db_release(db);
     arena_clear(&arena);
+    return has_more;
 }
 
 static void *maintain(void *unused) {
     int64_t due_ns[COUNT_OF(chores)] = {0};
     for (spare_leases(); !stopping; clock_sleep_ms(TICK_MS)) {
         for (size_t i = 0; i < COUNT_OF(chores) && !stopping; i++) {
-            if (clock_now_ns() < due_ns[i])
-                continue;
-            run_chore(&chores[i]);
-            due_ns[i] = clock_now_ns() + chores[i].interval_ms * NS_PER_MS;
+            if (clock_now_ns() >= due_ns[i] && !run_chore(&chores[i]))
+                due_ns[i] = clock_now_ns() + chores[i].interval_ms * NS_PER_MS;
         }
     }
     return unused;

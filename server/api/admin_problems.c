@@ -4,6 +4,8 @@
 #include "server/api/problem_upload.h"
 #include "server/store/judgings.h"
 #include "server/store/problems.h"
+#include "server/store/rejudging.h"
+#include "server/store/revisions.h"
 #include "server/store/submissions.h"
 
 static void list_problems(struct request *request) {
@@ -12,6 +14,22 @@ static void list_problems(struct request *request) {
 
 static void upload_problem(struct request *request) {
     problem_upload(request, 0);
+}
+
+static void list_revisions(struct request *request) {
+    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    if (problem)
+        reply_json(request, 200, revisions_list(request->db, id_of(problem)));
+}
+
+static void restore_revision(struct request *request) {
+    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    if (!problem)
+        return;
+    json_t *package =
+        revisions_package(request->db, id_of(problem), request_integer(request, "id", 0));
+    if (require_found(request, package, "revision"))
+        problem_restore(request, package);
 }
 
 static void change_problem(struct request *request) {
@@ -36,8 +54,25 @@ static void rejudge_problem(struct request *request) {
     const json_t *problem = require_problem(request, request_text(request, "slug"));
     if (problem)
         reply_queued(request, "problem.rejudge", json_get_text(problem, "slug", ""),
-                     submissions_rejudge_problem(request->db, id_of(problem),
-                                                 json_get_flag(request->body, "all")));
+                     rejudging_queue_problem(request->db, id_of(problem),
+                                             json_get_flag(request->body, "all")));
+}
+
+static void cancel_rejudging(struct request *request, int64_t problem_id, const char *subject) {
+    const json_t *answer = request_pack(request, "{s:I}", "cancelled",
+                                        (json_int_t)rejudging_cancel(request->db, problem_id));
+    audit(request, "problem.cancel_rejudge", subject, answer);
+    reply_json(request, 200, answer);
+}
+
+static void cancel_rejudge(struct request *request) {
+    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    if (problem)
+        cancel_rejudging(request, id_of(problem), json_get_text(problem, "slug", ""));
+}
+
+static void cancel_all_rejudges(struct request *request) {
+    cancel_rejudging(request, 0, "*");
 }
 
 static const char *id_as_text(struct request *request) {
@@ -52,7 +87,7 @@ static void rejudge_submission(struct request *request) {
                     "Rejudge this in its contest, which gives a preview.");
     else if (require_found(request, submission, "submission"))
         reply_queued(request, "submission.rejudge", id_as_text(request),
-                     submissions_rejudge(request->db, id));
+                     rejudging_queue_submission(request->db, id));
 }
 
 static void list_held(struct request *request) {
@@ -70,10 +105,13 @@ static void settle_held(struct request *request) {
 }
 
 static const struct named_type types[] = {
-    {"Uploaded", "{slug: string, version: int, hash: string, changed: bool}"},
+    {"Uploaded", "{slug: string, version: int, hash: string, changed: bool, hidden: bool}"},
+    {"Revision", "{revision: int, version: int `Revisions that judge alike share one`, "
+                 "title: string, hash: string, bundled: bool, present: bool, created_at: time}"},
     {"AdminProblem", "{slug: string, title: string, version: int, hash: string, bundled: bool, "
                      "hidden: bool, contest_id: int | null, "
-                     "outdated: int `Results that a rejudge would bring up to date`}"},
+                     "outdated: int `Results of another version of the problem or the harness`, "
+                     "rejudging: int `Judged submissions that are in the queue again`}"},
     {0},
 };
 
@@ -81,13 +119,24 @@ static const struct route routes[] = {
     {"GET", "/admin/problems", ACCESS_ADMIN, list_problems, "All problems",
      .returns = "200 AdminProblem[]"},
     {"POST", "/admin/problems", ACCESS_ADMIN, upload_problem,
-     "Upload a problem, or a new version of one", .body = "{package: Package, hidden?: bool}",
+     "Upload a problem, or a new revision of one",
+     .body =
+         "{package: Package, hidden?: bool `For a new problem. One that exists stays as it is`, "
+         "replace?: bool `One with this slug. If not given: yes, unless it is bundled`}",
      .returns = "200,201 Uploaded", .body_limit = BODY_LIMIT_LARGE},
+    {"GET", "/admin/problems/{slug}/revisions", ACCESS_ADMIN, list_revisions,
+     "Every package that a problem has had, newest first", .returns = "200 Revision[]"},
+    {"POST", "/admin/problems/{slug}/revisions/{id}/restore", ACCESS_ADMIN, restore_revision,
+     "Return to a revision, and to its version's boards", .returns = "200 Uploaded"},
     {"PATCH", "/admin/problems/{slug}", ACCESS_ADMIN, change_problem, "Hide or show a problem",
      .body = "{hidden: bool}", .returns = "204"},
     {"POST", "/admin/problems/{slug}/rejudge", ACCESS_ADMIN, rejudge_problem,
      "Rejudge a problem's practice submissions",
      .body = "{all?: bool `Not only the outdated ones`}", .returns = "200 {queued: int}"},
+    {"DELETE", "/admin/problems/{slug}/rejudge", ACCESS_ADMIN, cancel_rejudge,
+     "Stop rejudging a problem; what is done stays", .returns = "200 {cancelled: int}"},
+    {"DELETE", "/admin/rejudges", ACCESS_ADMIN, cancel_all_rejudges,
+     "Stop rejudging all practice submissions", .returns = "200 {cancelled: int}"},
     {"POST", "/admin/submissions/{id}/rejudge", ACCESS_ADMIN, rejudge_submission,
      "Rejudge a submission", .returns = "200 {queued: int}"},
     {"GET", "/admin/held", ACCESS_ADMIN, list_held, "Times under the physical floor",

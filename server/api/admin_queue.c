@@ -68,7 +68,7 @@ static const struct route routes[] = {
      "Give a worker no new jobs, or give it jobs again", .body = "{draining: bool}",
      .returns = "204"},
     {"DELETE", "/admin/workers/{id}", ACCESS_ADMIN, forget_worker,
-     "Forget a worker; it comes back with its next claim", .returns = "204"},
+     "Forget a worker; it comes back with its next claim, drained if it was", .returns = "204"},
     {"GET", "/admin/queue", ACCESS_ADMIN, list_queue, "Running jobs, then waiting ones in order",
      .query = "{limit?: int(1..10000) `200 if not given`}", .returns = "200 QueueEntry[]"},
     {"DELETE", "/admin/queue/{id}", ACCESS_ADMIN, cancel_job, "End a job as a judge_error",

@@ -54,7 +54,12 @@ static void create_reset_link(struct request *request) {
 
 static void change_site(struct request *request) {
     const char *registration = body_text(request, "registration");
-    site_set_registration(request->db, registration);
+    const char *was = site_set_registration(request->db, registration);
+    if (strcmp(was, json_get_text(request->body, "was", was)) != 0) {
+        reply_error(request, 409, "changed_meanwhile",
+                    "Someone has set registration to \"%s\" meanwhile, so nothing was saved.", was);
+        return;
+    }
     audit(request, "site.set_registration", registration, NULL);
     reply_empty(request);
 }
@@ -79,7 +84,9 @@ static const struct route routes[] = {
     {"POST", "/admin/users/{username}/reset", ACCESS_ADMIN, create_reset_link,
      "Make a link that sets the user's password once, within two days", .returns = "201 NewLink"},
     {"PATCH", "/admin/site", ACCESS_ADMIN, change_site, "Open or close registration",
-     .body = "{registration: Registration}", .returns = "204"},
+     .body = "{registration: Registration, "
+             "was?: Registration `Save only if it is still this`}",
+     .returns = "204"},
     {"GET", "/admin/audit", ACCESS_ADMIN, list_audit, "The audit log, newest first",
      .query = "Page", .returns = "200 AuditEntry[]"},
     {0},

@@ -8,8 +8,7 @@
 #include "server/store/problems.h"
 #include "server/store/users.h"
 
-/* Changes end it at once. This only bounds what time alone changes: the default device. */
-#define CACHE_MS 10000
+#define CACHE_MS 600000 /* changes end it at once */
 
 struct chosen_board {
     struct board board;
@@ -30,7 +29,6 @@ static bool require_board(struct request *request, struct chosen_board *out) {
         request_integer(request, "harness", json_get_integer(out->device, "harness_version", 0)),
         language ? language : "all"};
     out->summary = problems_summary(request->db, out->board.problem_id, out->board.problem_version);
-    request_watch(request, "board:%" PRId64, out->board.problem_id);
     return require_found(request, out->summary, "version of this problem");
 }
 
@@ -65,6 +63,7 @@ static void show_leaderboard(struct request *request) {
         return;
     struct db *db = request->db;
     const struct board *board = &chosen.board;
+    request_watch(request, "board:%" PRId64, board->problem_id);
     const char *username = request_text(request, "user");
     json_t *own = username ? with_medal(&chosen, boards_entry_of(db, board, username)) : NULL;
     json_t *entries =
@@ -86,6 +85,7 @@ static void show_records(struct request *request) {
     struct chosen_board chosen;
     if (!require_board(request, &chosen))
         return;
+    request_watch(request, "records:%" PRId64, chosen.board.problem_id);
     json_t *records = boards_records(request->db, &chosen.board);
     reply_on_device(request, request_pack(request, "{s:O}", "records", records), chosen.device,
                     !json_get_flag(chosen.problem, "hidden"));
@@ -118,7 +118,7 @@ static const struct named_type types[] = {
      "entries: BoardEntry[], own: BoardEntry | null, "
      "baseline: {name: string, time_ns: int, share: number | null, submission_id: int} | null, "
      "older: {problem_version: int, harness_version: int, total: int}[] "
-     "`Boards whose results wait for a rejudge`}"},
+     "`Earlier boards, with the results that were not judged again`}"},
     {"RankingEntry",
      "{rank: int, username: string, display_name: string, score: number, problems: int}"},
     {0},
@@ -127,14 +127,15 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"GET", "/problems/{slug}/leaderboard", ACCESS_PUBLIC, show_leaderboard,
      "Each user's best time; the earlier wins a tie", .query = "{...BoardChoice, ...BoardPage}",
-     .returns = "200 Leaderboard"},
+     .returns = "200 Leaderboard", .lane = LANE_REPORT},
     {"GET", "/problems/{slug}/records", ACCESS_PUBLIC, show_records,
      "The history of the best time, oldest first", .query = "BoardChoice",
-     .returns = "200 {...BoardDevice, records: Record[]}"},
+     .returns = "200 {...BoardDevice, records: Record[]}", .lane = LANE_REPORT},
     {"GET", "/ranking", ACCESS_PUBLIC, show_ranking, "Users by the sum of their scores",
      .query = "{...OnDevice, ...BoardPage}",
      .returns =
-         "200 {...BoardDevice, total: int, entries: RankingEntry[], own: RankingEntry | null}"},
+         "200 {...BoardDevice, total: int, entries: RankingEntry[], own: RankingEntry | null}",
+     .lane = LANE_REPORT},
     {0},
 };
 

@@ -107,7 +107,7 @@ static const struct route routes[] = {
      .returns = "200 {device_model: string, timing: Timing, ladders: Ladder[], next: {slug: string,"
                 " title: string, ladder: string, reason: 'unsolved' | 'improve'} | null}"},
     {"GET", "/users/{username}", ACCESS_PUBLIC, show_profile, "A user's profile",
-     .query = "OnDevice", .returns = "200 Profile"},
+     .query = "OnDevice", .returns = "200 Profile", .lane = LANE_REPORT},
     {0},
 };
 

@@ -3,39 +3,82 @@
 #include "server/catalogue.h"
 #include "server/store/audit.h"
 
-static int64_t install(struct request *request, const struct problem *problem, int64_t contest_id) {
-    const json_t *existing = problems_lock(request->db, problem->slug);
-    const json_t *hidden = contest_id ? NULL : body_member(request, "hidden");
-    if (existing && contest_id && json_get_integer(existing, "contest_id", 0) != contest_id) {
-        reply_error(request, 409, "slug_taken", "The slug \"%s\" cannot be used. Choose another.",
-                    problem->slug);
-        return 0;
-    }
-    bool changed = !json_says(existing, "hash", problem->hash);
-    struct problem_record record = {.bundled = !changed && json_get_flag(existing, "bundled"),
-                                    .hidden = contest_id || json_is_true(hidden),
+/* A bundled problem is the one most likely to be hit by mistake, so it takes a clear yes. */
+static bool require_consent(struct request *request, const struct problem *problem,
+                            const json_t *existing) {
+    const json_t *replace = body_member(request, "replace");
+    if (json_says(existing, "hash", problem->hash) ||
+        (replace ? json_is_true(replace) : !json_get_flag(existing, "bundled")))
+        return true;
+    bool starts_anew = catalogue_version_for(request->db, problem, existing) !=
+                       json_get_integer(existing, "version", 0);
+    json_t *facts = request_pack(request, "{s:b}", "starts_anew", starts_anew);
+    copy_members(facts, existing, MEMBERS("slug", "title", "version", "bundled", "hidden"));
+    reply_error_with(request, 409, "replaces_problem",
+                     request_pack(request, "{s:O}", "problem", facts),
+                     arena_printf(&request->arena,
+                                  "There is a problem \"%s\" already. Choose another slug, or send "
+                                  "\"replace\": true to replace it.",
+                                  problem->slug));
+    return false;
+}
+
+static bool may_replace(struct request *request, const struct problem *problem,
+                        const json_t *existing, int64_t contest_id) {
+    if (contest_id && json_get_integer(existing, "contest_id", 0) != contest_id)
+        return refuse(request, 409, "slug_taken", "The slug \"%s\" cannot be used. Choose another.",
+                      problem->slug);
+    if (json_get_flag(request->body, "hidden") && !json_get_flag(existing, "hidden"))
+        return refuse(request, 409, "problem_is_public",
+                      "\"%s\" is public, and an upload never changes that. Hide it first, or "
+                      "choose another slug.",
+                      problem->slug);
+    return require_consent(request, problem, existing);
+}
+
+/* Stores the problem, notes that in the audit log, and answers. */
+static int64_t install(struct request *request, const struct problem *problem,
+                       const json_t *existing, int64_t contest_id, const char *action) {
+    struct problem_record record = {.hidden = existing ? json_get_flag(existing, "hidden")
+                                                       : contest_id ||
+                                                             json_get_flag(request->body, "hidden"),
                                     .contest_id = contest_id};
     int64_t id = catalogue_install(request->db, problem, existing, &record);
-    if (existing && hidden)
-        problems_set_hidden(request->db, id, json_is_true(hidden));
     json_t *answer =
-        request_pack(request, "{s:s, s:I, s:s, s:b}", "slug", problem->slug, "version",
-                     (json_int_t)record.version, "hash", problem->hash, "changed", changed);
-    audit_add(request->db, &(struct audit_entry){request->caller.user_id, contest_id,
-                                                 "problem.upload", problem->slug, answer});
+        request_pack(request, "{s:s, s:I, s:s, s:b, s:b}", "slug", problem->slug, "version",
+                     (json_int_t)record.version, "hash", problem->hash, "changed",
+                     !json_says(existing, "hash", problem->hash), "hidden", record.hidden);
+    audit_add(request->db, &(struct audit_entry){request->caller.user_id, contest_id, action,
+                                                 problem->slug, answer});
     reply_json(request, existing ? 200 : 201, answer);
     return id;
 }
 
-int64_t problem_upload(struct request *request, int64_t contest_id) {
+/* The caller frees it. */
+static struct problem *require_valid(struct request *request, json_t *package) {
     struct error error;
-    struct problem *problem = problem_load_package(body_member(request, "package"), &error);
-    if (!problem) {
+    struct problem *problem = problem_load_package(package, &error);
+    if (!problem)
         reply_error(request, 422, "invalid_package", "The package is not valid: %s.",
                     error.message);
+    return problem;
+}
+
+int64_t problem_upload(struct request *request, int64_t contest_id) {
+    struct problem *problem = require_valid(request, body_member(request, "package"));
+    if (!problem)
         return 0;
-    }
-    int64_t id = install(request, problem, contest_id);
+    const json_t *existing = revisions_lock(request->db, problem->slug);
+    int64_t id = !existing || may_replace(request, problem, existing, contest_id)
+                     ? install(request, problem, existing, contest_id, "problem.upload")
+                     : 0;
     problem_free(problem);
     return id;
+}
+
+void problem_restore(struct request *request, json_t *package) {
+    struct problem *problem = require_valid(request, package);
+    if (problem)
+        install(request, problem, revisions_lock(request->db, problem->slug), 0, "problem.restore");
+    problem_free(problem);
 }

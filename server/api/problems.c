@@ -1,9 +1,27 @@
 /* The problem list, statements, hints and worked kernels. */
 #include "server/api/problems.h"
 
+#include <string.h>
+
 #include "server/api/markdown.h"
 #include "server/catalogue.h"
 #include "server/scoring/standing.h"
+#include "server/store/problems.h"
+
+static const char *better_medal(const char *one, const char *other) {
+    return strcmp(one, "gold") == 0 || strcmp(other, "bronze") == 0 ? one : other;
+}
+
+/* A medal from a board that has started anew stays until the entry that won it is judged again. */
+static const char *medal_of(const json_t *entry, const char *model) {
+    const char *medal = standing_medal(entry, model, json_object_get(entry, "share"));
+    const json_t *kept;
+    size_t i;
+    json_array_foreach(json_object_get(entry, "kept_bests"), i, kept) {
+        medal = better_medal(medal, standing_medal(kept, model, json_object_get(kept, "share")));
+    }
+    return medal;
+}
 
 json_t *problem_entries(struct request *request, int64_t viewer, int64_t user_id,
                         const json_t *device, int64_t problem_id) {
@@ -12,11 +30,11 @@ json_t *problem_entries(struct request *request, int64_t viewer, int64_t user_id
     size_t i;
     json_array_foreach(entries, i, entry) {
         bool solved = json_says(entry, "status", "solved");
-        const char *medal = standing_medal(entry, model, json_object_get(entry, "share"));
-        json_object_set_new(entry, "medal", json_text(solved ? medal : NULL));
+        json_object_set_new(entry, "medal", json_text(solved ? medal_of(entry, model) : NULL));
         json_object_set_new(entry, "ladder",
                             json_text(catalogue_ladder_of(json_get_text(entry, "slug", ""))));
         json_object_del(entry, "medals");
+        json_object_del(entry, "kept_bests");
     }
     return entries;
 }
@@ -74,6 +92,7 @@ static void show_problem(struct request *request) {
                                     json_text(html), "gave_up", json_get_flag(detail, "gave_up"),
                                     "kernels_open", kernels_are_open(problem, detail),
                                     "kernel_count", json_object_get(detail, "kernel_count")));
+    copy_members(page, problem, MEMBERS("revision"));
     reply_json(request, 200, page);
 }
 
@@ -119,7 +138,8 @@ static const struct named_type types[] = {
     {"RankedShape", "{shape: map<number>, least_bytes: number, operations: number, "
                     "uses_matrix_unit: bool, ...}"},
     {"Problem",
-     "{...ProblemEntry, ...Hints, signature: string, "
+     "{...ProblemEntry, ...Hints, revision: int `Changes with any part of the problem`, "
+     "signature: string, "
      "arguments: {name: string, type: string, c_type: string, role: string, ...}[], "
      "statement: string `Markdown`, "
      "statement_html: string `Safe to show. TeX is in spans of the class math`, "

@@ -3,9 +3,11 @@
 
 #include "server/api/submit.h"
 #include "server/scoring/standing.h"
+#include "server/store/devices.h"
 #include "server/store/judgings.h"
 #include "server/store/problems.h"
 #include "server/store/queue.h"
+#include "server/store/rejudging.h"
 #include "server/store/submissions.h"
 #include "server/store/tokens.h"
 #include "server/store/users.h"
@@ -15,6 +17,7 @@
 /* Further back than this, a place is looked up by the clock: each claim moves all of them. */
 #define CLOSE_TO_THE_FRONT 20
 #define FAR_BACK_MS 3000
+#define FAR_BACK 3000 /* beyond this place the pause grows no more */
 
 static void create_submission(struct request *request) {
     const json_t *problem = require_practice_problem(request, body_text(request, "problem"));
@@ -22,17 +25,18 @@ static void create_submission(struct request *request) {
         submit(request, &(struct submit_terms){.problem = problem});
 }
 
-/* A Summary with `readable`, `stage` and `position`. */
+/* A Summary with `readable` and the members of Progress. */
 static json_t *require_submission(struct request *request) {
     db_begin_snapshot(request->db);
     json_t *submission =
         submissions_find(request->db, request->caller.user_id, request_integer(request, "id", 0));
     if (!require_found(request, submission, "submission"))
         return NULL;
-    json_object_set(submission, "stage", json_null());
-    json_object_set(submission, "position", json_null());
-    if (!json_says(submission, "status", "done"))
-        json_object_update(submission, queue_status(request->db, id_of(submission)));
+    json_t *job = queue_status(request->db, id_of(submission));
+    json_object_update(submission, request_pack(request, "{s:n, s:n, s:n, s:b}", "stage",
+                                                "position", "waits_for", "rejudging",
+                                                job && json_says(submission, "status", "done")));
+    json_object_update(submission, job);
     return submission;
 }
 
@@ -60,23 +64,32 @@ static void show_submission(struct request *request) {
         reply_json(request, 200, with_detail(request, submission));
 }
 
+static void watch_queue(struct request *request, int64_t position) {
+    if (position > 0)
+        request_watch(request, TOPIC_DEVICES);
+    if (position > CLOSE_TO_THE_FRONT)
+        stream_again_in(request, FAR_BACK_MS + 10 * (position < FAR_BACK ? position : FAR_BACK));
+    else if (position > 0)
+        request_watch(request, TOPIC_QUEUE);
+}
+
 static void follow_submission(struct request *request) {
     request_watch(request, "submission:%" PRId64, request_integer(request, "id", 0));
     json_t *submission = require_submission(request);
     if (!submission)
         return;
     json_t *status = request_pack(request, "{}");
-    copy_members(status, submission, MEMBERS("id", "status", "stage", "position", "verdict"));
+    copy_members(status, submission,
+                 MEMBERS("id", "status", "stage", "position", "waits_for", "rejudging", "verdict"));
     stream_send(request, "status", status);
-    int64_t position = json_get_integer(submission, "position", 0);
-    if (json_says(submission, "status", "done")) {
-        stream_send(request, "done", with_detail(request, submission));
+    watch_queue(request, json_get_integer(submission, "position", 0));
+    if (!json_says(submission, "status", "done"))
+        return;
+    stream_send(request, "done", with_detail(request, submission));
+    request_watch(request, TOPIC_REJUDGING);
+    request_watch(request, TOPIC_PROBLEMS);
+    if (!json_get_flag(request->parameters, "stay"))
         stream_end(request);
-    } else if (position > CLOSE_TO_THE_FRONT) {
-        stream_again_in(request, FAR_BACK_MS + 10 * position);
-    } else if (position > 0) {
-        request_watch(request, TOPIC_QUEUE);
-    }
 }
 
 static void list_judgings(struct request *request) {
@@ -146,7 +159,10 @@ static const struct named_type types[] = {
      "outdated: bool `Judged by an earlier version of the problem or the harness`, shared: bool, "
      "created_at: time, judged_at: time | null}"},
     {"Progress", "{id: int, status: Status, stage: string | null, "
-                 "position: int | null `In the queue; 1 is next`, verdict: Verdict | null}"},
+                 "position: int | null `In the queue; 1 is next`, "
+                 "waits_for: 'worker' | 'admin' | null `No worker is online for it, or its "
+                 "author's GPU jobs are suspended`, "
+                 "rejudging: bool `It is done, and in the queue again`, verdict: Verdict | null}"},
     {"Submission", "{...Summary, ...Progress, medal: Medal | null, "
                    "readable: bool `Whether you get the source and the whole result`, "
                    "source?: string, inputs?: object | null, ...ResultDetail}"},
@@ -176,11 +192,12 @@ static const struct route routes[] = {
      "Let everyone read your source, or nobody", .body = "{shared: bool}", .returns = "204"},
     {"GET", "/submissions/{id}/events", ACCESS_PUBLIC, follow_submission,
      "Live: the event status (Progress) at each change, then done (Submission)",
+     .query = "{stay?: bool `Do not end at done: send both again at each change`}",
      .returns = "200 text/event-stream"},
     {"GET", "/submissions/{id}/judgings", ACCESS_PUBLIC, list_judgings,
      "Every judging of a submission", .returns = "200 Judging[]"},
     {"GET", "/me/export", ACCESS_USER, export_account, "All your data",
-     .query = "{before?: int(1..)}", .returns = "200 Export"},
+     .query = "{before?: int(1..)}", .returns = "200 Export", .lane = LANE_REPORT},
     {0},
 };
 

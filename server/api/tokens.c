@@ -1,7 +1,9 @@
 /* Users' API tokens, workers' tokens and invitations. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "server/api/api.h"
+#include "server/store/site.h"
 #include "server/store/tokens.h"
 #include "server/store/users.h"
 
@@ -55,11 +57,25 @@ static void revoke_worker_token(struct request *request) {
         audit_revocation(request, "worker_token.revoke");
 }
 
+static bool is_registration_closed(struct request *request) {
+    return strcmp(site_registration(request->db), "closed") == 0;
+}
+
 static void list_invitations(struct request *request) {
-    reply_json(request, 200, tokens_list(request->db, "invitation", 0));
+    json_t *invitations = tokens_list(request->db, "invitation", 0);
+    json_t *works = json_boolean(!is_registration_closed(request));
+    for (size_t i = 0; i < json_array_size(invitations); i++)
+        json_object_set(json_array_get(invitations, i), "works", works);
+    reply_json(request, 200, invitations);
 }
 
 static void create_invitation(struct request *request) {
+    if (is_registration_closed(request)) {
+        reply_error(request, 409, "registration_closed",
+                    "Registration is closed, so an invitation would not work. First let people "
+                    "with an invitation register.");
+        return;
+    }
     struct token_terms terms = {"invitation", json_get_text(request->body, "name", ""),
                                 .uses = json_get_integer(request->body, "uses", 1),
                                 .days = json_get_integer(request->body, "days", INVITATION_DAYS)};
@@ -80,6 +96,7 @@ static void revoke_invitation(struct request *request) {
 static const struct named_type types[] = {
     {"Token", "{id: int, name: string, created_at: time, last_used_at: time | null, "
               "expires_at: time | null, uses_left: int | null}"},
+    {"Invitation", "{...Token, works: bool `Not while registration is closed`}"},
     {"NewToken", "{...Token, token: string `Shown only this once`}"},
     {"NewLink", "{...NewToken, path: string `The page of the browser app that takes it`}"},
     {0},
@@ -98,8 +115,8 @@ static const struct route routes[] = {
      .body = "{name: line(1..80)}", .returns = "201 NewToken"},
     {"DELETE", "/admin/worker-tokens/{id}", ACCESS_ADMIN, revoke_worker_token,
      "Revoke a worker token", .returns = "204"},
-    {"GET", "/admin/invitations", ACCESS_ADMIN, list_invitations, "Invitations that are still good",
-     .returns = "200 Token[]"},
+    {"GET", "/admin/invitations", ACCESS_ADMIN, list_invitations,
+     "Invitations that are neither used up nor expired", .returns = "200 Invitation[]"},
     {"POST", "/admin/invitations", ACCESS_ADMIN, create_invitation, "Make an invitation",
      .body = "{name?: line(..80), uses?: int(1..100000) `1 if not given`, "
              "days?: int(1..3650) `14 if not given`}",

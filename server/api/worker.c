@@ -10,6 +10,7 @@
 #include "server/store/judgings.h"
 #include "server/store/problems.h"
 #include "server/store/queue.h"
+#include "server/store/rejudging.h"
 #include "server/store/users.h"
 #include "server/store/workers.h"
 
@@ -108,6 +109,10 @@ static void take_result(struct request *request) {
     if (is_final)
         judgings_finish(request->db, job, attempt, result);
     bill_user(request, job, result);
+    /* Its board started anew while it ran, and the renewal may have passed its user by. */
+    if (is_final && json_get_flag(job, "outdated"))
+        rejudging_renew_user(request->db, json_get_integer(job, "user_id", 0),
+                             json_get_integer(job, "problem_id", 0));
     metrics_count(COUNTER_RESULTS);
     metrics_time_stages(json_object_get(result, "stages"), json_get_integer(job, "queued_ns", 0));
     if (is_error) {
@@ -145,6 +150,7 @@ static const struct named_type types[] = {
     {"Package", "{format: int, files: map<string>}"},
     {"WorkerDevice", "{kind: DeviceKind, model: string(1..64), name: line(1..128), "
                      "driver?: string(..128), "
+                     "harness_version?: int(1..1000000) `The worker's if not given`, "
                      "sick?: string(..1000) | null `Why it must get no job`, ...}"},
     {"Job", "{id: int, attempt: string, lease_seconds: int, submission_id: int, "
             "problem: {slug: string, version: int, hash: string}, source: string, "

@@ -50,7 +50,8 @@ json_t *boards_older(struct db *db, const struct board *board) {
     return db_rows(db,
                    "SELECT problem_version, harness_version, count(*) AS total FROM bests "
                    "WHERE problem_id = $1 AND device_model = $3 AND language = $5 AND "
-                   "  (problem_version < $2 OR (problem_version = $2 AND harness_version < $4)) "
+                   "  (problem_version < $2 OR (problem_version = $2 AND harness_version < $4) "
+                   "   OR problem_version > (SELECT version FROM problems WHERE id = $1)) "
                    "GROUP BY 1, 2 ORDER BY 1 DESC, 2 DESC",
                    BOARD_VALUES(board));
 }

@@ -1,4 +1,4 @@
-/* Leaderboards and the overall ranking. A board's topic is "board:PROBLEM_ID". */
+/* Leaderboards and the overall ranking. The topics are "board:PROBLEM_ID", "records:PROBLEM_ID". */
 #ifndef SERVER_STORE_BOARDS_H
 #define SERVER_STORE_BOARDS_H
 

@@ -1,6 +1,7 @@
 #include "server/store/devices.h"
 
 #include "common/roofline.h"
+#include "server/store/rejudging.h"
 #include "server/topics.h"
 
 /* A device whose workers have been away for a day falls back to what every worker can build. */
@@ -28,14 +29,17 @@ json_t *devices_find(struct db *db, const char *wanted, const char *language) {
                   wanted, language);
 }
 
-void devices_note(struct db *db, const json_t *offered, int64_t harness_version) {
+void devices_note(struct db *db, const json_t *offered, int64_t usual_harness_version) {
     const char *id = json_get_text(offered, "model", "");
     const struct device_model *model = device_model_by_id(id);
-    if (db_run(db,
-               "INSERT INTO devices AS old VALUES ($1, $2, $3, $4, $5) ON CONFLICT (model) "
-               "DO UPDATE SET harness_version = $4 WHERE old.harness_version < $4",
-               id, json_object_get(offered, "kind"),
-               model ? model->name : json_get_text(offered, "name", id), harness_version,
-               model ? model->version : 0))
-        db_publish(db, TOPIC_EVERYTHING);
+    if (!db_run(db,
+                "INSERT INTO devices AS old VALUES ($1, $2, $3, $4, $5) ON CONFLICT (model) "
+                "DO UPDATE SET harness_version = $4 WHERE old.harness_version < $4",
+                id, json_object_get(offered, "kind"),
+                model ? model->name : json_get_text(offered, "name", id),
+                json_get_integer(offered, "harness_version", usual_harness_version),
+                model ? model->version : 0))
+        return;
+    rejudging_renew_device(db, id);
+    db_publish(db, TOPIC_EVERYTHING);
 }

@@ -3,18 +3,20 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/roofline.h"
 #include "server/scoring/standing.h"
 #include "server/store/boards.h"
-#include "server/topics.h"
+#include "server/store/rescoring.h"
 
-#define RESCORE_BATCH 1000
-
-void judgings_refresh_standing(struct db *db, int64_t user_id, int64_t problem_id) {
+static void refresh_bests(struct db *db, int64_t user_id, int64_t problem_id) {
     if (user_id && !db_flag(db, "SELECT refresh_standing($1, $2)", user_id, problem_id))
         return;
     db_publish(db, "board:%" PRId64, problem_id);
     db_publish(db, TOPIC_RANKING);
+}
+
+void judgings_refresh_standing(struct db *db, int64_t user_id, int64_t problem_id) {
+    refresh_bests(db, user_id, problem_id);
+    db_publish(db, "records:%" PRId64, problem_id);
 }
 
 void judgings_refresh_user(struct db *db, int64_t user_id) {
@@ -33,15 +35,24 @@ static void announce(struct db *db, const json_t *submission) {
         db_publish(db, "contest:%" PRId64, contest_id);
 }
 
+/* A first judging is no record if an earlier entry is as fast, and nearly always one is. */
 #define RETURNING_SUBMISSION                                                                       \
     " RETURNING s.id AS submission_id, s.user_id, s.problem_id, s.contest_id, "                    \
-    "s.published AND s.mode <> 'sample' AS counts"
+    "s.published AND s.mode <> 'sample' AS counts, "                                               \
+    "EXISTS (SELECT FROM judgings WHERE submission_id = s.id AND id <> j.id) OR j.ranked "         \
+    "AND NOT EXISTS (SELECT FROM bests b WHERE b.problem_id = s.problem_id "                       \
+    "  AND b.problem_version = j.problem_version AND b.device_model = s.device_model "             \
+    "  AND b.harness_version = j.harness_version AND b.language = s.language "                     \
+    "  AND b.time_ns <= j.time_ns AND b.submission_id < s.id) AS may_move_records"
 
 /* Draws the consequences of a change to a submission's effective judging. */
 static bool follow_up(struct db *db, const json_t *changed) {
-    if (json_get_flag(changed, "counts"))
-        judgings_refresh_standing(db, json_get_integer(changed, "user_id", 0),
-                                  json_get_integer(changed, "problem_id", 0));
+    int64_t user_id = json_get_integer(changed, "user_id", 0);
+    int64_t problem_id = json_get_integer(changed, "problem_id", 0);
+    if (json_get_flag(changed, "counts") && json_get_flag(changed, "may_move_records"))
+        judgings_refresh_standing(db, user_id, problem_id);
+    else if (json_get_flag(changed, "counts"))
+        refresh_bests(db, user_id, problem_id);
     if (changed)
         announce(db, changed);
     return changed;
@@ -125,48 +136,6 @@ bool judgings_settle_held(struct db *db, int64_t submission_id, bool release) {
                    submission_id, release, reason));
 }
 
-/* Returns the id of the last judging that it rescored, or 0 when there are no more. */
-static int64_t rescore_batch(struct db *db, const char *model, int64_t after) {
-    const json_t *rows = db_rows(
-        db,
-        "SELECT j.id, j.time_ns, v.summary -> 'ranked' AS ranked "
-        "FROM judgings j JOIN submissions s ON s.id = j.submission_id JOIN problem_versions v "
-        "  ON (v.problem_id, v.version) = (s.problem_id, j.problem_version) "
-        "WHERE j.id > $2 AND j.time_ns IS NOT NULL AND s.device_model = $1 ORDER BY j.id LIMIT $3",
-        model, after, RESCORE_BATCH);
-    json_t *values = arena_keep(db_arena(db), json_array());
-    int64_t last = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        json_t *share = standing_share(row, model, json_get_integer(row, "time_ns", 0));
-        last = json_get_integer(row, "id", 0);
-        json_array_append_new(values, json_pack("{s:I, s:o?, s:o?}", "id", (json_int_t)last,
-                                                "score", standing_score(share), "share", share));
-    }
-    db_run(db,
-           "UPDATE judgings j SET share = fresh.share, score = fresh.score "
-           "FROM json_to_recordset($1) AS fresh (id bigint, share float8, score float8) "
-           "WHERE j.id = fresh.id",
-           values);
-    arena_clear(db_arena(db));
-    return last;
-}
-
 void judgings_rescore(struct db *db) {
-    for (const struct device_model *model = device_models;
-         model < device_models + device_model_count; model++) {
-        if (!db_run(db,
-                    "UPDATE devices SET roofline_version = $2, name = $3 "
-                    "WHERE model = $1 AND roofline_version < $2",
-                    model->id, model->version, model->name))
-            continue;
-        for (int64_t after = 0; (after = rescore_batch(db, model->id, after));)
-            continue;
-        db_run(db,
-               "UPDATE bests b SET share = j.share, score = j.score FROM submissions s "
-               "JOIN judgings j ON j.id = s.judging_id "
-               "WHERE b.device_model = $1 AND s.id = b.submission_id",
-               model->id);
-        db_publish(db, TOPIC_EVERYTHING);
-    }
+    rescoring_begin(db);
 }

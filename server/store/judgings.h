@@ -29,10 +29,7 @@ json_t *judgings_of_submission(struct db *db, int64_t submission_id);
 /* Puts a held time on its board, or keeps it off for good. False if it is not held. */
 bool judgings_settle_held(struct db *db, int64_t submission_id, bool release);
 
-/*
- * Works out shares and scores again for each device model whose roofline entry has changed. It
- * empties the arena of `db` as it goes.
- */
+/* See rescoring_begin. */
 void judgings_rescore(struct db *db);
 
 #endif

@@ -1,17 +1,35 @@
 #include "server/store/problems.h"
 
-#define CURRENT_VERSION " JOIN problem_versions v ON (v.problem_id, v.version) = (p.id, p.version) "
+#include "server/store/queue.h"
 
 json_t *problems_find(struct db *db, int64_t viewer, const char *slug) {
     return db_row(db,
                   "SELECT p.id, slug, title, p.version, package_hash AS hash, hidden, bundled, "
+                  "  (SELECT revision FROM problem_revisions r "
+                  "   WHERE (r.problem_id, r.package_hash) = (p.id, v.package_hash)), "
                   "  contest_id, can_manage_problem($1, p) AS can_manage, "
                   "  summary -> 'difficulty' AS difficulty, summary -> 'tags' AS tags, "
                   "  summary -> 'medals' AS medals, summary -> 'ranked' AS ranked "
-                  "FROM problems p" CURRENT_VERSION
+                  "FROM problems p" JOIN_PRESENT_VERSION
                   "WHERE slug = lower($2) AND can_see_problem($1, p)",
                   viewer, slug);
 }
+
+/* The user's bests on other boards, unless an entry as fast has been judged again since. */
+#define KEPT_BESTS                                                                                 \
+    "(SELECT json_agg(json_build_object('share', old.share, 'medals', was.summary -> 'medals')) "  \
+    " FROM bests old JOIN problem_versions was "                                                   \
+    "   ON (was.problem_id, was.version) = (old.problem_id, old.problem_version) "                 \
+    " WHERE old.user_id = $2 AND old.problem_id = p.id AND old.device_model = d.model "            \
+    "   AND old.language = 'all' "                                                                 \
+    "   AND (old.problem_version, old.harness_version) <> (p.version, d.harness_version) "         \
+    "   AND NOT EXISTS (SELECT FROM submissions s JOIN judgings j ON j.submission_id = s.id "      \
+    "     WHERE s.user_id = $2 AND s.problem_id = p.id AND s.device_model = d.model "              \
+    "       AND (j.problem_version, j.harness_version) = (old.problem_version, "                   \
+    "old.harness_version) "                                                                        \
+    "       AND j.ranked AND j.time_ns <= old.time_ns AND (SELECT (problem_version, "              \
+    "harness_version) "                                                                            \
+    "         <> (j.problem_version, j.harness_version) FROM judgings WHERE id = s.judging_id)))"
 
 json_t *problems_list(struct db *db, int64_t viewer, int64_t user_id, const char *device_model,
                       int64_t problem_id) {
@@ -19,11 +37,12 @@ json_t *problems_list(struct db *db, int64_t viewer, int64_t user_id, const char
         db,
         "SELECT slug, title, coalesce(summary ->> 'summary', '') AS summary, p.version, "
         "  summary -> 'difficulty' AS difficulty, summary -> 'tags' AS tags, "
-        "  summary -> 'medals' AS medals, hidden, "
-        "  (SELECT count(*) FROM progress WHERE problem_id = p.id AND solved) AS solvers, "
+        "  summary -> 'medals' AS medals, hidden, coalesce(t.solvers, 0) AS solvers, "
         "  CASE WHEN g.solved THEN 'solved' WHEN g.tried THEN 'tried' ELSE 'new' END AS status, "
-        "  b.time_ns, b.share, b.score, b.submission_id "
-        "FROM problems p" CURRENT_VERSION "JOIN devices d ON d.model = $3 "
+        "  b.time_ns, b.share, b.score, b.submission_id, " KEPT_BESTS " AS kept_bests "
+        "FROM problems p" JOIN_PRESENT_VERSION "JOIN devices d ON d.model = $3 "
+        "LEFT JOIN (SELECT problem_id, sum(solvers)::bigint AS solvers FROM tallies GROUP BY 1) t "
+        "  ON t.problem_id = p.id "
         "LEFT JOIN progress g ON g.user_id = $2 AND g.problem_id = p.id "
         "LEFT JOIN bests b ON b.user_id = $2 AND b.problem_id = p.id AND b.language = 'all' "
         "  AND b.problem_version = p.version AND b.device_model = d.model "
@@ -34,25 +53,40 @@ json_t *problems_list(struct db *db, int64_t viewer, int64_t user_id, const char
 
 json_t *problems_list_for_admin(struct db *db) {
     return db_rows(
-        db, "SELECT slug, title, p.version, package_hash AS hash, bundled, hidden, contest_id, "
-            "  CASE WHEN EXISTS (SELECT FROM problem_versions "
-            "                    WHERE problem_id = p.id AND version < p.version) "
-            "         OR EXISTS (SELECT FROM devices WHERE harness_version > 1) "
-            "  THEN (SELECT count(*) FROM rejudgeable WHERE problem_id = p.id AND outdated) "
-            "  ELSE 0 END AS outdated "
-            "FROM problems p" CURRENT_VERSION "ORDER BY position, p.id");
+        db,
+        "SELECT slug, title, p.version, package_hash AS hash, bundled, hidden, contest_id, "
+        "  coalesce(t.outdated, 0) AS outdated, coalesce(q.rejudging, 0) AS rejudging "
+        "FROM problems p" JOIN_PRESENT_VERSION
+        "LEFT JOIN (SELECT problem_id, sum(results)::bigint AS outdated FROM tallies t "
+        "  JOIN problems p ON p.id = problem_id JOIN devices d ON d.model = device_model "
+        "  WHERE (t.problem_version, t.harness_version) <> (p.version, d.harness_version) "
+        "  GROUP BY 1) t ON t.problem_id = p.id "
+        "LEFT JOIN (SELECT problem_id, count(*) AS rejudging FROM jobs WHERE priority = $1 "
+        "  GROUP BY 1) q ON q.problem_id = p.id ORDER BY position, p.id",
+        PRIORITY_REJUDGE);
+}
+
+void problems_fold_tallies(struct db *db) {
+    if (db_flag(db, "SELECT pg_try_advisory_xact_lock(hashtext('wavejudge tallies'), 0)"))
+        db_run(db, "WITH folded AS (DELETE FROM tallies WHERE problem_id IN ("
+                   "  SELECT problem_id FROM tallies "
+                   "  GROUP BY problem_id, device_model, problem_version, harness_version "
+                   "  HAVING count(*) > 1) RETURNING *) "
+                   "INSERT INTO tallies SELECT problem_id, sum(solvers), sum(results), "
+                   "  device_model, problem_version, harness_version FROM folded "
+                   "GROUP BY 1, 4, 5, 6");
 }
 
 json_t *problems_detail(struct db *db, int64_t problem_id, int64_t user_id) {
     return db_row(db,
                   "SELECT description, (summary -> 'kernel_count') AS kernel_count, "
-                  "  hints_opened, gave_up, solved FROM problems p" CURRENT_VERSION
+                  "  hints_opened, gave_up, solved FROM problems p" JOIN_PRESENT_VERSION
                   "LEFT JOIN progress g ON g.user_id = $2 AND g.problem_id = p.id WHERE p.id = $1",
                   problem_id, user_id);
 }
 
 json_t *problems_kernels(struct db *db, int64_t problem_id) {
-    return db_value(db, "SELECT kernels FROM problems p" CURRENT_VERSION "WHERE p.id = $1",
+    return db_value(db, "SELECT kernels FROM problems p" JOIN_PRESENT_VERSION "WHERE p.id = $1",
                     problem_id);
 }
 
@@ -93,55 +127,4 @@ json_t *problems_progress_of(struct db *db, int64_t user_id) {
 void problems_set_hidden(struct db *db, int64_t problem_id, bool hidden) {
     db_run(db, "UPDATE problems SET hidden = $2 WHERE id = $1", problem_id, hidden);
     db_publish(db, TOPIC_PROBLEMS);
-}
-
-json_t *problems_lock(struct db *db, const char *slug) {
-    db_run(db, "SELECT pg_advisory_xact_lock(hashtext('wavejudge problem'), hashtext($1))", slug);
-    return db_row(db,
-                  "SELECT p.id, p.version, bundled, contest_id, package_hash AS hash, content_hash "
-                  "FROM problems p" CURRENT_VERSION "WHERE slug = $1",
-                  slug);
-}
-
-static bool save_version(struct db *db, int64_t problem_id, const struct problem_record *record) {
-    db_run(db, "INSERT INTO packages VALUES ($1, $2) ON CONFLICT DO NOTHING", record->hash,
-           record->package);
-    return db_run(
-        db,
-        "INSERT INTO problem_versions AS old (problem_id, version, package_hash, content_hash, "
-        "                                     title, summary, description, kernels, baseline) "
-        "SELECT $1, $2, $3, $4, $5::json ->> 'title', jsonb_build_object("
-        "    'summary', $5 -> 'summary', 'difficulty', $5 -> 'difficulty', 'tags', $5 -> 'tags', "
-        "    'medals', $5 -> 'medals', 'ranked', $5 -> 'ranked', "
-        "    'kernel_count', json_array_length($6)), $5, $6, $7 "
-        "ON CONFLICT (problem_id, version) DO UPDATE SET package_hash = $3, description = $5, "
-        "  summary = excluded.summary, kernels = $6, baseline = $7 "
-        "WHERE old.package_hash <> $3 OR old.description::text <> $5::text",
-        problem_id, record->version, record->hash, record->content_hash, record->description,
-        record->kernels, record->baseline);
-}
-
-int64_t problems_save(struct db *db, const struct problem_record *record) {
-    int64_t id = db_integer(db,
-                            "UPDATE problems SET version = $2, bundled = $3, position = "
-                            "  coalesce(nullif($4, 0), position) WHERE slug = $1 RETURNING id",
-                            record->slug, record->version, record->bundled, record->position);
-    if (!id)
-        id =
-            db_integer(db,
-                       "INSERT INTO problems (slug, version, bundled, hidden, contest_id, position)"
-                       " VALUES ($1, $2, $3, $4, nullif($5::bigint, 0), "
-                       "         coalesce(nullif($6, 0), 1000000)) RETURNING id",
-                       record->slug, record->version, record->bundled, record->hidden,
-                       record->contest_id, record->position);
-    if (!save_version(db, id, record))
-        return id;
-    db_run(db,
-           "UPDATE judgings SET problem_version = $2 WHERE problem_version <> $2 AND id IN ("
-           "  SELECT q.id FROM jobs q JOIN submissions s ON s.id = q.submission_id "
-           "  WHERE s.problem_id = $1 AND q.user_id IS NOT NULL AND q.attempt IS NULL "
-           "  FOR UPDATE OF q SKIP LOCKED)",
-           id, record->version);
-    db_publish(db, TOPIC_PROBLEMS);
-    return id;
 }

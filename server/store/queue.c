@@ -11,12 +11,16 @@
 
 #define SELECT_JOBS                                                                                \
     "SELECT q.id, q.submission_id, q.user_id, s.contest_id, s.problem_id, q.device_model, "        \
-    "       s.mode, q.priority, q.attempts, q.claims, w.name AS worker, w.harness_version, "       \
+    "       s.mode, q.priority, q.attempts, q.claims, w.name AS worker, "                          \
+    "       o.harness_version, j.problem_version <> p.version "                                    \
+    "         OR o.harness_version < d.harness_version AS outdated, "                              \
     "       (extract(epoch FROM q.started_at - q.created_at) * 1e9)::bigint AS queued_ns, "        \
     "       v.summary -> 'ranked' AS ranked "                                                      \
     "FROM jobs q JOIN submissions s ON s.id = q.submission_id JOIN judgings j ON j.id = q.id "     \
     "JOIN problem_versions v ON (v.problem_id, v.version) = (s.problem_id, j.problem_version) "    \
-    "LEFT JOIN workers w ON w.id = q.worker_id "
+    "JOIN problems p ON p.id = s.problem_id JOIN devices d ON d.model = q.device_model "           \
+    "LEFT JOIN workers w ON w.id = q.worker_id LEFT JOIN LATERAL (SELECT min(harness_version) "    \
+    "  FROM offers WHERE worker_id = w.id AND model = d.model) o (harness_version) ON true "
 
 static void announce(struct db *db, const json_t *submission_id) {
     db_publish(db, "submission:%" PRId64, (int64_t)json_integer_value(submission_id));
@@ -30,13 +34,14 @@ int64_t queue_add(struct db *db, const struct job_order *order) {
     db_publish(db, TOPIC_JOBS);
     return db_integer(
         db,
-        "WITH s AS (SELECT s.id, user_id, device_model, language, p.version FROM submissions s "
-        "           JOIN problems p ON p.id = s.problem_id WHERE s.id = $1), "
+        "WITH s AS (SELECT s.id, user_id, problem_id, device_model, language, p.version "
+        "           FROM submissions s JOIN problems p ON p.id = s.problem_id WHERE s.id = $1), "
         "j AS (INSERT INTO judgings (submission_id, problem_version, applies) "
         "      SELECT id, version, NOT $4 FROM s RETURNING id) "
         "INSERT INTO jobs (id, submission_id, user_id, device_model, language, priority, fair_key, "
-        "                  only_worker_id, turn) "
+        "                  only_worker_id, problem_id, turn) "
         "SELECT j.id, s.id, user_id, device_model, language, $2, $3, nullif($5::bigint, 0), "
+        "  problem_id, "
         "  1 + greatest("
         "    (SELECT max(turn) FROM jobs "
         "     WHERE fair_key = $3 AND device_model = s.device_model AND priority = $2), "
@@ -62,9 +67,9 @@ json_t *queue_add_series(struct db *db, const struct job_order *order,
         "  JOIN submissions s ON s.id = value::bigint JOIN problems p ON p.id = s.problem_id "
         "  WHERE ordinality > 1 ORDER BY ordinality RETURNING id, submission_id), "
         "q AS (INSERT INTO jobs (id, submission_id, user_id, device_model, language, priority, "
-        "                        fair_key, only_worker_id, turn) "
+        "                        fair_key, only_worker_id, problem_id, turn) "
         "  SELECT j.id, s.id, s.user_id, s.device_model, s.language, head.priority, head.fair_key, "
-        "         head.only_worker_id, head.turn + row_number() OVER (ORDER BY j.id) "
+        "         head.only_worker_id, s.problem_id, head.turn + row_number() OVER (ORDER BY j.id) "
         "  FROM j JOIN submissions s ON s.id = j.submission_id, jobs head WHERE head.id = $1) "
         "SELECT id FROM jobs WHERE id = $1 UNION ALL SELECT id FROM j",
         first_id, submission_ids, order->is_trial);
@@ -185,11 +190,16 @@ bool queue_put_back(struct db *db, const json_t *job, bool counts_as_attempt) {
 
 json_t *queue_status(struct db *db, int64_t submission_id) {
     return db_row(db,
-                  "SELECT stage, CASE WHEN attempt IS NULL THEN (SELECT count(*) FROM jobs ahead "
+                  "SELECT stage, CASE WHEN q.attempt IS NULL THEN (SELECT count(*) FROM jobs ahead "
                   "    WHERE ahead.attempt IS NULL AND ahead.device_model = q.device_model "
                   "      AND (ahead.priority, ahead.turn, ahead.id) <= (q.priority, q.turn, q.id))"
-                  "  END AS position "
-                  "FROM jobs q WHERE submission_id = $1 ORDER BY id LIMIT 1",
+                  "  END AS position, "
+                  "  CASE WHEN q.attempt IS NOT NULL THEN NULL WHEN " IS_SUSPENDED " THEN 'admin' "
+                  "    WHEN NOT EXISTS (SELECT FROM offers WHERE model = q.device_model "
+                  "      AND state = 'online' AND languages ? q.language) THEN 'worker' "
+                  "  END AS waits_for "
+                  "FROM jobs q JOIN judgings j ON j.id = q.id AND j.applies "
+                  "WHERE q.submission_id = $1 ORDER BY q.id LIMIT 1",
                   submission_id);
 }
 

@@ -47,8 +47,8 @@ bool queue_renew(struct db *db, int64_t job_id, const char *attempt, const char 
 
 /*
  * Locks a job: {id, submission_id, user_id, contest_id, problem_id, device_model, mode, attempts,
- * priority, claims, worker, harness_version, queued_ns, ranked}. With an `attempt`, only if that
- * holds the lease.
+ * priority, claims, worker, harness_version, outdated, queued_ns, ranked}. With an `attempt`, only
+ * if that holds the lease.
  */
 json_t *queue_lock(struct db *db, int64_t job_id, const char *attempt);
 
@@ -60,7 +60,7 @@ json_t *queue_lock_of_user(struct db *db, int64_t user_id);
 /* Lets a locked job wait again, in its old place. False when it has been tried too often. */
 bool queue_put_back(struct db *db, const json_t *job, bool counts_as_attempt);
 
-/* {stage, position} of the submission's oldest job, or NULL. The next to run has position 1. */
+/* {stage, position, waits_for} of the submission's oldest job that is no trial, or NULL. */
 json_t *queue_status(struct db *db, int64_t submission_id);
 
 int64_t queue_count_of_user(struct db *db, int64_t user_id);

@@ -4,8 +4,12 @@
 
 #include "server/store/db.h"
 
+#define TOPIC_SITE "site"
+
 /* "open", "invitation" or "closed": an admin's choice, else the setting. */
 const char *site_registration(struct db *db);
-void site_set_registration(struct db *db, const char *registration);
+
+/* Returns what it was. */
+const char *site_set_registration(struct db *db, const char *registration);
 
 #endif

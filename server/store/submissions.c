@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "server/store/queue.h"
+#include "server/store/numbering.h"
 
 #define IS_OUTDATED "(j.problem_version, j.harness_version) <> (p.version, d.harness_version)"
 
@@ -24,6 +24,7 @@
     "LEFT JOIN judgings j ON j.id = s.judging_id "
 
 int64_t submissions_add(struct db *db, const struct submission *submission) {
+    numbering_keep_pace(db);
     return db_integer(
         db,
         "INSERT INTO submissions (user_id, problem_id, contest_id, team_id, published, mode, "
@@ -125,23 +126,4 @@ bool submissions_share(struct db *db, int64_t user_id, int64_t id, bool shared) 
                                     user_id, id, shared);
     db_publish(db, "board:%" PRId64, problem_id);
     return problem_id;
-}
-
-static int64_t rejudge_each(struct db *db, const json_t *ids) {
-    const struct job_order order = {.priority = PRIORITY_REJUDGE, .fair_key = "rejudge"};
-    return json_array_size(ids) ? (int64_t)json_array_size(queue_add_series(db, &order, ids)) : 0;
-}
-
-int64_t submissions_rejudge_problem(struct db *db, int64_t problem_id, bool all) {
-    return rejudge_each(db, db_column(db,
-                                      "SELECT id FROM rejudgeable "
-                                      "WHERE problem_id = $1 AND (outdated OR $2) ORDER BY id",
-                                      problem_id, all));
-}
-
-int64_t submissions_rejudge(struct db *db, int64_t id) {
-    return rejudge_each(db, db_column(db,
-                                      "SELECT id FROM submissions WHERE id = $1 AND NOT EXISTS "
-                                      "(SELECT FROM jobs WHERE submission_id = $1)",
-                                      id));
 }

@@ -47,8 +47,4 @@ json_t *submissions_export(struct db *db, int64_t user_id, int64_t before, int64
 /* False unless it is the user's own. */
 bool submissions_share(struct db *db, int64_t user_id, int64_t id, bool shared);
 
-/* Both queue new judgings, and return how many. None is added to one that is in the queue. */
-int64_t submissions_rejudge_problem(struct db *db, int64_t problem_id, bool all);
-int64_t submissions_rejudge(struct db *db, int64_t id);
-
 #endif

@@ -2,8 +2,10 @@
 
 #include "server/store/audit.h"
 #include "server/store/boards.h"
+#include "server/store/devices.h"
 #include "server/store/judgings.h"
 #include "server/store/queue.h"
+#include "server/store/rejudging.h"
 #include "server/store/tokens.h"
 #include "server/topics.h"
 
@@ -51,6 +53,10 @@ json_t *users_update(struct db *db, int64_t id, const json_t *changes) {
                banned, json_object_get(changes, "gpu_suspended"));
     if (banned)
         judgings_refresh_user(db, id);
+    if (json_is_false(banned))
+        rejudging_renew_user(db, id, 0);
+    if (json_object_get(changes, "gpu_suspended"))
+        db_publish(db, TOPIC_DEVICES);
     db_publish(db, TOPIC_NAMES);
     db_publish(db, TOPIC_JOBS);
     return user;
@@ -76,8 +82,22 @@ void users_count_hang(struct db *db, int64_t id) {
                                     "UPDATE users SET gpu_hangs = gpu_hangs + 1 WHERE id = $1 "
                                     "RETURNING CASE WHEN gpu_suspended THEN username END",
                                     id);
-    if (suspended)
-        audit_add(db, &(struct audit_entry){.action = "user.suspend_gpu", .subject = suspended});
+    if (!suspended)
+        return;
+    audit_add(db, &(struct audit_entry){.action = "user.suspend_gpu", .subject = suspended});
+    db_publish(db, TOPIC_DEVICES);
+}
+
+/* A virtual run is one person's, but its contest's records may refer to it. */
+static void blank_virtual_entries(struct db *db, int64_t id) {
+    db_run(db,
+           "WITH blanked AS (UPDATE submissions s SET source = '', inputs = NULL FROM teams t "
+           "  WHERE s.user_id = $1 AND t.id = s.team_id AND t.virtual_start IS NOT NULL "
+           "  RETURNING s.id) "
+           "UPDATE judgings SET result = json_build_object('verdict', verdict, 'message', "
+           "  'Its author has deleted their account.') "
+           "WHERE verdict IS NOT NULL AND submission_id IN (SELECT id FROM blanked)",
+           id);
 }
 
 void users_erase(struct db *db, int64_t id) {
@@ -87,21 +107,13 @@ void users_erase(struct db *db, int64_t id) {
            id);
     db_run(db,
            "UPDATE users SET username = 'deleted-' || id, display_name = '', password_hash = '', "
-           "  role = 'user', deleted = true WHERE id = $1",
+           "  role = 'user', gpu_hangs = 0, deleted = true WHERE id = $1",
            id);
     tokens_revoke_access(db, id);
     db_run(db, "DELETE FROM idempotency_keys WHERE user_id = $1", id);
     db_run(db, "DELETE FROM submissions WHERE user_id = $1 AND contest_id IS NULL", id);
-    db_run(db,
-           "UPDATE judgings SET result = json_build_object('verdict', verdict, 'message', "
-           "  'Its author has deleted their account.') "
-           "WHERE verdict IS NOT NULL "
-           "  AND submission_id IN (SELECT id FROM submissions WHERE user_id = $1)",
-           id);
-    db_run(db,
-           "UPDATE submissions SET source = '', inputs = NULL, published = false, shared = false "
-           "WHERE user_id = $1",
-           id);
+    blank_virtual_entries(db, id);
+    db_run(db, "UPDATE submissions SET published = false, shared = false WHERE user_id = $1", id);
     db_run(db, "DELETE FROM bests WHERE user_id = $1", id);
     db_run(db, "DELETE FROM progress WHERE user_id = $1", id);
     db_publish(db, TOPIC_EVERYTHING);

@@ -27,7 +27,8 @@ bool users_has_other_admin(struct db *db, int64_t id);
 /* Counts a hang of a card. When that suspends the user's GPU jobs, the audit log says so. */
 void users_count_hang(struct db *db, int64_t id);
 
-/* Erases all that is the user's. Contest entries keep their verdicts, with no name or source. */
+/* Erases all that is the user's. What they sent for a team is the team's, and only loses its name.
+ */
 void users_erase(struct db *db, int64_t id);
 
 #endif

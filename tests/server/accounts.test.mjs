@@ -12,6 +12,11 @@ describe("accounts", () => {
 
   const refusedUser = (expected, fields) =>
     anonymous.refused(expected, "POST", "/users", { username: "x", password: PASSWORD, ...fields });
+  const OF_A_PAGE = { "x-wavejudge-csrf": "1" };
+  const browserOf = ({ token }, more) =>
+    new Client(stack.server, null, {
+      headers: { cookie: `wavejudge_session=${token}`, ...OF_A_PAGE, ...more },
+    });
   const isSignedOut = (client) => client.refused("401 unauthenticated", "GET", "/me");
 
   test("there is no admin until the operator makes one, with a password of its own", async () => {
@@ -150,6 +155,37 @@ describe("accounts", () => {
     );
   });
 
+  test("a banned user can sign out, and do nothing else", async () => {
+    const outcast = await stack.user("outcast");
+    await admin.patch("/admin/users/outcast", { banned: true });
+    const browser = browserOf(outcast, { "x-wavejudge-user": outcast.id });
+    await browser.refused("403 banned", "DELETE", "/me/tokens/1");
+    const answer = await browser.request("DELETE", "/session");
+    assert.equal(answer.status, 204);
+    assert.match(answer.headers.get("set-cookie"), /^wavejudge_session=;.*Max-Age=0/);
+    await admin.patch("/admin/users/outcast", { banned: false });
+    await isSignedOut(outcast);
+  });
+
+  test("only a program is told to send a token", async () => {
+    const detail = async (headers) =>
+      (await anonymous.refused("401 unauthenticated", "GET", "/me", undefined, headers)).detail;
+    assert.match(await detail(), /Authorization/);
+    assert.equal(await detail(OF_A_PAGE), "Sign in first.");
+    assert.equal(await detail({ accept: "text/html,*/*" }), "Sign in first.");
+  });
+
+  test("a page acts only as the user whose page it is", async () => {
+    const [first, second] = [await stack.user(), await stack.user()];
+    const asFirst = { "x-wavejudge-user": first.id };
+    assert.equal((await browserOf(first, asFirst).get("/me")).id, first.id);
+    for (const browser of [browserOf(second, asFirst), browserOf({ token: "lapsed" }, asFirst)]) {
+      await browser.refused("401 unauthenticated", "GET", "/problems");
+      const body = { problem: "relu", source: "int first;" };
+      await browser.refused("401 unauthenticated", "POST", "/submissions", body);
+    }
+  });
+
   test("the last admin cannot be demoted, banned or deleted", async () => {
     await admin.refused("409 last_admin", "PATCH", "/admin/users/admin", { role: "user" });
     await admin.refused("409 last_admin", "PATCH", "/admin/users/admin", { banned: true });
@@ -200,5 +236,21 @@ describe("accounts", () => {
     await refusedUser("403 registration_closed", { invitation: many.token });
     await admin.delete(`/admin/invitations/${many.id}`);
     assert.deepEqual(await admin.get("/admin/invitations"), []);
+  });
+
+  test("while registration is closed no invitation is made, or listed as good", async () => {
+    await admin.patch("/admin/site", { registration: "invitation" });
+    await admin.post("/admin/invitations", { name: "earlier" });
+    const works = async () => (await admin.get("/admin/invitations"))[0].works;
+    assert.equal(await works(), true);
+    await admin.patch("/admin/site", { registration: "closed", was: "invitation" });
+    assert.equal(await works(), false);
+    await admin.refused("409 registration_closed", "POST", "/admin/invitations", {});
+  });
+
+  test("registration is not saved over a change that its sender has not seen", async () => {
+    const stale = { registration: "open", was: "invitation" };
+    await admin.refused("409 changed_meanwhile", "PATCH", "/admin/site", stale);
+    assert.equal((await anonymous.get("/site")).registration, "closed");
   });
 });

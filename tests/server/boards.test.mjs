@@ -87,38 +87,6 @@ describe("boards", () => {
     assert.match((await bob.get(`/submissions/${dropped}`)).unranked_reason, /admin/);
   });
 
-  test("a changed problem gets a new version, and old results are marked until rejudged", async () => {
-    await upload("grows");
-    const source = "int same;";
-    const id = await score(alice, "grows", 1000, { source });
-    const waiting = await bob.submit({ problem: "grows", device: "emu" });
-    assert.deepEqual([(await upload("grows")).changed, (await board("grows")).total], [false, 1]);
-    assert.equal((await upload("grows", {}, { "kernels/01-a.hip": "int a;" })).version, 1);
-    const { version, hash } = await upload("grows", { title: "Grown" });
-    assert.equal(version, 2);
-    assert.equal((await worker.judge({ time_ns: 3000 })).problem.hash, hash);
-    assert.equal((await bob.get(`/submissions/${waiting}`)).environment.problem_version, 2);
-    assert.equal((await alice.get(`/submissions/${id}`)).outdated, true);
-    const now = await board("grows");
-    assert.deepEqual(rows(now), ["bob 3000"]);
-    assert.deepEqual(now.older, [{ problem_version: 1, harness_version: 1, total: 1 }]);
-    const old = await board("grows", "version=1");
-    assert.deepEqual([old.outdated, rows(old)], [true, ["alice 1000"]]);
-    assert.equal((await admin.get("/admin/problems")).find((p) => p.slug === "grows").outdated, 1);
-
-    assert.deepEqual(await admin.post("/admin/problems/grows/rejudge"), { queued: 1 });
-    assert.deepEqual(await admin.post("/admin/problems/grows/rejudge"), { queued: 0 });
-    const practice = await carol.submit({ problem: "grows", device: "emu", mode: "test" });
-    assert.equal((await worker.judge()).submission_id, practice);
-    await worker.judge({ time_ns: 2000 });
-    assert.deepEqual(rows(await board("grows")), ["alice 2000", "bob 3000"]);
-    const judgings = await alice.get(`/submissions/${id}/judgings`);
-    assert.deepEqual(
-      judgings.map((each) => `${each.time_ns} ${each.effective}`),
-      ["2000 true", "1000 false"],
-    );
-  });
-
   test("a rejudge can take a time off the board, but a judge error cannot", async () => {
     await upload("again");
     await score(alice, "again", 2000);
@@ -171,25 +139,20 @@ describe("boards", () => {
     assert.equal((await alice.get("/problems"))[0].solvers, 1);
   });
 
-  test("a changed roofline entry changes the stored scores at the next start", async () => {
+  test("a changed roofline entry changes the stored scores, but delays no start", async () => {
     const before = (await board("medals")).entries;
+    const unscored = () => stack.sql("SELECT count(*) FROM judgings WHERE score = 0");
+    await stack.server.stop();
     await stack.sql(`UPDATE devices SET roofline_version = 0;
-      UPDATE judgings SET share = 0, score = 0; UPDATE bests SET share = 0, score = 0`);
+      UPDATE judgings SET share = 0, score = 0 WHERE time_ns IS NOT NULL;
+      UPDATE bests SET share = 0, score = 0`);
+    const all = await unscored();
     await stack.command("migrate");
+    assert.equal(await unscored(), all);
+    await stack.startServer(["--listen", `127.0.0.1:${stack.server.port}`]);
+    await eventually(async () => (await stack.sql("SELECT count(*) FROM rescorings")) === "0");
+    assert.equal(await unscored(), "0");
     assert.deepEqual((await board("medals", "limit=9")).entries, before);
-  });
-
-  test("a new harness starts new boards, and older workers get no more jobs", async () => {
-    const newer = await stack.scriptedWorker({ harness_version: 2 });
-    await newer.claim();
-    const fresh = await board("ties");
-    assert.deepEqual([fresh.harness_version, fresh.total, fresh.older[0].total], [2, 0, 4]);
-    await alice.submit({ problem: "ties", device: "emu" });
-    assert.equal(await worker.claim(), null);
-    await newer.judge({ time_ns: 7 });
-    assert.deepEqual(rows(await board("ties")), ["alice 7"]);
-    await worker.post("/worker/leave", worker.advert);
-    worker = newer;
   });
 
   test("the last worked kernel is judged as a marked baseline, and takes no rank", async () => {
@@ -197,6 +160,8 @@ describe("boards", () => {
     const kernels = { "kernels/01-plain.hip": "int plain;", "kernels/02-tuned.hip": "int tuned;" };
     await upload("worked", {}, kernels);
     await stack.sql("UPDATE problems SET bundled = false WHERE slug <> 'worked'");
+    worker.advert.devices = [EMULATOR];
+    await worker.claim();
     await stack.startServer(["--baselines=on"]);
     assert.equal((await worker.judge({ time_ns: 4321 })).source, "int tuned;");
     const { baseline, total } = await eventually(async () => {
@@ -206,5 +171,11 @@ describe("boards", () => {
     assert.deepEqual([baseline.name, baseline.time_ns, total], ["02-tuned.hip", 4321, 0]);
     const seen = await alice.get(`/submissions/${baseline.submission_id}`);
     assert.deepEqual([seen.baseline, seen.username, seen.source], [true, null, undefined]);
+
+    // Baselines are queued in the problems' order, so one for the mended problem would come first.
+    await upload("worked", { title: "Mended" }, kernels);
+    await upload("later", {}, { "kernels/01-a.hip": "int later;" });
+    assert.equal((await worker.judge()).source, "int later;");
+    assert.deepEqual((await board("worked")).baseline, baseline);
   });
 });

@@ -95,7 +95,7 @@ describe("problems", () => {
   });
 
   test("a restart keeps versions, and an admin's replacement of a bundled problem", async () => {
-    await upload("vector-add", { title: "Our own" });
+    await upload("vector-add", { title: "Our own" }, {}, { replace: true });
     const before = await admin.get("/admin/problems");
     await stack.command("migrate");
     assert.deepEqual(await admin.get("/admin/problems"), before);

@@ -62,8 +62,9 @@ describe("the queue", () => {
     await stack.sql(`ALTER TABLE jobs SET (autovacuum_enabled = off); ANALYZE jobs;
       WITH j AS (INSERT INTO judgings (submission_id, problem_version)
         SELECT (SELECT min(id) FROM submissions), 1 FROM generate_series(1, 3000) RETURNING *)
-      INSERT INTO jobs (id, submission_id, device_model, language, priority, fair_key, turn)
-      SELECT id, submission_id, 'emu', 'triton', 40, 'burst', id FROM j`);
+      INSERT INTO jobs (id, submission_id, device_model, language, priority, fair_key, turn,
+                        problem_id)
+      SELECT id, submission_id, 'emu', 'triton', 40, 'burst', id, 0 FROM j`);
     const estimate = "SELECT reltuples FROM pg_class WHERE relname = 'jobs'";
     await eventually(async () => (await stack.sql(estimate)) === "3000");
     await stack.sql("DELETE FROM judgings WHERE verdict IS NULL");

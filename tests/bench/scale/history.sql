@@ -33,7 +33,7 @@ SELECT planned.id, planned.id, p.version,
 FROM planned JOIN problems p ON p.id = problem_id;
 
 -- What refresh_standing derives for one user at a time, for all at once.
-TRUNCATE bests, progress;
+TRUNCATE bests, progress, tallies;
 INSERT INTO bests
 SELECT user_id, problem_id, problem_version, device_model, harness_version, board, id, time_ns,
        share, score
@@ -44,6 +44,7 @@ FROM (SELECT DISTINCT ON (user_id, problem_id) s.id, user_id, problem_id, proble
      (VALUES ('hip'), ('all')) boards (board);
 INSERT INTO progress (user_id, problem_id, tried, solved)
 SELECT user_id, problem_id, true, true FROM bests WHERE language = 'all';
+INSERT INTO tallies SELECT * FROM recounted_tallies;
 
 SELECT setval(pg_get_serial_sequence(name, 'id'), 10000000 + :last)
 FROM unnest(ARRAY['submissions', 'judgings']) name;
