@@ -15,6 +15,7 @@ import {
   MARKUP,
   row,
   see,
+  signIn,
   startSite,
 } from "./support.mjs";
 
@@ -23,18 +24,12 @@ const { stack } = site;
 const admin = await stack.admin();
 after(() => site.stop());
 
-async function signIn(page, username, password) {
-  await field(page, "Username").fill(username);
-  await field(page, "Password").fill(password);
-  await button(page, "Sign in").click();
-}
-
 test("signing in explains a refusal, keeps the cookie from scripts and stays on this site", async (t) => {
   const user = await stack.user();
   const page = await site.open(t, "/sign-in?next=//elsewhere.invalid/ladders");
-  await signIn(page, MARKUP, "not the password");
+  await signIn(page, { username: MARKUP, password: "not the password" });
   await page.getByRole("alert").waitFor();
-  await signIn(page, user.username, PASSWORD);
+  await signIn(page, user);
   await page.waitForURL(`${stack.url}/`);
   const [cookie] = await page.context().cookies();
   assert.ok(cookie.httpOnly && cookie.sameSite !== "None");
@@ -96,10 +91,10 @@ test("an admin bans, promotes, and hands out a reset link that works once", asyn
   const page = await site.open(t, "/admin?q=forgetful", { as: admin });
   await confirm(row(page, "forgetful"), "Ban");
   assert.ok((await user.request("GET", "/me")).status >= 401);
-  await button(page, "Lift the ban").click();
-  await field(page, "Role of forgetful").selectOption("Admin");
-  await see(page, "Saved.");
+  await confirm(page, "Lift the ban");
+  await confirm(page, "Make admin");
   await button(page, "Reset link").click();
+  await button(page.getByRole("dialog"), "Reset link").click();
   const address = await field(page, "Secret").inputValue();
   await assertAccessible(page);
 
@@ -156,7 +151,7 @@ test("an admin ends a job, releases a held time, and drains a worker", async (t)
   await confirm(page, "Release");
   await see(page, "No time is held");
   await link(page, "Workers").click();
-  await button(page, "Drain").click();
+  await confirm(page, "Drain");
   await see(page, "draining");
   await assertMarkupIsText(page);
   await assertAccessible(page);
@@ -211,6 +206,7 @@ test("a problem is uploaded as a folder and as a package, and old results are ma
   await see(page, "own.json is not a problem package");
   await upload(JSON.stringify({ format: 1, files }));
   await button(page, "Upload").click();
+  await button(page, "Replace").click();
   await see(page, "own is now at version 2.");
 
   await go(page, `/submissions/${id}`);

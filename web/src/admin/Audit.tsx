@@ -1,20 +1,12 @@
 import { useResource } from "../api/resource";
+import type { AuditEntry } from "../api/types";
 import { useQuery, withQuery } from "../app/navigation";
 import { text } from "../catalogue/admin";
 import { UserLink } from "../ui/figures";
 import { Ago } from "../ui/time";
 import { List } from "./List";
 
-interface Entry {
-  id: number;
-  actor: string | null;
-  action: string;
-  subject: string;
-  details: Record<string, unknown>;
-  created_at: string;
-}
-
-function describe(details: Entry["details"]): string {
+function describe(details: AuditEntry["details"]): string {
   return Object.entries(details)
     .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
     .join(", ");
@@ -22,7 +14,7 @@ function describe(details: Entry["details"]): string {
 
 export function Audit({ source = "/admin/audit" }: { source?: string }) {
   const [{ before }] = useQuery();
-  const entries = useResource<Entry[]>(withQuery(source, { before }));
+  const entries = useResource<AuditEntry[]>(withQuery(source, { before }));
   return (
     <List
       label={text.audit}

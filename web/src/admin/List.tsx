@@ -17,7 +17,9 @@ interface ListProps<Row> {
 }
 
 /** One of the admin's tables, with the buttons of each row at its end. */
-export function List<Row extends { id?: number; slug?: string }>(props: ListProps<Row>) {
+export function List<Row extends { id?: number; slug?: string; revision?: number }>(
+  props: ListProps<Row>,
+) {
   const { actions } = props;
   const buttons: Column<Row> = {
     title: common.actions,
@@ -32,7 +34,7 @@ export function List<Row extends { id?: number; slug?: string }>(props: ListProp
           <Table
             label={props.label}
             rows={rows}
-            rowKey={(row) => String(row.id ?? row.slug)}
+            rowKey={(row) => String(row.id ?? row.slug ?? row.revision)}
             empty={<Empty title={props.empty} help={props.emptyHelp} />}
             columns={actions ? [...props.columns, buttons] : props.columns}
           />

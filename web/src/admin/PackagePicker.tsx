@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { text } from "../catalogue/admin";
-import { readText } from "../lib/files";
+import { readSource, readText } from "../lib/files";
 import { messageOf } from "../ui/actions";
 import { FilePicker } from "../ui/fields";
 import { Notice } from "../ui/notices";
@@ -12,13 +12,14 @@ export interface ProblemPackage {
 
 const FORMAT = 1;
 const PACKAGED = /^(problem\.json|statement\.md|reference\.c|kernels\/[^./][^/]*\.(hip|cu|py))$/;
+const SOURCE = /\.(c|hip|cu|py)$/i;
 
 /** Well over the server's own limit: this only spares the browser from reading a wrong file. */
 const LARGEST_FILE_BYTES = 16 << 20;
 
 async function textOf(file: File): Promise<string> {
   if (file.size > LARGEST_FILE_BYTES) throw new Error(text.tooLarge({ name: file.name }));
-  const contents = await readText(file);
+  const contents = await (SOURCE.test(file.name) ? readSource(file) : readText(file));
   if (contents === null) throw new Error(text.notText({ name: file.name }));
   return contents;
 }

@@ -1,66 +1,55 @@
 import { useState } from "preact/hooks";
 import { api, path } from "../api/client";
 import { useResource } from "../api/resource";
+import type { AdminProblem, Answers } from "../api/types";
 import { text } from "../catalogue/admin";
 import { common } from "../catalogue/common";
-import { ActionButton, DialogButton, Form } from "../ui/actions";
+import { DialogButton } from "../ui/actions";
 import { Checkbox } from "../ui/fields";
 import { Badge, toast } from "../ui/notices";
-import { Section } from "../ui/Page";
-import { List } from "./List";
-import { PackagePicker, type ProblemPackage } from "./PackagePicker";
+import { LIVE_REFRESH_MILLISECONDS, List } from "./List";
+import { Revisions } from "./Revisions";
+import { StopRejudging } from "./StopRejudging";
+import { Upload } from "./Upload";
 
-interface ManagedProblem {
-  slug: string;
-  title: string;
-  version: number;
-  bundled: boolean;
-  hidden: boolean;
-  contest_id: number | null;
-  outdated: number;
+interface ActionProps {
+  problem: AdminProblem;
+  onChange: () => void;
 }
 
-function Upload({ onUploaded }: { onUploaded: () => void }) {
-  const [picked, setPicked] = useState<ProblemPackage>();
-  const [hidden, setHidden] = useState(false);
-  async function upload() {
-    const stored = await api.post<{ slug: string; version: number; changed: boolean }>(
-      "/admin/problems",
-      { package: picked, hidden },
-    );
-    toast(stored.changed ? text.uploaded(stored) : text.unchanged(stored));
-    setPicked(undefined);
-    onUploaded();
-  }
+const addressOf = ({ slug }: AdminProblem) => path`/admin/problems/${slug}`;
+
+/** The key shuts an open dialog if someone else acts first, so that it never turns into its opposite. */
+function Visibility({ problem, onChange }: ActionProps) {
+  const { hidden } = problem;
   return (
-    <Section title={text.upload} lead={text.uploadHelp}>
-      <PackagePicker onPick={setPicked} />
-      {picked && (
-        <Form submit={text.send} onSubmit={upload} onCancel={() => setPicked(undefined)}>
-          <p class="user-text">
-            {text.chosenFiles({ files: Object.keys(picked.files).sort().join(", ") })}
-          </p>
-          <Checkbox label={text.keepHidden} value={hidden} onChange={setHidden} />
-        </Form>
-      )}
-    </Section>
+    <DialogButton
+      key={hidden}
+      label={hidden ? text.publish : text.hide}
+      title={problem.title}
+      look="small"
+      onSubmit={() => api.patch(addressOf(problem), { hidden: !hidden }).then(onChange)}
+    >
+      <p>{hidden ? text.publishHelp : text.hideHelp}</p>
+      {hidden && problem.contest_id !== null && <p class="toned warn">{text.publishOfContest}</p>}
+    </DialogButton>
   );
 }
 
-function Actions({ problem, onChange }: { problem: ManagedProblem; onChange: () => void }) {
-  const address = path`/admin/problems/${problem.slug}`;
+function Rejudge({ problem, onChange }: ActionProps) {
+  const address = `${addressOf(problem)}/rejudge`;
   const [all, setAll] = useState(false);
   async function rejudge() {
-    toast(text.queued(await api.post<{ queued: number }>(`${address}/rejudge`, { all })));
+    type Queued = Answers["POST /admin/problems/{slug}/rejudge"];
+    toast(text.queued(await api.post<Queued>(address, { all })));
+    setAll(false);
     onChange();
   }
   return (
     <>
-      <ActionButton
-        label={problem.hidden ? text.publish : text.hide}
-        look="small"
-        action={() => api.patch(address, { hidden: !problem.hidden }).then(onChange)}
-      />
+      {problem.rejudging > 0 && (
+        <StopRejudging address={address} help={text.stopProblem(problem)} onChange={onChange} />
+      )}
       <DialogButton label={text.rejudge} title={problem.title} look="small" onSubmit={rejudge}>
         <p>{text.rejudgeHelp({ count: problem.outdated })}</p>
         <Checkbox label={text.rejudgeAll} value={all} onChange={setAll} />
@@ -69,7 +58,7 @@ function Actions({ problem, onChange }: { problem: ManagedProblem; onChange: () 
   );
 }
 
-function Title({ problem }: { problem: ManagedProblem }) {
+function Title({ problem }: { problem: AdminProblem }) {
   return (
     <div class="row">
       <a class="quiet-link" href={`/problems/${problem.slug}`}>
@@ -79,12 +68,20 @@ function Title({ problem }: { problem: ManagedProblem }) {
       {problem.bundled && <Badge>{text.bundled}</Badge>}
       {problem.contest_id !== null && <Badge tone="info">{text.ofContest}</Badge>}
       {problem.hidden && <Badge tone="warn">{text.hidden}</Badge>}
+      {problem.rejudging > 0 && <Badge tone="info">{text.inQueue(problem)}</Badge>}
     </div>
   );
 }
 
 export function Problems() {
-  const problems = useResource<ManagedProblem[]>("/admin/problems");
+  const problems = useResource<AdminProblem[]>("/admin/problems", LIVE_REFRESH_MILLISECONDS);
+  const actions = (problem: AdminProblem) => (
+    <>
+      <Rejudge problem={problem} onChange={problems.reload} />
+      <Revisions problem={problem} onChange={problems.reload} />
+      <Visibility problem={problem} onChange={problems.reload} />
+    </>
+  );
   return (
     <>
       <Upload onUploaded={problems.reload} />
@@ -92,7 +89,7 @@ export function Problems() {
         label={text.problems}
         resource={problems}
         empty={common.notFound}
-        actions={(problem) => <Actions problem={problem} onChange={problems.reload} />}
+        actions={actions}
         columns={[
           { title: common.problem, cell: (problem) => <Title problem={problem} /> },
           { title: text.version, look: "end optional", cell: (problem) => problem.version },

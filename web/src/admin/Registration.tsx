@@ -6,30 +6,44 @@ import { registrations, text } from "../catalogue/admin";
 import { common } from "../catalogue/common";
 import { Form } from "../ui/actions";
 import { Select, TextField } from "../ui/fields";
-import { toast } from "../ui/notices";
+import { Notice, toast } from "../ui/notices";
 
-export function Registration() {
-  const [registration, setRegistration] = useState<string>(useSite().registration);
-  const [uses, setUses] = useState("1");
-  const [days, setDays] = useState("14");
-
+/** `was` is what the form showed before the choice: the server refuses if that has changed. */
+function WhoMayRegister() {
+  const { registration: present } = useSite();
+  const [choice, setChoice] = useState<{ registration: string; was: string }>();
+  const shown = choice ?? { registration: present, was: present };
   async function save() {
-    await api.patch("/admin/site", { registration });
-    await refreshSession();
-    toast(common.saved);
+    try {
+      await api.patch("/admin/site", shown);
+      toast(common.saved);
+    } finally {
+      await refreshSession();
+      setChoice(undefined);
+    }
   }
   return (
+    <div class="card">
+      <Form submit={common.save} onSubmit={save}>
+        <Select
+          label={text.whoMayRegister}
+          value={shown.registration}
+          onChange={(registration) => setChoice({ ...shown, registration })}
+          options={Object.entries(registrations)}
+        />
+      </Form>
+    </div>
+  );
+}
+
+export function Registration() {
+  const isClosed = useSite().registration === "closed";
+  const [uses, setUses] = useState("1");
+  const [days, setDays] = useState("14");
+  return (
     <>
-      <div class="card">
-        <Form submit={common.save} onSubmit={save}>
-          <Select
-            label={text.whoMayRegister}
-            value={registration}
-            onChange={setRegistration}
-            options={Object.entries(registrations)}
-          />
-        </Form>
-      </div>
+      <WhoMayRegister />
+      {isClosed && <Notice tone="warn">{text.invitationsClosed}</Notice>}
       <Tokens
         path="/admin/invitations"
         title={text.invitations}

@@ -4,13 +4,14 @@ import { api, path } from "../api/client";
 import { useResource } from "../api/resource";
 import type { User } from "../api/types";
 import { useQuery, withQuery } from "../app/navigation";
+import { refreshSession, useUser } from "../app/session";
 import { Name } from "../boards/rows";
-import { roles, text } from "../catalogue/admin";
+import { text } from "../catalogue/admin";
 import { common } from "../catalogue/common";
 import { formatInstant } from "../lib/format";
-import { ActionButton, DialogButton, messageOf } from "../ui/actions";
+import { DialogButton } from "../ui/actions";
 import { Dialog } from "../ui/Dialog";
-import { Select, TextField } from "../ui/fields";
+import { TextField } from "../ui/fields";
 import { Badge, toast } from "../ui/notices";
 import { Ago } from "../ui/time";
 import { List } from "./List";
@@ -20,7 +21,9 @@ function ResetLink({ name }: { name: string }) {
   const make = async () => setLink(await api.post<typeof link>(path`/admin/users/${name}/reset`));
   return (
     <>
-      <ActionButton label={text.resetLink} look="small" action={make} />
+      <DialogButton label={text.resetLink} look="small" onSubmit={make}>
+        <p>{text.resetLinkHelp({ name })}</p>
+      </DialogButton>
       {link && (
         <Dialog title={text.resetFor({ name })} onClose={() => setLink(undefined)}>
           <p>{text.resetHelp({ expiry: formatInstant(link.expires_at) })}</p>
@@ -35,62 +38,95 @@ function Who({ user }: { user: User }) {
   return (
     <div class="row">
       <Name person={user} />
+      {user.role === "admin" && <Badge tone="info">{text.admin}</Badge>}
       {user.banned && <Badge tone="bad">{text.banned}</Badge>}
       {user.gpu_suspended && <Badge tone="warn">{text.suspended}</Badge>}
     </div>
   );
 }
 
-export function Users() {
-  const [{ q, before }, setQuery] = useQuery();
-  const users = useResource<User[]>(withQuery("/admin/users", { q, before }));
-  const change = (user: User, changes: Partial<User>) =>
-    api.patch(path`/admin/users/${user.username}`, changes).finally(users.reload);
+interface ChangeProps {
+  user: User;
+  changes: Partial<User>;
+  label: string;
+  help: string;
+  danger?: boolean;
+  onChange: () => void;
+}
 
-  const role = (user: User) => (
-    <Select
-      label={text.roleOf({ name: user.username })}
-      hideLabel
-      value={user.role}
-      options={[
-        ["user", roles.user],
-        ["admin", roles.admin],
-      ]}
-      onChange={(to) =>
-        change(user, { role: to }).then(
-          () => toast(common.saved),
-          (thrown) => toast(messageOf(thrown), "bad"),
-        )
-      }
-    />
+function Change({ user, changes, label, help, danger, onChange }: ChangeProps) {
+  const isOwn = useUser()?.id === user.id;
+  async function save() {
+    await api.patch(path`/admin/users/${user.username}`, changes);
+    toast(common.saved);
+    if (isOwn) await refreshSession();
+    onChange();
+  }
+  return (
+    <DialogButton
+      key={label}
+      label={label}
+      look={danger ? "small danger" : "small"}
+      onSubmit={save}
+    >
+      <p>{help}</p>
+      {isOwn && danger && <p class="toned warn">{text.ownAccount}</p>}
+    </DialogButton>
   );
-  const actions = (user: User) => (
+}
+
+function Actions(props: { user: User; onChange: () => void }) {
+  const { role, banned, gpu_suspended: suspended, username: name } = props.user;
+  return (
     <>
-      {user.gpu_suspended && (
-        <ActionButton
+      {suspended && (
+        <Change
+          {...props}
+          changes={{ gpu_suspended: false }}
           label={text.unsuspend}
-          look="small"
-          action={() => change(user, { gpu_suspended: false })}
+          help={text.unsuspendHelp({ name })}
         />
       )}
-      <ResetLink name={user.username} />
-      {user.banned ? (
-        <ActionButton
-          label={text.unban}
-          look="small"
-          action={() => change(user, { banned: false })}
+      {role === "admin" ? (
+        <Change
+          {...props}
+          changes={{ role: "user" }}
+          label={text.demote}
+          help={text.demoteHelp({ name })}
+          danger
         />
       ) : (
-        <DialogButton
+        <Change
+          {...props}
+          changes={{ role: "admin" }}
+          label={text.promote}
+          help={text.promoteHelp({ name })}
+        />
+      )}
+      <ResetLink name={name} />
+      {banned ? (
+        <Change
+          {...props}
+          changes={{ banned: false }}
+          label={text.unban}
+          help={text.unbanHelp({ name })}
+        />
+      ) : (
+        <Change
+          {...props}
+          changes={{ banned: true }}
           label={text.ban}
-          look="small danger"
-          onSubmit={() => change(user, { banned: true })}
-        >
-          <p>{text.banHelp({ name: user.username })}</p>
-        </DialogButton>
+          help={text.banHelp({ name })}
+          danger
+        />
       )}
     </>
   );
+}
+
+export function Users() {
+  const [{ q, before }, setQuery] = useQuery();
+  const users = useResource<User[]>(withQuery("/admin/users", { q, before }));
   return (
     <>
       <TextField
@@ -106,7 +142,7 @@ export function Users() {
         resource={users}
         empty={text.noUsers}
         paged
-        actions={actions}
+        actions={(user) => <Actions user={user} onChange={users.reload} />}
         columns={[
           { title: common.user, cell: (user) => <Who user={user} /> },
           {
@@ -114,7 +150,6 @@ export function Users() {
             look: "optional muted",
             cell: (user) => <Ago at={user.created_at} />,
           },
-          { title: text.role, look: "shrink", cell: role },
         ]}
       />
     </>

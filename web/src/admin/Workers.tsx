@@ -1,25 +1,14 @@
 import { Tokens } from "../account/Tokens";
 import { api } from "../api/client";
 import { useResource } from "../api/resource";
+import type { Worker } from "../api/types";
 import { text, workerStates } from "../catalogue/admin";
 import { named } from "../catalogue/catalogue";
 import { common, languages } from "../catalogue/common";
-import { ActionButton, DialogButton } from "../ui/actions";
+import { DialogButton } from "../ui/actions";
 import { Badge, type Tone } from "../ui/notices";
 import { Ago } from "../ui/time";
 import { LIVE_REFRESH_MILLISECONDS, List } from "./List";
-
-interface Worker {
-  id: number;
-  name: string;
-  version: string;
-  devices: { model: string; name: string; sick?: string | null }[];
-  languages: string[];
-  state: string;
-  draining: boolean;
-  jobs: number;
-  last_seen_at: string;
-}
 
 const STATE_TONES: Record<string, Tone> = { online: "good", draining: "warn", sick: "bad" };
 
@@ -40,13 +29,16 @@ export function Workers() {
   const workers = useResource<Worker[]>("/admin/workers", LIVE_REFRESH_MILLISECONDS);
   const actions = ({ id, name, draining }: Worker) => (
     <>
-      <ActionButton
+      <DialogButton
+        key={draining}
         label={draining ? text.resume : text.drain}
         look="small"
-        action={() =>
+        onSubmit={() =>
           api.patch(`/admin/workers/${id}`, { draining: !draining }).then(workers.reload)
         }
-      />
+      >
+        <p class="user-text">{draining ? text.resumeHelp({ name }) : text.drainHelp({ name })}</p>
+      </DialogButton>
       <DialogButton
         label={text.forget}
         look="small danger"

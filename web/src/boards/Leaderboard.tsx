@@ -1,6 +1,6 @@
 import { path } from "../api/client";
 import { useResource } from "../api/resource";
-import type { Board, BoardEntry, BoardRecord, BoardVersion } from "../api/types";
+import type { Answers, Board, BoardEntry, BoardRecord, BoardVersion } from "../api/types";
 import { DeviceSelect, useDevice } from "../app/device";
 import { useQuery, withQuery } from "../app/navigation";
 import { useSite } from "../app/session";
@@ -22,6 +22,10 @@ const REFRESH_MILLISECONDS = 15_000;
 const loadPlot = () => import("../plots/RecordPlot");
 
 type Row = BoardEntry | NonNullable<Board["baseline"]>;
+
+/** An older board that is being shown is one of the choices too. */
+const olderBoards = (board: Board): BoardVersion[] =>
+  board.outdated ? [board, ...board.older] : board.older;
 
 function Filters({ older }: { older: BoardVersion[] }) {
   const [query, setQuery] = useQuery();
@@ -100,7 +104,13 @@ function Entries({ board }: { board: Board }) {
         rows={merged}
         rowKey={(row) => row.submission_id}
         rowClass={(row) => (row.submission_id === board.own?.submission_id ? "own" : undefined)}
-        empty={<Empty icon="flag" title={text.nobody} help={text.nobodyHelp} />}
+        empty={
+          <Empty
+            icon="flag"
+            title={text.nobody}
+            help={board.older.length > 0 ? text.startedAnew : text.nobodyHelp}
+          />
+        }
         columns={[
           {
             title: common.rank,
@@ -184,13 +194,13 @@ export function Leaderboard({ slug }: { slug: string }) {
     }),
     REFRESH_MILLISECONDS,
   );
-  const history = useResource<{ device_model: string; records: BoardRecord[] }>(
+  const history = useResource<Answers["GET /problems/{slug}/records"]>(
     version ? null : withQuery(path`/problems/${slug}/records`, { device, language }),
     REFRESH_MILLISECONDS,
   ).data;
   return (
     <>
-      <Filters older={board.data?.older ?? []} />
+      <Filters older={board.data ? olderBoards(board.data) : []} />
       <Loaded resource={board}>
         {(data) => (
           <>

@@ -11,8 +11,18 @@ export const text = catalogue({
 
   findUser: ["Find a user", "查找用户"],
   noUsers: ["No user matches", "没有符合条件的用户"],
-  role: ["Role", "角色"],
-  roleOf: ["Role of {name}", "{name} 的角色"],
+  admin: ["admin", "管理员"],
+  promote: ["Make admin", "设为管理员"],
+  promoteHelp: [
+    "{name} will see every hidden problem and every source, and can change anyone's role.",
+    "{name} 将能查看所有未公开题目和源代码，并可更改任何人的角色。",
+  ],
+  demote: ["Make a user", "取消管理员"],
+  demoteHelp: ["{name} will no longer be an admin.", "{name} 将不再是管理员。"],
+  ownAccount: [
+    "This is your own account. Only another admin can undo it.",
+    "这是你自己的账户，只有其他管理员才能撤销此操作。",
+  ],
   joined: ["Joined", "注册时间"],
   banned: ["banned", "已封禁"],
   ban: ["Ban", "封禁"],
@@ -21,9 +31,21 @@ export const text = catalogue({
     "{name} 将无法登录，解封前其成绩不再上榜。",
   ],
   unban: ["Lift the ban", "解除封禁"],
+  unbanHelp: [
+    "{name} can sign in again, and returns to the boards.",
+    "{name} 将可以重新登录，其成绩恢复上榜。",
+  ],
   suspended: ["kept off GPUs", "已暂停使用 GPU"],
   unsuspend: ["Allow GPUs", "恢复使用 GPU"],
+  unsuspendHelp: [
+    "The jobs of {name} that are waiting go to the cards at once. Read them first.",
+    "{name} 正在等待的任务将立即交给显卡运行，请先阅读其代码。",
+  ],
   resetLink: ["Reset link", "重置链接"],
+  resetLinkHelp: [
+    "Whoever has the new link can take over the account of {name}. An earlier link stops working.",
+    "持有新链接的人可以接管 {name} 的账户，之前的链接随即失效。",
+  ],
   resetFor: ["Password reset for {name}", "重置 {name} 的密码"],
   resetHelp: [
     "Hand this link to that person. It works once, until {expiry}.",
@@ -36,19 +58,50 @@ export const text = catalogue({
     "An invitation is a link, for one person or a whole class.",
     "一个邀请就是一条链接，可供一个人或整个班级使用。",
   ],
+  invitationsClosed: [
+    "While registration is closed, no invitation works and none can be made.",
+    "注册关闭期间，所有邀请均无法使用，也不能新建邀请。",
+  ],
   newInvitation: ["New invitation", "新建邀请"],
   uses: ["How many people may use it", "可使用人数"],
   days: ["Days until it expires", "有效天数"],
 
   upload: ["Upload a problem", "上传题目"],
   uploadHelp: [
-    "Make the folder with “wavejudge problem new” and test it with “wavejudge problem check”. A changed problem gets a new version, and its old results are marked until you rejudge them.",
-    "用“wavejudge problem new”创建题目文件夹，再用“wavejudge problem check”检验。修改过的题目会获得新版本，旧成绩在重新评测前将带有标记。",
+    "Make the folder with “wavejudge problem new” and test it with “wavejudge problem check”. Mending its texts or medals keeps its boards.",
+    "用“wavejudge problem new”创建题目文件夹，再用“wavejudge problem check”检验。仅修改文字或奖牌线不会影响排行榜。",
   ],
   pickFolder: ["Choose a folder", "选择文件夹"],
   pickPackage: ["Choose a package", "选择题目包"],
   chosenFiles: ["Chosen: {files}", "已选择：{files}"],
   keepHidden: ["Keep it hidden: only admins see it", "暂不公开，仅管理员可见"],
+  keepHiddenHelp: [
+    "For a new problem. Uploading one again never changes who sees it.",
+    "仅适用于新题目。再次上传不会改变题目的可见范围。",
+  ],
+  replaceTitle: ["Replace {slug}?", "替换 {slug}？"],
+  replace: ["Replace", "替换"],
+  replacesOwn: [
+    "“{title}” has this slug already. An admin can return to it under Revisions.",
+    "“{title}”已使用该标识。管理员可在“修订记录”中恢复。",
+  ],
+  replacesBundled: [
+    "The bundled problem “{title}” has this slug. If yours is a new problem, give it another slug.",
+    "内置题目“{title}”已使用该标识。如果你上传的是新题目，请换一个标识。",
+  ],
+  boardsStay: [
+    "Verdicts and times stay as they are, and so do the boards.",
+    "评测结果、用时和排行榜均保持不变。",
+  ],
+  boardsStartAnew: [
+    "Yours judges differently, so the boards start anew and everyone's best practice entry is judged again.",
+    "新题目的评测方式不同，排行榜将重新开始，每个人的最佳练习提交都会重新评测。",
+  ],
+  staysHidden: ["It stays hidden.", "题目仍不公开。"],
+  staysPublic: [
+    "It is public, so everyone sees yours at once.",
+    "该题目已公开，所有人将立即看到新内容。",
+  ],
   send: ["Upload", "上传"],
   uploaded: ["{slug} is now at version {version}.", "{slug} 当前为第 {version} 版。"],
   unchanged: ["{slug} is the same as before.", "{slug} 没有变化。"],
@@ -65,6 +118,31 @@ export const text = catalogue({
   hidden: ["hidden", "未公开"],
   hide: ["Hide", "隐藏"],
   publish: ["Publish", "公开"],
+  publishHelp: [
+    "Everyone can read the problem at once, and its worked kernels after giving up.",
+    "所有人将立即能看到该题目，放弃后还能查看参考实现。",
+  ],
+  publishOfContest: [
+    "It belongs to a contest, which publishes it by itself when it is over.",
+    "该题目属于一场比赛，比赛结束后会自动公开。",
+  ],
+  hideHelp: [
+    "The problem and its boards leave the site, and its scores leave the ranking.",
+    "该题目及其排行榜将不再显示，其得分也不再计入总排名。",
+  ],
+  revisions: ["Revisions", "修订记录"],
+  revisionsOf: ["Revisions of {slug}", "{slug} 的修订记录"],
+  revision: ["Revision", "修订"],
+  present: ["present", "当前"],
+  restore: ["Return to this", "恢复此修订"],
+  restoreHelp: [
+    "The problem becomes revision {revision} again: “{title}”.",
+    "题目将恢复为第 {revision} 次修订：“{title}”。",
+  ],
+  boardsReturn: [
+    "The boards of version {version} come back, and newer best entries are judged for them.",
+    "第 {version} 版的排行榜将恢复，此后的最佳提交会重新评测并计入。",
+  ],
   outdated: ["Old results", "旧版本成绩"],
   rejudge: ["Rejudge", "重新评测"],
   rejudgeHelp: [
@@ -73,6 +151,21 @@ export const text = catalogue({
   ],
   rejudgeAll: ["Rejudge current results too", "当前版本的成绩也重新评测"],
   queued: ["{queued} queued.", "已有 {queued} 条加入队列。"],
+  inQueue: ["{rejudging} to rejudge", "{rejudging} 条待重新评测"],
+  stopRejudging: ["Stop rejudging", "停止重新评测"],
+  stopProblem: [
+    "The rejudgings of “{title}” leave the queue ({rejudging} now).",
+    "“{title}”的重新评测任务将移出队列（当前 {rejudging} 条）。",
+  ],
+  stopAll: [
+    "The rejudgings of all practice submissions leave the queue.",
+    "所有练习提交的重新评测任务都将移出队列。",
+  ],
+  stopHelp: [
+    "What was already judged again keeps its new result. A board that has started anew stops filling.",
+    "已完成的重新评测保留新结果；重新开始的排行榜将不再自动补全。",
+  ],
+  cancelled: ["{cancelled} taken out of the queue.", "已将 {cancelled} 条移出队列。"],
 
   noWorkers: ["No worker has connected", "还没有评测机接入"],
   noWorkersHelp: [
@@ -85,10 +178,15 @@ export const text = catalogue({
   lastSeen: ["Last seen", "最近在线"],
   drain: ["Drain", "停止接单"],
   resume: ["Resume", "恢复接单"],
+  drainHelp: [
+    "{name} finishes its jobs and takes no more. With no other worker, submissions wait.",
+    "{name} 完成现有任务后不再接单。若没有其他评测机，提交将一直等待。",
+  ],
+  resumeHelp: ["{name} takes jobs again.", "{name} 将重新开始接单。"],
   forget: ["Forget", "移除"],
   forgetHelp: [
-    "{name} leaves this list. It comes back if it connects again with a valid token.",
-    "{name} 将从列表中移除；若它再次以有效令牌接入，会重新出现。",
+    "{name} leaves this list. It comes back if it connects again with a valid token, and is still drained if it was.",
+    "{name} 将从列表中移除；若它再次以有效令牌接入，会重新出现，且“停止接单”状态保持不变。",
   ],
   workerTokens: ["Worker tokens", "评测机令牌"],
   workerTokensHelp: [
@@ -124,11 +222,6 @@ export const text = catalogue({
   subject: ["Subject", "对象"],
   details: ["Details", "详情"],
   system: ["system", "系统"],
-});
-
-export const roles = catalogue({
-  user: ["User", "用户"],
-  admin: ["Admin", "管理员"],
 });
 
 export const registrations = catalogue({

@@ -19,6 +19,10 @@ export const text = catalogue({
   sharedSource: ["source", "源码"],
   nobody: ["Nobody is on this board yet", "还没有人上榜"],
   nobodyHelp: ["The first accepted submission takes the record.", "第一个通过的提交将创下纪录。"],
+  startedAnew: [
+    "It has started anew, with a new version of the problem or the harness. Everyone's best entry is judged again by itself.",
+    "题目或计时程序已更新，排行榜重新开始。每个人的最佳提交会自动重新评测。",
+  ],
   version: ["Version", "版本"],
   currentVersion: ["Current version", "当前版本"],
   olderVersion: ["Problem v{problem}, harness v{harness}", "题目 v{problem}，计时程序 v{harness}"],
