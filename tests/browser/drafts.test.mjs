@@ -142,6 +142,33 @@ test("a newcomer at a browser where a sign-in lapsed keeps their own draft, and 
   await shows(page, "the first user's");
 });
 
+test("a sign-in in another tab takes the draft off the screen, and never gets it ranked", async (t) => {
+  const { user, page } = await withDraft(t, "// the first user's");
+  const other = await stack.user();
+  // The cookie changes, and the page has not heard of it yet.
+  const data = { username: other.username, password: PASSWORD, cookie: true };
+  await page.request.post("/api/v1/sessions", { data, headers: { "X-Wavejudge-Csrf": "1" } });
+  await button(page, "Submit").click();
+  await signIn(dialog(page), user);
+  assert.equal(await sentSource(), "// the first user's");
+  assert.deepEqual(await other.get("/submissions"), []);
+
+  const second = await page.context().newPage();
+  await second.goto("/sign-in");
+  await signIn(second, other);
+  await button(page, other.username).waitFor();
+  await shows(page, STARTER);
+});
+
+test("whoever comes to a page that was left open past its sign-in does not get its draft", async (t) => {
+  const { user, page } = await withDraft(t, "// left on the screen");
+  await user.delete("/sessions");
+  await page.clock.setFixedTime(Date.now() + 3_600_000);
+  await page.mouse.move(50, 50);
+  await see(page, "Its drafts come back when their author signs in.");
+  await shows(page, STARTER);
+});
+
 test("opening a file keeps the draft that it replaces, in another language too", async (t) => {
   const { page } = await withDraft(t, "// in HIP");
   await field(page, "Language").selectOption("Triton");
@@ -211,9 +238,9 @@ test("two tabs share a draft but not a language, and one that slept overwrites n
 test("with the storage full, the page says so, keeps the draft, and asks before a reload", async (t) => {
   const { page } = await withDraft(t, "// short");
   await page.evaluate(() => {
-    for (let size = 1 << 23; size >= 1; size >>= 1) {
+    for (let size = 1 << 22; size >= 1; size >>= 1) {
       try {
-        localStorage.setItem("filler", (localStorage.getItem("filler") ?? "") + "x".repeat(size));
+        localStorage.setItem(`${size}`, "x".repeat(size));
       } catch {}
     }
   });

@@ -118,6 +118,18 @@ test("someone else who signs in there gets a page of their own, and nothing is s
   assert.deepEqual([await nameOf(first), await nameOf(second)], ["", ""]);
 });
 
+test("once a lapsed user leaves the page, the next one is a stranger's", async (t) => {
+  const user = await stack.user();
+  const page = await site.open(t, "/settings", { as: user });
+  await see(page, "None yet");
+  await user.delete("/sessions");
+  await button(page, "Save").click();
+  await button(dialog(page), "Close").click();
+  await go(page, "/contests/private");
+  await see(page, "It may be private");
+  await link(page.getByRole("banner"), "Sign in").waitFor();
+});
+
 test("signed out, the address of something private offers the sign-in, and leads back", async (t) => {
   const admin = await stack.admin();
   await stack.sql("UPDATE problems SET hidden = true WHERE slug = 'relu'");

@@ -105,6 +105,12 @@ test("hints open one at a time, and worked kernels only after giving up", async 
   await assertAccessible(page);
   await confirm(page, "Open in the editor");
   await see(editor(page), "Turn the corner in LDS");
+
+  await link(page, "Worked kernels").click();
+  await field(page, "Worked kernel").selectOption({ index: 4 });
+  await confirm(page, "Open in the editor");
+  await see(editor(page), "triton");
+  await see(page, "No worker offers this device and language");
 });
 
 test("only what the workers offer can be chosen, and the two kinds of time look different", async (t) => {

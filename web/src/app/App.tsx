@@ -10,21 +10,29 @@ import { Header } from "./Header";
 import { useAddress } from "./navigation";
 import { Router } from "./Router";
 import { routes } from "./routes";
-import { departures, LAST_USER, refreshSession, site } from "./session";
+import { departures, dropLapsedUser, LAST_USER, refreshSession, site } from "./session";
 
-/** Reads the session at the start, when the tab comes back, and when another signs in or out. */
+const AWAY_MILLISECONDS = 60_000;
+
+/**
+ * Reads the session at the start, when another tab signs in or out, and when someone comes back to
+ * this one, who may not be the person who left it.
+ */
 function useSession() {
   const [error, setError] = useState<ApiError>();
   const load = useCallback(() => refreshSession().catch(setError), []);
+  useLayoutEffect(dropLapsedUser, [useAddress().pathname]);
   useLayoutEffect(() => {
     load();
-    const loadIfVisible = () => document.hidden || load();
-    document.addEventListener("visibilitychange", loadIfVisible);
-    const stopWatching = watchStored(LAST_USER, load);
-    return () => {
-      document.removeEventListener("visibilitychange", loadIfVisible);
-      stopWatching();
-    };
+    let lastActive = Date.now();
+    function noteActivity() {
+      if (Date.now() - lastActive > AWAY_MILLISECONDS) load();
+      lastActive = Date.now();
+    }
+    for (const sign of ["pointermove", "pointerdown", "keydown"])
+      addEventListener(sign, noteActivity);
+    document.addEventListener("visibilitychange", () => document.hidden || load());
+    watchStored(LAST_USER, load);
   }, [load]);
   return { error, load };
 }

@@ -55,6 +55,13 @@ export async function refreshUser(): Promise<void> {
   else welcome(user);
 }
 
+/** For a change of page: only the one in view when the sign-in lapsed is held for its user. */
+export function dropLapsedUser(): void {
+  if (!lapsed.get()) return;
+  welcome(null);
+  refreshUser().catch(() => {});
+}
+
 export async function refreshSession(): Promise<void> {
   const [settings] = await Promise.all([callAsAnyone<Site>("GET", "/site"), refreshUser()]);
   site.set(settings);

@@ -20,8 +20,8 @@ export const text = catalogue({
   resizeStatement: ["Width of the statement", "题面宽度"],
   resizeEditor: ["Height of the editor", "编辑器高度"],
   noWorker: [
-    "No worker offers this device at the moment. What you send will wait in the queue.",
-    "当前没有提供该设备的评测机，提交将在队列中等待。",
+    "No worker offers this device and language at the moment. What you send will wait in the queue.",
+    "当前没有提供该设备和语言的评测机，提交将在队列中等待。",
   ],
   signInToSend: ["Sign in to send your kernel", "登录后即可提交"],
   draftIsSafe: ["What is in the editor stays there.", "编辑器中的内容会保留。"],

@@ -21,12 +21,11 @@ export function store(key: string, value: string | null): boolean {
   }
 }
 
-/** Calls `listener` when another tab changes a key that starts so. Returns how to stop that. */
-export function watchStored(keyStart: string, listener: () => void): () => void {
-  const hear = ({ key }: StorageEvent) =>
-    (key === null || key.startsWith(PREFIX + keyStart)) && listener();
-  addEventListener("storage", hear);
-  return () => removeEventListener("storage", hear);
+/** From now on, calls `listener` when another tab changes a key that starts so. */
+export function watchStored(keyStart: string, listener: () => void): void {
+  addEventListener("storage", ({ key }) => {
+    if (key === null || key.startsWith(PREFIX + keyStart)) listener();
+  });
 }
 
 export function storedKeys(start: string): string[] {

@@ -1,7 +1,8 @@
 import { navigate } from "../app/navigation";
 import { text } from "../catalogue/workspace";
 import { DialogButton } from "../ui/actions";
-import { draftName, saveDraft } from "./drafts";
+import { draftName } from "./drafts";
+import { chooseLanguage } from "./target";
 import { replaceDraft } from "./versions";
 
 /** Makes some source the practice draft of a problem, after asking. */
@@ -9,7 +10,7 @@ export function OpenInEditor(props: { slug: string; source: string; language: st
   const { slug, source, language } = props;
   function open() {
     replaceDraft(draftName("", slug, language), source, "opened");
-    saveDraft(draftName("", slug, "language"), language);
+    chooseLanguage("", slug, language);
     navigate(`/problems/${slug}`);
   }
   return (

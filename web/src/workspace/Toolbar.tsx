@@ -49,7 +49,9 @@ export function Toolbar({ target, draft }: ToolbarProps) {
         <IconButton label={text.download} icon="download" onClick={draft.download} />
         <IconButton label={text.reset} icon="reset" onClick={draft.reset} />
         <IconButton label={text.versions} icon="history" onClick={() => setDialog("versions")} />
-        <IconButton label={text.shortcuts} icon="keyboard" onClick={() => setDialog("keys")} />
+        <span class="needs-keyboard">
+          <IconButton label={text.shortcuts} icon="keyboard" onClick={() => setDialog("keys")} />
+        </span>
       </div>
       {dialog === "versions" && (
         <EarlierVersions name={draft.name} language={target.language} onClose={close} />

@@ -72,7 +72,7 @@ export function Workspace(props: WorkspaceProps) {
     submission: draftName(scope, problem.slug, "submission"),
   };
   const judging = useJudging(
-    { language: target.language, drafts, compose },
+    { target, drafts, compose },
     {
       send: props.send,
       onJudged(submission) {
@@ -127,7 +127,7 @@ export function Workspace(props: WorkspaceProps) {
       <div class="bench" id="editor">
         <div class="pane editor-pane" onDropCapture={drop}>
           <Toolbar target={target} draft={draft} />
-          {!target.device.online && <Notice tone="warn">{text.noWorker}</Notice>}
+          {!target.served && <Notice tone="warn">{text.noWorker}</Notice>}
           {!draftsAreSafe() && <Notice tone="warn">{text.notStored}</Notice>}
           {signInRanOut() && <Notice>{text.signInForDrafts}</Notice>}
           <SetAside name={draft.name} />

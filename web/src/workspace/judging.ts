@@ -10,6 +10,7 @@ import { messageOf } from "../ui/actions";
 import { toast } from "../ui/notices";
 import { keyOf, useDraft, write } from "./drafts";
 import { signInToSend } from "./signIn";
+import type { Target } from "./target";
 
 export interface SubmissionRequest {
   problem: string;
@@ -28,7 +29,7 @@ export interface JudgingOptions {
 
 /** What is on the screen. */
 interface Bench {
-  language: string;
+  target: Target;
   /** The names of its drafts, and of the one that holds the last submission's number. */
   drafts: Record<"source" | "input" | "submission", string>;
   compose: (mode: Mode) => SubmissionRequest;
@@ -45,9 +46,10 @@ const sendForPractice: NonNullable<JudgingOptions["send"]> = (request) =>
   api.post("/submissions", request);
 
 export function useJudging(
-  { language, drafts, compose }: Bench,
+  { target, drafts, compose }: Bench,
   { send = sendForPractice, onJudged }: JudgingOptions,
 ) {
+  const { language } = target;
   const id = useDraft(drafts.submission);
   const [attempt, setAttempt] = useState<Attempt>({});
   const live = useSubmission(currentUser.use() ? id : null);
@@ -73,6 +75,7 @@ export function useJudging(
     try {
       const request = compose(mode);
       if (!currentUser.get() && !(await signInToSend(drafts.source, drafts.input))) return;
+      target.chooseLanguage(language);
       const lastSubmission = keyOf("draft", drafts.submission);
       setAttempt({ language, sending: true });
       const sent = await send(request);

@@ -1,17 +1,19 @@
-/** The device and language that a submission will name: only what the workers offer. */
+/** The device and language that a submission will name: what the workers offer, or what is in use. */
 
-import { useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Device, Problem } from "../api/types";
 import { useDevice } from "../app/device";
 import { useSite } from "../app/session";
 import { store, stored } from "../lib/storage";
-import { draftName, readDraft, saveDraft } from "./drafts";
+import { draftName, keyOf, saveDraft, useDraft } from "./drafts";
 
 export interface Target {
   device: Device;
   devices: Device[];
   language: string;
   languages: string[];
+  /** Whether a worker is there to judge this language on this device. */
+  served: boolean;
   chooseLanguage: (language: string) => void;
 }
 
@@ -23,12 +25,23 @@ export interface Restrictions {
   languages?: string[];
 }
 
+/** By a draft's key: the language on this tab's screen, which no other tab and no worker changes. */
+const inThisTab = new Map<string, string>();
+
+export function chooseLanguage(scope: string, slug: string, language: string): void {
+  const name = draftName(scope, slug, "language");
+  inThisTab.set(keyOf("draft", name), language);
+  store("language", language);
+  saveDraft(name, language);
+}
+
 export function useTarget(problem: Problem, restrictions: Restrictions): Target {
   const site = useSite();
   const [preferred] = useDevice();
-  const lastChoice = draftName(restrictions.scope ?? "", problem.slug, "language");
-  // Read once, so that a choice in another tab does not change the editor in this one.
-  const [chosen, choose] = useState(() => [readDraft(lastChoice), stored("language")]);
+  const { scope = "" } = restrictions;
+  const name = draftName(scope, problem.slug, "language");
+  const [key, lastChosen] = [keyOf("draft", name), useDraft(name)];
+  const chosen = inThisTab.get(key) ?? lastChosen;
 
   const fixed = site.devices.find(({ model }) => model === restrictions.device);
   const device = fixed ?? preferred;
@@ -40,24 +53,23 @@ export function useTarget(problem: Problem, restrictions: Restrictions): Target 
   const offered: string[] = device.languages.length > 0 ? device.languages : site.languages;
   const languages = Object.keys(problem.starters).filter(
     (language) =>
-      offered.includes(language) && (restrictions.languages?.includes(language) ?? true),
+      (offered.includes(language) || language === chosen) &&
+      (restrictions.languages?.includes(language) ?? true),
   );
   const language =
-    [...chosen, "hip"].find((wanted) => wanted && languages.includes(wanted)) ??
+    [chosen, stored("language"), "hip"].find((wanted) => wanted && languages.includes(wanted)) ??
     languages[0] ??
     restrictions.languages?.[0] ??
     "hip";
 
-  function chooseLanguage(wanted: string) {
-    store("language", wanted);
-    saveDraft(lastChoice, wanted);
-    choose([wanted]);
-  }
+  useLayoutEffect(() => void inThisTab.set(key, language), [key, language]);
+
   return {
     device,
     devices,
     language,
     languages: languages.length > 0 ? languages : [language],
-    chooseLanguage,
+    served: device.online && offered.includes(language),
+    chooseLanguage: (wanted) => chooseLanguage(scope, problem.slug, wanted),
   };
 }
