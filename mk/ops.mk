@@ -4,7 +4,7 @@
 OPS_TESTS := $(patsubst tests/%.test.mjs,%,$(sort $(wildcard tests/ops/*.test.mjs)))
 OPS_TEST := node --test --test-reporter=spec
 
-.PHONY: test-ops $(OPS_TESTS) fault-test soak soak-asan soak-tsan bench-server bench-workers
+.PHONY: test-ops $(OPS_TESTS) fault-test soak soak-asan soak-tsan bench-server bench-load bench-workers
 test-ops: $(OPS_TESTS)
 $(OPS_TESTS): ops/%: built
 	@$(OPS_TEST) tests/ops/$*.test.mjs
@@ -22,6 +22,6 @@ soak: soak-asan soak-tsan
 soak-asan soak-tsan: soak-%: build/bin-%/wavejudge-server built
 	@LOAD_ROUNDS=100 WAVEJUDGE_TEST_SERVER=$< $(OPS_TEST) tests/ops/load.test.mjs
 
-bench-server bench-workers: bench-%: built
+bench-server bench-load bench-workers: bench-%: built
 	@ulimit -n $$(ulimit -Hn) && node tests/bench/scale/$*.mjs
-BENCHES += bench-server bench-workers
+BENCHES += bench-server bench-load bench-workers

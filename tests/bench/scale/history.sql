@@ -1,20 +1,20 @@
--- Adds the judged submissions numbered :first to :last, spread over 10,000 users.
+-- Adds the judged submissions numbered :first to :last, spread over :users users.
 -- Everyone works on vector-add and on two other problems. User N has the token bench-N.
 SET session_replication_role = replica; -- skips the checks of foreign keys
 SET synchronous_commit = off;
 
 INSERT INTO users (username, password_hash)
-SELECT 'bench' || n, '' FROM generate_series(1, 10000) n ON CONFLICT DO NOTHING;
+SELECT 'bench' || n, '' FROM generate_series(1, :users) n ON CONFLICT DO NOTHING;
 INSERT INTO tokens (kind, hash, user_id)
 SELECT 'api', encode(sha256(('bench-' || substr(username, 6))::bytea), 'hex'), id
 FROM users WHERE username LIKE 'bench%' ON CONFLICT DO NOTHING;
 
 CREATE TEMPORARY VIEW planned AS
 SELECT n, 10000000 + n AS id, -- clear of the numbers that the server gives out
-       (SELECT min(id) FROM users WHERE username LIKE 'bench%') + n % 10000 AS user_id,
-       CASE WHEN n / 10000 % 3 = 0 THEN (SELECT id FROM problems WHERE slug = 'vector-add')
+       (SELECT min(id) FROM users WHERE username LIKE 'bench%') + n % :users AS user_id,
+       CASE WHEN n / :users % 3 = 0 THEN (SELECT id FROM problems WHERE slug = 'vector-add')
             ELSE (SELECT min(id) FROM problems)
-                 + (n % 10000 + n / 10000 % 3) % (SELECT count(*) FROM problems) END AS problem_id,
+                 + (n % :users + n / :users % 3) % (SELECT count(*) FROM problems) END AS problem_id,
        n % 7 < 5 AS accepted, 100000 + abs(hashint4(n)::bigint) % 900000 AS time_ns
 FROM generate_series(:first, :last) n;
 

@@ -1,58 +1,37 @@
 // The server with 10,000 users and 1,000,000 submissions, against itself with 100,000 and nginx.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { startNginx } from "../../ops/nginx.mjs";
-import { freePort, readSource, run, seededRandom, sourceFor } from "../../ops/support.mjs";
-import { eventually, rawRequest, resultFor, Stack } from "../../support/stack.mjs";
+import { freePort, run, seededRandom } from "../../ops/support.mjs";
+import { eventually, rawRequest, Stack } from "../../support/stack.mjs";
 import { call, hangUp } from "./caller.mjs";
+import { ADVERT, addHistory, judgeOne, submit } from "./history.mjs";
 import { figure, quantile, target } from "./report.mjs";
 
 const BOARD = "/problems/vector-add/leaderboard";
+const USERS = 10_000;
 const SAMPLES = 2000;
 const STREAMS = 2000;
 
 const random = seededRandom(1);
-const anyUser = () => `bench-${1 + Math.floor(random() * 10_000)}`;
+const anyUser = () => `bench-${1 + Math.floor(random() * USERS)}`;
 const stack = new Stack({ durable: true });
-
-function addHistory(database, first, last) {
-  const settings = `\\connect ${database}\n\\set first ${first}\n\\set last ${last}\n`;
-  return stack.sql(settings + readSource("tests/bench/scale/history.sql"));
-}
 
 /** Two databases in one PostgreSQL, so that their requests can take turns. */
 async function startSites() {
   await stack.startDatabase();
   const token = await stack.command("worker-token", "bench");
   await stack.command("migrate");
-  await addHistory("postgres", 1, 100_000);
+  await addHistory(stack, { users: USERS, last: 100_000 });
   await stack.sql("CREATE DATABASE large TEMPLATE postgres STRATEGY file_copy");
-  await addHistory("large", 100_001, 1_000_000);
+  await addHistory(stack, { database: "large", users: USERS, first: 100_001, last: 1_000_000 });
   const largeUrl = stack.databaseUrl.replace("///postgres", "///large");
   const small = await stack.startServer();
   const large = await stack.startServer(["--database-url", largeUrl]);
-  const advert = { name: "bench", harness_version: 1, languages: ["hip"] };
-  const devices = [{ kind: "emu", model: "emu", name: "RDNA4 emulator" }];
-  return { small, large, worker: { token, advert: { ...advert, devices } } };
-}
-
-function submit(server, token) {
-  const body = { problem: "vector-add", source: sourceFor("accepted") };
-  return call(server, token, "/submissions", body);
-}
-
-/** One submission from start to end. Gives the milliseconds of each step. */
-async function judgeOne(server, worker, time_ns = 1_000_000) {
-  const submitted = await submit(server, anyUser());
-  const claimed = await call(server, worker.token, "/worker/claim", worker.advert);
-  const { job } = claimed.body;
-  const report = { attempt: job?.attempt, result: job && resultFor(job, { time_ns }) };
-  const reported =
-    job && (await call(server, worker.token, `/worker/jobs/${job.id}/result`, report));
-  return { id: submitted.body.id, submitted, claimed, reported };
+  return { small, large, worker: { token, advert: ADVERT } };
 }
 
 async function requestsPerSecond(url) {
@@ -84,7 +63,7 @@ async function benchBoard({ large, worker }) {
   const rebuilds = [];
   let stale = 0;
   for (let record = 1; record <= 50; record++) {
-    const { id } = await judgeOne(large, worker, 100_000 - record);
+    const { id } = await judgeOne(large, worker, anyUser(), 100_000 - record);
     const board = await call(large, null, BOARD);
     stale += board.body.entries[0].submission_id !== id;
     rebuilds.push(board.milliseconds);
@@ -97,7 +76,7 @@ async function benchGrowth({ small, large, worker }) {
   const samples = new Map([small, large].map((server) => [server, []]));
   for (let round = -200; round < SAMPLES; round++) {
     for (const server of round % 2 ? [small, large] : [large, small]) {
-      const steps = await judgeOne(server, worker);
+      const steps = await judgeOne(server, worker, anyUser());
       // Ten is all that a user has in the smaller database, so both answers are the same size.
       steps.listed = await call(server, anyUser(), "/submissions?limit=10");
       if (round >= 0) samples.get(server).push(steps);
@@ -121,18 +100,13 @@ async function benchCeiling({ large, worker }) {
   let judged = 0;
   const loop = async () => {
     while (performance.now() - started < 5000) {
-      const { reported } = await judgeOne(large, worker);
+      const { reported } = await judgeOne(large, worker, anyUser());
       if (reported) judged++;
     }
   };
   await Promise.all(Array.from({ length: 8 }, loop));
   const rate = (1000 * judged) / (performance.now() - started);
   figure(`submit, claim and result, 8 at once: ${rate.toFixed(0)} submissions a second`);
-}
-
-function residentMiB(server, field = "VmRSS") {
-  const status = readFileSync(`/proc/${server.pid}/status`, "utf8");
-  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1]) / 1024;
 }
 
 async function openStream(server, { id, token }) {
@@ -169,12 +143,12 @@ async function benchStreams({ large, worker }) {
     const release = `/api/v1/worker/jobs/${job.id}/release`;
     const headers = { authorization: `Bearer ${worker.token}` };
     await rawRequest(large.url, "POST", release, { headers, body: JSON.stringify(job) });
-    sizes.push(residentMiB(large));
+    sizes.push(large.residentMiB());
     for (const socket of sockets) socket.destroy();
     await eventually(async () => (await countStreams(large)) === 0);
   }
   const [middle, worst] = [0.5, 0.99].map((share) => quantile(waits, share));
-  const peak = residentMiB(large, "VmHWM");
+  const peak = large.residentMiB("VmHWM");
   target(
     worst < 1000,
     `with ${STREAMS} live streams, a request took ${middle.toFixed(1)} ms, p99 ${worst.toFixed(1)} ms`,
