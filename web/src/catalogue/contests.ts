@@ -51,6 +51,7 @@ export const text = catalogue({
   label: ["Label", "题号"],
   points: ["Points", "分值"],
   pointsAndSpeed: ["{points} + {speed} for speed", "{points} + 速度分 {speed}"],
+  worth: ["Points: {worth}", "分值：{worth}"],
   yourResult: ["Your result", "你的成绩"],
   practise: ["Practise", "练习"],
   watching: [
@@ -81,6 +82,7 @@ export const text = catalogue({
   rostersLocked: ["Rosters were locked at the start.", "比赛开始后队伍名单已锁定。"],
   teamLink: ["Link that invites to the team", "队伍邀请链接"],
   newLink: ["Replace the link", "更换链接"],
+  newLinkHelp: ["The link that was handed out stops working.", "已发出的链接将失效。"],
   editTeam: ["Edit", "编辑"],
   leave: ["Leave the team", "退出队伍"],
   leaveHelp: ["A team ends with its last member.", "最后一名队员退出后，队伍将被删除。"],
@@ -90,6 +92,8 @@ export const text = catalogue({
     "你收到了入队邀请。每场比赛只能加入一支队伍。",
   ],
   noTeams: ["No teams yet", "暂无队伍"],
+  ranked: ["Ranked", "计入名次"],
+  rankedHelp: ["Turn this off for jury and guest teams.", "裁判队和嘉宾队请取消勾选。"],
   unranked: ["Unranked", "不计名次"],
   disqualified: ["Disqualified", "已取消资格"],
 
@@ -109,6 +113,11 @@ export const text = catalogue({
     "已封榜：排行榜不显示封榜后的任何提交。",
   ],
   juryHelp: ["Teams cannot see this board while it is frozen.", "封榜期间参赛队伍看不到此榜单。"],
+  showJury: ["Show the jury's board", "显示裁判榜"],
+  showJuryHelp: [
+    "It has the results that the freeze hides. Make sure that no team can see this screen.",
+    "其中包含封榜后隐藏的结果。请确认没有参赛队伍能看到此屏幕。",
+  ],
   revealing: ["The reveal is under way. Cells to go: {count}.", "正在揭榜，还剩 {count} 格。"],
   reconnecting: ["Live updates stopped. Connecting again…", "实时更新已中断，正在重新连接…"],
   solved: ["Solved", "通过"],
@@ -124,6 +133,10 @@ export const text = catalogue({
   second: ["Second place", "亚军"],
   third: ["Third place", "季军"],
   beginReveal: ["Begin the reveal", "开始揭榜"],
+  beginRevealHelp: [
+    "Everyone then sees which teams submitted in the freeze, and the contest's times can no longer change.",
+    "所有人都将看到哪些队伍在封榜后提交过，比赛时间也不能再更改。",
+  ],
   nextStep: ["Next step", "下一步"],
   finishReveal: ["Finish the reveal", "完成揭榜"],
 
@@ -149,6 +162,17 @@ export const text = catalogue({
   general: ["General", "一般问题"],
   newMessage: ["From the organisers: {text}", "组织者消息：{text}"],
   unread: ["{count} new", "{count} 条新消息"],
+  isNew: ["New", "新"],
+
+  changed: ["Someone changed this meanwhile", "此内容已被他人更改"],
+  changedHelp: [
+    "Nothing of yours is saved yet. This is how it stands now:",
+    "你的更改尚未保存。目前的内容如下：",
+  ],
+  replaceIt: ["Replace it", "替换"],
+  empty: ["(none)", "（无）"],
+  yes: ["Yes", "是"],
+  no: ["No", "否"],
 });
 
 export const states = catalogue({

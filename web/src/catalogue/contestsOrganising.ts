@@ -6,6 +6,7 @@ export const words = catalogue({
   settings: ["Settings", "设置"],
   problems: ["Problems", "题目"],
   import: ["Import", "导入"],
+  passwords: ["Passwords", "密码"],
   rejudges: ["Rejudging", "重新评测"],
   similarity: ["Similarity", "相似度"],
   ending: ["Ending", "收尾"],
@@ -35,6 +36,9 @@ export const words = catalogue({
     "This moves the end, and the freeze too unless it has begun.",
     "结束时间将顺延；若尚未封榜，封榜时间也一并顺延。",
   ],
+  presentEnd: ["It now ends", "当前结束时间"],
+  cannotUndo: ["This cannot be undone", "此更改无法撤销"],
+  saveAnyway: ["Save anyway", "仍然保存"],
   minutes: ["Minutes", "分钟数"],
   contestLink: ["Link that lets people create a team", "报名邀请链接"],
   organisersHelp: [
@@ -44,6 +48,10 @@ export const words = catalogue({
   appoint: ["Appoint an organiser", "添加组织者"],
   username: ["Username", "用户名"],
   remove: ["Remove", "移除"],
+  removeOrganiserHelp: [
+    "{name} will no longer organise this contest. Only another organiser or an admin can undo that.",
+    "{name} 将不再是本场比赛的组织者。只有其他组织者或管理员可以恢复。",
+  ],
   deleteContest: ["Delete the contest", "删除比赛"],
   deleteContestHelp: [
     "Its teams and messages go with it. A contest with submissions cannot be deleted.",
@@ -71,11 +79,18 @@ export const words = catalogue({
     "It stays hidden until the start. To mend one, upload it again and rejudge it.",
     "题目在比赛开始前保持隐藏。如需修正，重新上传后再重新评测即可。",
   ],
+  replaceProblem: ["Replace “{title}”?", "要替换“{title}”吗？"],
+  replaceVersion: [
+    "This changes how it is judged. New submissions meet the new version at once. Earlier ones keep their results, and need a rejudge before finalising.",
+    "这会改变评测方式。新的提交立即按新版本评测；已有提交保留原结果，确定成绩前需要重新评测。",
+  ],
+  replaceWords: [
+    "It is judged as before. Whoever can read it sees the new text at once.",
+    "评测方式不变。能看到该题的人会立即看到新的文字。",
+  ],
   uploaded: ["{slug} is at version {version}.", "{slug} 当前为第 {version} 版。"],
 
   addTeam: ["Add a team", "添加队伍"],
-  ranked: ["Ranked", "计入名次"],
-  rankedHelp: ["Turn this off for jury and guest teams.", "裁判队和嘉宾队请取消勾选。"],
   manage: ["Manage", "管理"],
   addMember: ["Add a member", "添加队员"],
   disqualify: ["Disqualify", "取消资格"],
@@ -84,6 +99,18 @@ export const words = catalogue({
     "该队将从排行榜移除且不能再提交。确定成绩前可以撤销。",
   ],
   reinstate: ["Reinstate", "恢复资格"],
+  reinstateHelp: [
+    "The team returns to the board with its results, and can submit again.",
+    "该队将带着原有成绩回到排行榜，并可以再次提交。",
+  ],
+  removeMemberHelp: [
+    "{name} can no longer submit for the team, or read its other members' submissions.",
+    "{name} 将不能再代表该队提交，也不能再查看其他队员的提交。",
+  ],
+  deleteTeamHelp: [
+    "Its members keep their accounts. A team that has submitted cannot be deleted.",
+    "队员的账号会保留。已有提交的队伍无法删除。",
+  ],
   reason: ["Reason", "原因"],
   deleteTeam: ["Delete the team", "删除队伍"],
 
@@ -114,6 +141,32 @@ export const words = catalogue({
   ],
   print: ["Print", "打印"],
   password: ["Password", "密码"],
+  passwordsLost: [
+    "The passwords on this sheet cannot be shown again. If they are lost, issue new ones under Passwords.",
+    "本页上的密码无法再次显示。如有遗失，请在“密码”页重新生成。",
+  ],
+  closeSheet: ["Close the sheet", "关闭密码页"],
+  newPasswords: ["Issue new passwords", "重新生成密码"],
+  newPasswordsHelp: [
+    "For a lost slip or sheet, until the results are final. Only accounts that this contest's imports made get one.",
+    "用于密码条或密码页遗失的情况，确定成绩前可用。仅限由本场比赛导入时创建的账号。",
+  ],
+  issueForTeam: ["Issue for this team", "为该队生成"],
+  issueForTeamHelp: [
+    "Its members are signed out, and their old passwords stop working.",
+    "该队队员将被退出登录，旧密码随即失效。",
+  ],
+  issueForAll: ["Issue for all", "为所有人生成"],
+  issueForAllHelp: [
+    "Every account that this contest made is signed out, even in mid-contest, and every slip that was handed out stops working.",
+    "本场比赛创建的所有账号都将被退出登录（即使比赛正在进行），已发出的密码条全部失效。",
+  ],
+  issued: ["{count} new {count|password|passwords}.", "已生成 {count} 个新密码。"],
+  kept: ["Accounts that keep their passwords", "密码保持不变的账号"],
+  keptHelp: [
+    "These accounts keep their passwords. For a lost one, an admin makes a reset link.",
+    "以下账号的密码保持不变。如有遗失，请由管理员生成重置链接。",
+  ],
 
   rejudge: ["Rejudge", "重新评测"],
   rejudgeHelp: [
@@ -134,6 +187,18 @@ export const words = catalogue({
   after: ["After", "之后"],
   notApplied: ["Will not be applied", "不会应用"],
   apply: ["Apply", "应用"],
+  applyHelp: [
+    "This changes {changes} {changes|result|results} and moves {moves} {moves|team|teams}. Those from before the freeze show on the public board at once.",
+    "这将改变 {changes} 个结果，影响 {moves} 支队伍。封榜前的结果会立即显示在公开榜上。",
+  ],
+  applyDropsRetiming: [
+    "Applying it drops the finished re-timing, which must then be run again.",
+    "应用后，已完成的重新计时将作废，需要再做一次。",
+  ],
+  cancelHelp: [
+    "Every result stays as it is, and the rejudge's jobs leave the queue.",
+    "所有结果保持不变，本次重新评测的任务将从队列中移除。",
+  ],
   cancelRejudge: ["Cancel the rejudge", "取消重新评测"],
 
   similarityHelp: [
@@ -165,12 +230,20 @@ export const words = catalogue({
     "{count} {count|run|runs} gave no time. An entry that fails most of its rounds earns no speed points.",
     "有 {count} 次运行没有得到用时。多数轮次失败的提交不得速度分。",
   ],
+  retimeReplaces: ["This drops the earlier re-timing.", "此前的重新计时将作废。"],
   finalise: ["Finalise", "确定成绩"],
   finaliseHelp: [
     "After this, no verdict, team or rule can change. A frozen board stays frozen until you reveal it.",
     "确定后，评测结果、队伍和规则都不能再更改。已封的榜单在揭榜前仍保持封榜。",
   ],
   withoutRetiming: ["Keep the first times, without re-timing", "不重新计时，沿用原用时"],
+  withOutdated: ["Keep the outdated results, without a rejudge", "不重新评测，沿用旧版本的结果"],
+  rejudgeOutdated: ["Rejudge the outdated ones", "重新评测旧版本的提交"],
+  rejudgeOutdatedHelp: [
+    "This judges {count} {count|submission|submissions} again. You see what would change before you apply it.",
+    "将重新评测 {count} 个提交。应用前可以先查看变化。",
+  ],
+  outdatedReason: ["Outdated version", "版本已更新"],
   judgeErrors: [
     "{count} {count|submission|submissions} ended in a judge error. Rejudge before finalising, or they count for nothing.",
     "有 {count} 个提交因评测系统错误而结束。请先重新评测，否则这些提交不计成绩。",
@@ -206,5 +279,41 @@ export const obstacles = catalogue({
     "A time under the physical floor waits for an admin.",
     "有低于物理下限的用时等待管理员审核。",
   ],
+  outdated: [
+    "Some submissions were judged by another version of their problem or of the judge.",
+    "有些提交是按题目或评测系统的其他版本评测的。",
+  ],
   retiming: ["The best entries have not all been re-timed.", "最佳提交尚未全部重新计时。"],
+});
+
+/** What a change of settings does at once. */
+export const consequences = catalogue({
+  lifts_freeze: [
+    "The board is frozen. With this freeze time, everyone sees results that are now hidden.",
+    "当前已封榜。改为这个封榜时间后，所有人都会看到目前隐藏的结果。",
+  ],
+  opens_contest: [
+    "Everyone sees this private contest's problems, teams and results.",
+    "所有人都会看到这场不公开比赛的题目、队伍和成绩。",
+  ],
+  drops_retiming: [
+    "The finished re-timing is dropped, and must be run again.",
+    "已完成的重新计时将作废，需要再做一次。",
+  ],
+  starts_now: [
+    "That start has passed, so the contest starts at once and its problems are shown.",
+    "该开始时间已过，比赛将立即开始并公布题目。",
+  ],
+  ends_now: [
+    "That end has passed, so the contest ends at once.",
+    "该结束时间已过，比赛将立即结束。",
+  ],
+});
+
+/** Why an account gets no new password from an organiser. */
+export const keptBecause = catalogue({
+  not_made_here: ["This contest did not make it", "不是本场比赛创建的账号"],
+  own_password: ["Its owner has set a password", "本人已自行设置密码"],
+  used_elsewhere: ["It has a part beyond this contest", "该账号在本场比赛之外还有其他身份"],
+  yourself: ["It is your own", "这是你自己的账号"],
 });

@@ -1,9 +1,6 @@
-import { useEffect } from "preact/hooks";
 import type { PageProps } from "../app/Router";
 import { text } from "../catalogue/contests";
 import { useLazy } from "../lib/lazy";
-import { store, stored } from "../lib/storage";
-import { Badge } from "../ui/notices";
 import { Page } from "../ui/Page";
 import { Loading, NotFound } from "../ui/states";
 import { LinkTabs } from "../ui/Tabs";
@@ -15,6 +12,7 @@ import { Overview } from "./Overview";
 import { Standings } from "./Standings";
 import { Teams } from "./Teams";
 import type { Contest, Message } from "./types";
+import { MessagesTitle } from "./unread";
 
 const TABS = ["overview", "scoreboard", "submissions", "messages", "teams", "organise"] as const;
 
@@ -51,21 +49,8 @@ function Pane({ contest, messages, tab, part }: PaneProps & { tab: Tab }) {
   }
 }
 
-/** For an organiser, the questions that wait; for others, the answers since they last looked. */
-function useNews({ contest, messages = [], tab }: PaneProps): number {
-  const key = `contest-read:${contest.id}`;
-  const times = messages.flatMap(({ answered_at }) => (answered_at ? Date.parse(answered_at) : []));
-  const newest = Math.max(0, ...times);
-  useEffect(() => {
-    if (tab === "messages" && newest) store(key, String(newest));
-  }, [key, tab, newest]);
-  if (contest.is_organiser) return messages.length - times.length;
-  return tab === "messages" ? 0 : times.filter((time) => time > Number(stored(key))).length;
-}
-
 function Frame(props: PaneProps) {
   const { contest } = props;
-  const news = useNews(props);
   const open = TABS.filter((id) => {
     if (id === "submissions") return contest.is_organiser || contest.team || contest.virtual;
     return id !== "organise" || contest.is_organiser;
@@ -74,14 +59,12 @@ function Frame(props: PaneProps) {
   const tabs = open.map((id) => ({
     id,
     href: addressOf(contest, id === "overview" ? "" : `/${id}`),
-    title: (
-      <>
-        {text[id]}{" "}
-        {id === "messages" && news > 0 && (
-          <Badge tone="accent">{text.unread({ count: news })}</Badge>
-        )}
-      </>
-    ),
+    title:
+      id === "messages" ? (
+        <MessagesTitle contest={contest} messages={props.messages} isOpen={tab === id} />
+      ) : (
+        text[id]
+      ),
   }));
   return (
     <Page

@@ -8,9 +8,11 @@ import { Checkbox, TextArea } from "../ui/fields";
 import { Badge } from "../ui/notices";
 import { Empty } from "../ui/states";
 import { Ago } from "../ui/time";
+import { orEmpty, useEdits, yesOrNo } from "./edits";
 import { ProblemSelect } from "./labels";
 import { addressOf } from "./live";
 import type { InContest, Message } from "./types";
+import { useReading } from "./unread";
 
 const TEXT_LIMIT = 4000;
 
@@ -43,23 +45,31 @@ function Compose({ contest }: InContest) {
 }
 
 function Answer({ contest, message }: InContest & { message: Message }) {
-  const [written, write] = useState(message.answer ?? "");
-  const [forAll, setForAll] = useState(message.public);
+  const shown = { answer: message.answer, public: message.public };
+  const { values, bind, save } = useEdits(shown, (present) => [
+    [text.answer, orEmpty(present.answer)],
+    [text.forAll, yesOrNo(present.public)],
+  ]);
   const address = addressOf(contest, `/messages/${message.id}/answer`);
+  const body = { text: values.answer, public: values.public };
   return (
     <DialogButton
       label={message.answer ? text.correct : text.answer}
       look="small"
-      onSubmit={() => api.put(address, { text: written, public: forAll })}
+      onSubmit={() => save((_, was) => api.put(address, { ...body, was: { ...shown, ...was } }))}
     >
       {message.question && <p class="user-text muted">{message.question}</p>}
-      <Text value={written} onChange={write} />
-      {message.question && <Checkbox label={text.forAll} value={forAll} onChange={setForAll} />}
+      <Text {...bind("answer")} value={values.answer ?? ""} />
+      {message.question && <Checkbox label={text.forAll} {...bind("public")} />}
     </DialogButton>
   );
 }
 
-function MessageCard({ contest, message }: InContest & { message: Message }) {
+function MessageCard({
+  contest,
+  message,
+  isNew,
+}: InContest & { message: Message; isNew: boolean }) {
   const { question, answer } = message;
   return (
     <article class="card stack tight">
@@ -67,6 +77,7 @@ function MessageCard({ contest, message }: InContest & { message: Message }) {
         <Badge tone={question ? "neutral" : "accent"}>
           {question ? text.question : text.announcement}
         </Badge>
+        {isNew && <Badge tone="good">{text.isNew}</Badge>}
         {message.problem && <strong>{message.problem}</strong>}
         {message.team && <bdi>{message.team}</bdi>}
         {!answer && <Badge tone="warn">{text.unanswered}</Badge>}
@@ -83,13 +94,14 @@ function MessageCard({ contest, message }: InContest & { message: Message }) {
 }
 
 export function Messages({ contest, messages }: InContest & { messages: Message[] }) {
+  const isNew = useReading(contest, messages);
   const writes = contest.is_organiser || (contest.team && contest.state !== "final");
   return (
     <div class="stack">
       {writes && <Compose contest={contest} />}
       {messages.length === 0 && <Empty title={text.noMessages} />}
       {messages.map((message) => (
-        <MessageCard key={message.id} contest={contest} message={message} />
+        <MessageCard key={message.id} contest={contest} message={message} isNew={isNew(message)} />
       ))}
     </div>
   );

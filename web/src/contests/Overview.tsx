@@ -8,7 +8,7 @@ import { Prose } from "../ui/Prose";
 import { Empty } from "../ui/states";
 import { Table } from "../ui/Table";
 import { Instant } from "../ui/time";
-import { Result } from "./labels";
+import { Result, worthOf } from "./labels";
 import { addressOf, useOwnRow } from "./live";
 import { OwnTeam } from "./OwnTeam";
 import type { InContest } from "./types";
@@ -34,8 +34,8 @@ function Problems({ contest }: InContest) {
         },
         contest.scoring === "speed" && {
           title: text.points,
-          look: "muted optional",
-          cell: ({ points, speed_points }) => text.pointsAndSpeed({ points, speed: speed_points }),
+          look: "muted",
+          cell: worthOf,
         },
         own !== undefined && {
           title: text.yourResult,

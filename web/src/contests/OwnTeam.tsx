@@ -1,16 +1,16 @@
 /** Entering a contest, and a team's own view of itself. */
 
-import { useState } from "preact/hooks";
 import { api, path } from "../api/client";
 import { useQuery, withQuery } from "../app/navigation";
 import { useUser } from "../app/session";
 import { text } from "../catalogue/contests";
-import { ActionButton, Copyable, DialogButton, Form } from "../ui/actions";
-import { TextField } from "../ui/fields";
+import { Copyable, DialogButton, Form } from "../ui/actions";
+import { Checkbox, TextField } from "../ui/fields";
 import { UserLink } from "../ui/figures";
 import { Badge } from "../ui/notices";
 import { Section } from "../ui/Page";
 import { SignInFirst } from "../ui/states";
+import { orEmpty, useEdits, yesOrNo } from "./edits";
 import { addressOf } from "./live";
 import type { InContest, Team } from "./types";
 
@@ -22,22 +22,45 @@ export function teamAddress({ contest, team }: OfTeam, rest = ""): string {
   return addressOf(contest, `/teams/${team.id}${rest}`);
 }
 
-/** The fields of a team's name, and the request body that they make. */
-export function useTeamFields(team?: Team) {
-  const [name, setName] = useState(team?.name ?? "");
-  const [affiliation, setAffiliation] = useState(team?.affiliation ?? "");
+/** The fields of a team, for a new one without `team`. Only organisers get the one for its rank. */
+export function useTeamFields({ contest, team }: InContest & { team?: Team }) {
+  const { name = "", affiliation = null, ranked = true } = team ?? {};
+  const edits = useEdits({ name, affiliation, ranked }, (present) => [
+    [text.teamName, present.name],
+    [text.affiliation, orEmpty(present.affiliation)],
+    [text.ranked, yesOrNo(present.ranked)],
+  ]);
   const fields = (
     <>
-      <TextField label={text.teamName} required maxLength={100} value={name} onChange={setName} />
+      <TextField label={text.teamName} required maxLength={100} {...edits.bind("name")} />
       <TextField
         label={text.affiliation}
         maxLength={100}
-        value={affiliation}
-        onChange={setAffiliation}
+        {...edits.bind("affiliation")}
+        value={edits.values.affiliation ?? ""}
       />
+      {contest.is_organiser && (
+        <Checkbox label={text.ranked} help={text.rankedHelp} {...edits.bind("ranked")} />
+      )}
     </>
   );
-  return { fields, body: { name, affiliation: affiliation.trim() || null } };
+  const save = (more = {}) =>
+    edits.save((changes, was) => {
+      const blank = changes.affiliation?.trim() === "" && { affiliation: null };
+      const body = { ...changes, ...blank, ...more };
+      return team
+        ? api.patch(teamAddress({ contest, team }), { ...body, was })
+        : api.post(addressOf(contest, "/teams"), body);
+    });
+  return { fields, save };
+}
+
+export function NewLink({ address }: { address: string }) {
+  return (
+    <DialogButton label={text.newLink} look="small" onSubmit={() => api.post(address)}>
+      <p>{text.newLinkHelp}</p>
+    </DialogButton>
+  );
 }
 
 export function TeamName({ team }: { team: Team }) {
@@ -74,24 +97,16 @@ export function TeamLink({ contest, team }: OfTeam) {
 }
 
 function Roster(props: OfTeam) {
-  const { fields, body } = useTeamFields(props.team);
+  const { fields, save } = useTeamFields(props);
   const member = path`/members/${useUser()?.username ?? ""}`;
   return (
     <>
       <TeamLink {...props} />
       <div class="row">
-        <DialogButton
-          label={text.editTeam}
-          look="small"
-          onSubmit={() => api.patch(teamAddress(props), body)}
-        >
+        <DialogButton label={text.editTeam} look="small" onSubmit={() => save()}>
           {fields}
         </DialogButton>
-        <ActionButton
-          label={text.newLink}
-          look="small"
-          action={() => api.post(teamAddress(props, "/invitation"))}
-        />
+        <NewLink address={teamAddress(props, "/invitation")} />
         <DialogButton
           label={text.leave}
           look="small danger"
@@ -106,15 +121,12 @@ function Roster(props: OfTeam) {
 
 function Enter({ contest }: InContest) {
   const [{ invitation }] = useQuery();
-  const { fields, body } = useTeamFields();
+  const { fields, save } = useTeamFields({ contest });
   if (!useUser()) return <SignInFirst title={text.signInToEnter} />;
   if (contest.visibility !== "public" && !invitation)
     return <p class="note">{text.needsInvitation}</p>;
   return (
-    <Form
-      submit={text.createTeam}
-      onSubmit={() => api.post(addressOf(contest, "/teams"), { ...body, invitation })}
-    >
+    <Form submit={text.createTeam} onSubmit={() => save({ invitation })}>
       <p class="note">{text.createTeamHelp}</p>
       {fields}
     </Form>

@@ -4,7 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { api } from "../api/client";
 import type { PageProps } from "../app/Router";
 import { text } from "../catalogue/contests";
-import { messageOf } from "../ui/actions";
+import { DialogButton, messageOf } from "../ui/actions";
 import { Notice, toast } from "../ui/notices";
 import { useTitle } from "../ui/Page";
 import { Loaded } from "../ui/states";
@@ -21,14 +21,17 @@ function useScrolling(board: Scoreboard | undefined) {
   const revealing = board?.cover === "revealing";
   const next = board?.reveal?.next;
   useEffect(() => {
+    const frame = () => document.querySelector(".projector .score-frame");
     if (revealing) {
-      const row = document.querySelector("tr.next-up") ?? document.body;
-      row.scrollIntoView({ block: next ? "center" : "start", behavior: "smooth" });
+      const row = document.querySelector("tr.next-up");
+      if (row) row.scrollIntoView({ block: "center", behavior: "smooth" });
+      else frame()?.scrollTo({ top: 0, behavior: "smooth" });
       return undefined;
     }
     const timer = setInterval(() => {
-      const atEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
-      scrollTo({ top: atEnd ? 0 : scrollY + 0.7 * innerHeight, behavior: "smooth" });
+      const { scrollTop = 0, clientHeight = 0, scrollHeight = 0 } = frame() ?? {};
+      const atEnd = scrollTop + clientHeight >= scrollHeight - 2;
+      frame()?.scrollTo({ top: atEnd ? 0 : scrollTop + 0.7 * clientHeight, behavior: "smooth" });
     }, PAGE_MILLISECONDS);
     return () => clearInterval(timer);
   }, [revealing, next?.team_id, next?.label]);
@@ -56,10 +59,15 @@ function StepButton({ contest, board }: InContest & { board: Scoreboard }) {
       addEventListener(type, onKey, { signal: listening.signal });
     return () => listening.abort();
   });
-  const onward = board.reveal?.next ? text.nextStep : text.finishReveal;
+  if (!board.reveal)
+    return (
+      <DialogButton label={text.beginReveal} look="primary" onSubmit={step}>
+        <p>{text.beginRevealHelp}</p>
+      </DialogButton>
+    );
   return (
     <button type="button" class="button primary" onClick={step}>
-      {board.reveal ? onward : text.beginReveal}
+      {board.reveal.next ? text.nextStep : text.finishReveal}
     </button>
   );
 }

@@ -7,7 +7,7 @@ import { TimingBadge } from "../ui/figures";
 import { Facts, Section } from "../ui/Page";
 import { Empty } from "../ui/states";
 import { Scrollable } from "../ui/Table";
-import { type CellKind, formatPoints, Result } from "./labels";
+import { type CellKind, formatPoints, Result, worthOf } from "./labels";
 import type { RevealStep, Row, Scoreboard } from "./types";
 
 const SLIDE_MILLISECONDS = 900;
@@ -80,7 +80,7 @@ export function ScoreTable({ board, ownTeam, virtual }: TableProps) {
   if (board.rows.length === 0) return <Empty icon="user" title={text.noTeams} />;
   const totals = board.scoring === "speed" ? [common.score] : [text.solved, text.penalty];
   return (
-    <Scrollable class="table-frame" label={text.scoreboard}>
+    <Scrollable class="table-frame score-frame" label={text.scoreboard}>
       <table class="table scoreboard" aria-label={text.scoreboard}>
         <thead>
           <tr>
@@ -93,9 +93,12 @@ export function ScoreTable({ board, ownTeam, virtual }: TableProps) {
                 {title}
               </th>
             ))}
-            {board.problems.map(({ label, title }) => (
-              <th key={label} scope="col" class="result-column" title={title}>
-                {label}
+            {board.problems.map((problem) => (
+              <th key={problem.label} scope="col" class="result-column" title={problem.title}>
+                {problem.label}
+                {board.scoring === "speed" && (
+                  <small title={worthOf(problem)}>{problem.points + problem.speed_points}</small>
+                )}
               </th>
             ))}
           </tr>

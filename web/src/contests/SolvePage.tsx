@@ -13,16 +13,21 @@ import { Empty, Loaded, NotFound } from "../ui/states";
 import { LinkTabs } from "../ui/Tabs";
 import type { SubmissionRequest } from "../workspace/judging";
 import { Workspace } from "../workspace/Workspace";
-import { Clock, Result } from "./labels";
+import { Clock, Result, worthOf } from "./labels";
 import { addressOf, LiveContest, useOwnRow } from "./live";
-import type { ContestProblem, InContest } from "./types";
+import type { ContestProblem, InContest, Message } from "./types";
+import { MessagesTitle } from "./unread";
 
 function whyNotOpen({ contest }: InContest): string | null {
   if (contest.virtual?.running || (contest.team && contest.state === "running")) return null;
   return contest.state === "ended" || contest.state === "final" ? text.over : text.watching;
 }
 
-function Solve({ contest, listed }: InContest & { listed: ContestProblem }) {
+interface LiveProps extends InContest {
+  messages: Message[] | undefined;
+}
+
+function Solve({ contest, messages, listed }: LiveProps & { listed: ContestProblem }) {
   const device = contest.device_model;
   const resource = useResource<Problem>(withQuery(path`/problems/${listed.slug}`, { device }));
   const own = useOwnRow(contest);
@@ -43,6 +48,11 @@ function Solve({ contest, listed }: InContest & { listed: ContestProblem }) {
       href: addressOf(contest, `/problems/${label}`),
     })),
     { id: "scoreboard", title: text.scoreboard, href: addressOf(contest, "/scoreboard") },
+    {
+      id: "messages",
+      title: <MessagesTitle contest={contest} messages={messages} />,
+      href: addressOf(contest, "/messages"),
+    },
   ];
   return (
     <Loaded resource={resource}>
@@ -65,6 +75,9 @@ function Solve({ contest, listed }: InContest & { listed: ContestProblem }) {
               <Result cell={cells.get(listed.label)} rules={contest} />
               <Clock contest={contest} />
             </div>
+            {contest.scoring === "speed" && (
+              <p class="note">{text.worth({ worth: worthOf(listed) })}</p>
+            )}
             {closed && <Notice>{rehearses ? text.rehearsing : closed}</Notice>}
             <Prose html={problem.statement_html} />
           </div>
@@ -74,11 +87,11 @@ function Solve({ contest, listed }: InContest & { listed: ContestProblem }) {
   );
 }
 
-function Choose({ contest, label }: InContest & { label: string }) {
+function Choose({ contest, messages, label }: LiveProps & { label: string }) {
   const listed = contest.problems.find(
     (each) => !label || each.label === label.toUpperCase() || each.slug === label,
   );
-  if (listed) return <Solve contest={contest} listed={listed} />;
+  if (listed) return <Solve contest={contest} messages={messages} listed={listed} />;
   if (contest.state !== "upcoming") return <NotFound />;
   return (
     <Page title={contest.title} actions={<Clock contest={contest} />}>
@@ -90,7 +103,7 @@ function Choose({ contest, label }: InContest & { label: string }) {
 export default function SolvePage({ params }: PageProps<"slug" | "label">) {
   return (
     <LiveContest slug={params.slug}>
-      {(contest) => <Choose contest={contest} label={params.label} />}
+      {(contest, messages) => <Choose contest={contest} messages={messages} label={params.label} />}
     </LiveContest>
   );
 }

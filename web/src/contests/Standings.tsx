@@ -1,6 +1,8 @@
+import { useState } from "preact/hooks";
 import { API_ROOT } from "../api/client";
 import { useQuery, withQuery } from "../app/navigation";
 import { text, views } from "../catalogue/contests";
+import { ask } from "../ui/ask";
 import { Select } from "../ui/fields";
 import { Icon } from "../ui/Icon";
 import { Notice } from "../ui/notices";
@@ -38,11 +40,19 @@ function Board({ contest, view }: InContest & { view: View }) {
 /** The scoreboard's tab. An organiser too sees the public board first: the screen may be shared. */
 export function Standings({ contest }: InContest) {
   const [query, setQuery] = useQuery();
+  // A choice that was not confirmed is taken back by drawing the list again.
+  const [refusals, setRefusals] = useState(0);
   const open: View[] = ["public"];
   if (contest.is_organiser) open.push("jury");
   if (contest.virtual) open.push("virtual");
   const usual = contest.virtual?.running ? "virtual" : "public";
   const view = open.find((id) => id === query.view) ?? usual;
+  async function choose(chosen: View) {
+    const question = { title: text.showJury, body: text.showJuryHelp, confirm: text.showJury };
+    const goesOn = chosen !== "jury" || !contest.frozen || (await ask(question));
+    if (goesOn) setQuery({ view: chosen });
+    else setRefusals(refusals + 1);
+  }
   return (
     <div class="stack">
       <div class="row no-print">
@@ -52,7 +62,7 @@ export function Standings({ contest }: InContest) {
             hideLabel
             options={open.map((id) => [id, views[id]] as const)}
             value={view}
-            onChange={(chosen) => setQuery({ view: chosen })}
+            onChange={choose}
           />
         )}
         <span class="grow" />

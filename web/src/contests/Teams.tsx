@@ -8,7 +8,7 @@ import { text } from "../catalogue/contests";
 import { words } from "../catalogue/contestsOrganising";
 import { ActionButton, DialogButton, Form } from "../ui/actions";
 import { Dialog } from "../ui/Dialog";
-import { Checkbox, TextField } from "../ui/fields";
+import { TextField } from "../ui/fields";
 import { Empty, Loaded } from "../ui/states";
 import { Table } from "../ui/Table";
 import { addressOf } from "./live";
@@ -20,22 +20,10 @@ interface Reloading {
   reload: () => void;
 }
 
-function useJuryFields(team?: Team) {
-  const { fields, body } = useTeamFields(team);
-  const [ranked, setRanked] = useState(team?.ranked ?? true);
-  const box = (
-    <Checkbox label={words.ranked} help={words.rankedHelp} value={ranked} onChange={setRanked} />
-  );
-  return { fields: [fields, box], body: { ...body, ranked } };
-}
-
 function AddTeam({ contest, reload }: InContest & Reloading) {
-  const { fields, body } = useJuryFields();
+  const { fields, save } = useTeamFields({ contest });
   return (
-    <DialogButton
-      label={words.addTeam}
-      onSubmit={() => api.post(addressOf(contest, "/teams"), body).then(reload)}
-    >
+    <DialogButton label={words.addTeam} onSubmit={() => save().then(reload)}>
       {fields}
     </DialogButton>
   );
@@ -46,7 +34,11 @@ function Disqualify(props: OfTeam & Reloading) {
   const set = (disqualified: boolean) =>
     api.patch(teamAddress(props), { disqualified, reason }).then(props.reload);
   if (props.team.disqualified)
-    return <ActionButton label={words.reinstate} look="small" action={() => set(false)} />;
+    return (
+      <DialogButton label={words.reinstate} look="small" onSubmit={() => set(false)}>
+        <p>{words.reinstateHelp}</p>
+      </DialogButton>
+    );
   return (
     <DialogButton label={words.disqualify} look="small danger" onSubmit={() => set(true)}>
       <p>{words.disqualifyHelp}</p>
@@ -57,20 +49,24 @@ function Disqualify(props: OfTeam & Reloading) {
 
 function Manage(props: OfTeam & Reloading & { onClose: () => void }) {
   const { team, reload, onClose } = props;
-  const { fields, body } = useJuryFields(team);
+  const { fields, save } = useTeamFields(props);
+  async function saveAndClose() {
+    const isSaved = await save();
+    reload();
+    if (isSaved) onClose();
+    return isSaved;
+  }
   const member = (name: string) => teamAddress(props, path`/members/${name}`);
   return (
     <Dialog title={team.name} onClose={onClose}>
-      <Form
-        submit={common.save}
-        onSubmit={() => api.patch(teamAddress(props), body).then(reload).then(onClose)}
-      >
+      <Form submit={common.save} onSubmit={saveAndClose}>
         {fields}
       </Form>
       <h3>{text.members}</h3>
       <People
         names={team.members.map(({ username }) => username)}
         addLabel={words.addMember}
+        removeHelp={words.removeMemberHelp}
         add={(name) => api.put(member(name), {}).then(reload)}
         remove={(name) => api.delete(member(name)).then(reload)}
       />
@@ -81,7 +77,9 @@ function Manage(props: OfTeam & Reloading & { onClose: () => void }) {
           label={words.deleteTeam}
           look="small danger"
           onSubmit={() => api.delete(teamAddress(props)).then(reload)}
-        />
+        >
+          <p>{words.deleteTeamHelp}</p>
+        </DialogButton>
       </div>
     </Dialog>
   );
@@ -96,7 +94,7 @@ export function Teams({ contest }: InContest) {
     <>
       {manages && (
         <div class="row">
-          <AddTeam key={teams.data?.length} contest={contest} reload={teams.reload} />
+          <AddTeam contest={contest} reload={teams.reload} />
           <a class="button" href={addressOf(contest, "/organise/import")}>
             {words.import}
           </a>

@@ -49,6 +49,10 @@ export function formatPoints(points: number): string {
   return formatNumber(points, 2);
 }
 
+export function worthOf(problem: { points: number; speed_points: number }): string {
+  return text.pointsAndSpeed({ points: problem.points, speed: problem.speed_points });
+}
+
 export type CellKind = "first" | "fastest" | "solved" | "pending" | "rejected";
 
 export function kindOf(cell: Cell, scoring: Scoreboard["scoring"]): CellKind {

@@ -1,7 +1,7 @@
 /** A contest, its messages and its scoreboard, kept up to date by the server's events. */
 
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { path } from "../api/client";
 import { useEvents } from "../api/events";
 import { useResource } from "../api/resource";
@@ -33,10 +33,12 @@ function tellOfAnswers(known: Message[], fresh: Message[]): void {
 }
 
 function Follower({ slug, children }: LiveProps) {
-  const first = useResource<Contest>(addressOf({ slug }));
+  const [isCut, setCut] = useState(false);
+  // Events do not say why they ended. Reading again does: the contest may be gone, or closed now.
+  const first = useResource<Contest>(addressOf({ slug }), isCut ? POLL_MILLISECONDS : undefined);
   const [latest, setLatest] = useState<Contest>();
   const [messages, setMessages] = useState<Message[]>();
-  useEvents<{ contest: Contest; messages: Message[] }>(
+  const connected = useEvents<{ contest: Contest; messages: Message[] }>(
     first.data ? addressOf({ slug }, "/events") : null,
     {
       contest: setLatest,
@@ -46,6 +48,7 @@ function Follower({ slug, children }: LiveProps) {
       },
     },
   );
+  useEffect(() => setCut((last) => !connected || (last && !first.data)), [connected, first.data]);
   return <Loaded resource={first}>{(contest) => children(latest ?? contest, messages)}</Loaded>;
 }
 

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { API_ROOT, api } from "../../api/client";
 import { useResource } from "../../api/resource";
+import { navigate, withQuery } from "../../app/navigation";
 import { obstacles, words } from "../../catalogue/contestsOrganising";
 import { DialogButton } from "../../ui/actions";
 import { Checkbox, type Option, Select } from "../../ui/fields";
@@ -26,6 +27,7 @@ const EXPORTS = [
 
 interface Closing {
   judge_errors: number;
+  outdated: number;
   retiming: { worker: string; total: number; done: number; failed: number } | null;
   waits_for: (keyof typeof obstacles)[];
   workers: { name: string }[];
@@ -35,9 +37,9 @@ interface StepProps extends InContest {
   closing: Closing;
 }
 
-/** Whether anything but the re-timing stands in the way. */
-function isHeldUp({ contest, closing }: StepProps): boolean {
-  return contest.state === "final" || closing.waits_for.some((each) => each !== "retiming");
+/** Whether anything else than `except` stands in the way. */
+function isHeldUp({ contest, closing }: StepProps, except = ["retiming"]): boolean {
+  return contest.state === "final" || closing.waits_for.some((each) => !except.includes(each));
 }
 
 function Retime(props: StepProps) {
@@ -49,6 +51,7 @@ function Retime(props: StepProps) {
   const start = () => api.post(addressOf(props.contest, "/retiming"), { worker, entries, rounds });
   const button = (
     <DialogButton label={words.retime} disabled={isHeldUp(props) || !worker} onSubmit={start}>
+      {retiming && <Notice tone="warn">{words.retimeReplaces}</Notice>}
       <Select
         label={words.worker}
         options={workers.map(({ name }): Option => [name, name])}
@@ -74,19 +77,37 @@ function Retime(props: StepProps) {
   );
 }
 
+function RejudgeOutdated({ contest, closing }: StepProps) {
+  async function start() {
+    const body = { outdated: true, reason: words.outdatedReason };
+    const { id } = await api.post<{ id: number }>(addressOf(contest, "/rejudges"), body);
+    navigate(withQuery(addressOf(contest, "/organise/rejudges"), { rejudge: id }));
+  }
+  return (
+    <div class="row">
+      <DialogButton label={words.rejudgeOutdated} onSubmit={start}>
+        <p>{words.rejudgeOutdatedHelp({ count: closing.outdated })}</p>
+      </DialogButton>
+    </div>
+  );
+}
+
 function Finalise(props: StepProps) {
   const { contest, closing } = props;
   const [skips, setSkips] = useState(false);
+  const [keeps, setKeeps] = useState(false);
   const lacksRetiming = closing.waits_for.includes("retiming");
-  const body = { without_retiming: lacksRetiming && skips };
+  const hasOutdated = closing.waits_for.includes("outdated");
+  const body = { without_retiming: lacksRetiming && skips, with_outdated: hasOutdated && keeps };
   const button = (
     <DialogButton
       label={words.finalise}
       look="primary"
-      disabled={isHeldUp(props)}
+      disabled={isHeldUp(props, ["retiming", "outdated"])}
       onSubmit={() => api.post(addressOf(contest, "/finalisation"), body)}
     >
       <p>{words.finaliseHelp}</p>
+      {hasOutdated && <Checkbox label={words.withOutdated} value={keeps} onChange={setKeeps} />}
       {lacksRetiming && (
         <Checkbox label={words.withoutRetiming} value={skips} onChange={setSkips} />
       )}
@@ -97,6 +118,7 @@ function Finalise(props: StepProps) {
       {closing.waits_for.map((obstacle) => (
         <Notice key={obstacle}>{obstacles[obstacle]}</Notice>
       ))}
+      {hasOutdated && !closing.waits_for.includes("rejudges") && <RejudgeOutdated {...props} />}
       {contest.state === "final" && <Notice tone="good">{words.finalised}</Notice>}
       {contest.state !== "final" && closing.judge_errors > 0 && (
         <Notice tone="warn">{words.judgeErrors({ count: closing.judge_errors })}</Notice>

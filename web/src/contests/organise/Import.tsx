@@ -1,6 +1,6 @@
 /** Importing a roster: a dry run, then the real thing, then the passwords on a sheet to cut up. */
 
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { ApiError, api } from "../../api/client";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
@@ -9,10 +9,11 @@ import { readBase64, saveFile } from "../../lib/files";
 import { ActionButton, messageOf } from "../../ui/actions";
 import { FilePicker } from "../../ui/fields";
 import { Badge, Notice } from "../../ui/notices";
-import { Facts, Section } from "../../ui/Page";
+import { Section } from "../../ui/Page";
 import { type Column, Table } from "../../ui/Table";
 import { addressOf } from "../live";
 import type { InContest } from "../types";
+import { type Account, roleOf, usePasswordSheet } from "./PasswordSheet";
 
 const LARGEST_FILE_BYTES = 1 << 20;
 const EXAMPLE =
@@ -23,18 +24,10 @@ interface Line {
   new: boolean;
 }
 
-interface Account extends Line {
-  username: string;
-  display_name: string | null;
-  team: string | null;
-  organiser: boolean;
-  password: string | null;
-}
-
 interface Report {
   applied: boolean;
   teams: (Line & { name: string; affiliation: string | null; ranked: boolean })[];
-  accounts: Account[];
+  accounts: (Line & Account)[];
   ignored_columns: string[];
 }
 
@@ -56,8 +49,6 @@ const STATUS: Column<Line> = {
     <Badge tone={line.new ? "good" : "warn"}>{line.new ? words.isNew : words.exists}</Badge>
   ),
 };
-
-const roleOf = (account: Account) => (account.organiser ? text.organiser : account.team);
 
 function Faults({ faults }: { faults: Fault[] }) {
   return (
@@ -94,7 +85,7 @@ function DryRun({ report, apply }: { report: Report; apply: () => Promise<void> 
             ROW,
             { title: text.team, cell: ({ name }) => name },
             { title: text.affiliation, cell: ({ affiliation }) => affiliation },
-            { title: common.rank, cell: ({ ranked }) => (ranked ? words.ranked : text.unranked) },
+            { title: common.rank, cell: ({ ranked }) => (ranked ? text.ranked : text.unranked) },
             STATUS,
           ]}
         />
@@ -117,57 +108,25 @@ function DryRun({ report, apply }: { report: Report; apply: () => Promise<void> 
   );
 }
 
-function PasswordSheet({ contest, accounts }: InContest & { accounts: Account[] }) {
-  useEffect(() => {
-    const askFirst = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", askFirst);
-    return () => removeEventListener("beforeunload", askFirst);
-  }, []);
-  return (
-    <>
-      <div class="stack no-print">
-        <Notice tone="warn">{words.passwordsOnce}</Notice>
-        <div class="row">
-          <ActionButton label={words.print} look="primary" action={() => print()} />
-        </div>
-      </div>
-      <div class="password-sheet">
-        {accounts.map((account) => (
-          <div key={account.username} class="password-slip stack tight">
-            <strong class="user-text">
-              {[account.display_name, roleOf(account)].filter(Boolean).join(" · ")}
-            </strong>
-            <Facts
-              facts={[
-                [words.username, <code key="name">{account.username}</code>],
-                [words.password, <code key="password">{account.password}</code>],
-              ]}
-            />
-            <span class="note user-text">{location.origin + addressOf(contest)}</span>
-          </div>
-        ))}
-      </div>
-    </>
-  );
-}
-
 export function Import({ contest }: InContest) {
   const [outcome, setOutcome] = useState<{ file?: File; report?: Report; faults?: Fault[] }>({});
+  const { sheet, add } = usePasswordSheet(contest);
   async function send(file: File, apply: boolean) {
     try {
       if (file.size > LARGEST_FILE_BYTES) throw new Error(words.tooLarge);
       const body = { file_base64: await readBase64(file), apply };
-      setOutcome({ file, report: await api.post<Report>(addressOf(contest, "/import"), body) });
+      const answer = await api.post<Report>(addressOf(contest, "/import"), body);
+      add(answer.accounts);
+      setOutcome({ file, report: answer });
     } catch (thrown) {
       const listed = thrown instanceof ApiError && (thrown.body.errors as Fault[] | undefined);
       setOutcome({ faults: listed || [{ row: 0, message: messageOf(thrown) }] });
     }
   }
   const { file, report, faults } = outcome;
-  const created = report?.accounts.filter(({ password }) => password) ?? [];
   return (
     <>
-      <div class="no-print">
+      <div class="stack no-print">
         <Section title={words.importTitle} lead={words.importHelp}>
           <div class="row">
             <FilePicker label={words.pickFile} onPick={([picked]) => send(picked, false)} />
@@ -179,12 +138,12 @@ export function Import({ contest }: InContest) {
           </div>
           {report?.applied && <Notice tone="good">{words.imported}</Notice>}
         </Section>
+        {faults && <Faults faults={faults} />}
+        {file && report && !report.applied && (
+          <DryRun report={report} apply={() => send(file, true)} />
+        )}
       </div>
-      {faults && <Faults faults={faults} />}
-      {file && report && !report.applied && (
-        <DryRun report={report} apply={() => send(file, true)} />
-      )}
-      {created.length > 0 && <PasswordSheet contest={contest} accounts={created} />}
+      {sheet}
     </>
   );
 }

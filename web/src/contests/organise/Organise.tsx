@@ -5,6 +5,7 @@ import { addressOf } from "../live";
 import type { InContest } from "../types";
 import { Ending } from "./Ending";
 import { Import } from "./Import";
+import { Passwords } from "./Passwords";
 import { Problems } from "./Problems";
 import { Rejudges } from "./Rejudges";
 import { Settings } from "./Settings";
@@ -14,6 +15,7 @@ const PARTS = {
   settings: Settings,
   problems: Problems,
   import: Import,
+  passwords: Passwords,
   rejudges: Rejudges,
   similarity: Similarity,
   ending: Ending,

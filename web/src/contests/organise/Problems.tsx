@@ -2,18 +2,22 @@
 
 import { useState } from "preact/hooks";
 import { PackagePicker, type ProblemPackage } from "../../admin/PackagePicker";
-import { api } from "../../api/client";
+import { ApiError, api } from "../../api/client";
 import { useResource } from "../../api/resource";
 import type { ProblemSummary } from "../../api/types";
+import { useUnsaved } from "../../app/unsaved";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
 import { words } from "../../catalogue/contestsOrganising";
 import { ActionButton, Form, messageOf } from "../../ui/actions";
+import { ask } from "../../ui/ask";
 import { type Option, Select, TextField } from "../../ui/fields";
 import { Badge, Notice, toast } from "../../ui/notices";
 import { Section } from "../../ui/Page";
 import { Empty } from "../../ui/states";
 import { type Column, Table } from "../../ui/Table";
+import { useEdits } from "../edits";
+import { worthOf } from "../labels";
 import { addressOf } from "../live";
 import type { Contest, InContest } from "../types";
 import { CountField } from "./SettingsForm";
@@ -23,6 +27,16 @@ type Listed = Omit<Contest["problems"][number], "id">;
 interface ListProps extends InContest {
   list: Listed[];
   setList: (list: Listed[]) => void;
+}
+
+interface Uploaded {
+  slug: string;
+  version: number;
+}
+
+/** What the form decides of a problem. The rest comes from its package. */
+function chosenOf({ slug, label, points, speed_points }: Listed) {
+  return { slug, label, points, speed_points };
 }
 
 function withProblem(list: Listed[], slug: string, title: string, isPublic: boolean): Listed[] {
@@ -116,13 +130,27 @@ function ProblemTable({ contest, list, setList }: ListProps) {
 
 function Bring({ contest, onBrought }: InContest & { onBrought: (slug: string) => Promise<void> }) {
   const [failure, setFailure] = useState("");
+  const send = (picked: ProblemPackage, replace: boolean) =>
+    api.post<Uploaded>(addressOf(contest, "/packages"), { package: picked, replace });
+  async function sendOrAsk(picked: ProblemPackage) {
+    try {
+      return await send(picked, false);
+    } catch (thrown) {
+      if (!(thrown instanceof ApiError) || thrown.code !== "replaces_problem") throw thrown;
+      const { title, starts_anew: isNewVersion } = thrown.body;
+      const question = {
+        title: words.replaceProblem({ title: String(title) }),
+        body: isNewVersion ? words.replaceVersion : words.replaceWords,
+        confirm: text.replaceIt,
+      };
+      return (await ask(question)) && send(picked, true);
+    }
+  }
   async function upload(picked: ProblemPackage) {
     try {
       setFailure("");
-      const uploaded = await api.post<{ slug: string; version: number }>(
-        addressOf(contest, "/packages"),
-        { package: picked },
-      );
+      const uploaded = await sendOrAsk(picked);
+      if (!uploaded) return;
       await onBrought(uploaded.slug);
       toast(words.uploaded(uploaded));
     } catch (thrown) {
@@ -139,8 +167,15 @@ function Bring({ contest, onBrought }: InContest & { onBrought: (slug: string) =
 
 export function Problems({ contest }: InContest) {
   const catalogue = useResource<ProblemSummary[]>("/problems");
-  const [edited, setList] = useState<Listed[] | null>(null);
-  const list = edited ?? contest.problems;
+  const edits = useEdits<{ problems: Listed[] }>(
+    { problems: contest.problems },
+    ({ problems = [] }) =>
+      problems.length === 0
+        ? [[words.problems, text.empty]]
+        : problems.map((each) => [each.label, `${each.title} (${worthOf(each)})`]),
+  );
+  const { value: list, onChange: setList } = edits.bind("problems");
+  useUnsaved(edits.isEdited && common.unsaved);
   function add(slug: string, known = catalogue.data) {
     const problem = known?.find((each) => each.slug === slug);
     const longer = problem ? withProblem(list, slug, problem.title, !problem.hidden) : list;
@@ -151,12 +186,13 @@ export function Problems({ contest }: InContest) {
     catalogue.set(known);
     add(slug, known);
   }
-  async function save() {
-    const problems = list.map((each) => ({ ...each, problem: each.slug }));
-    await api.put(addressOf(contest, "/problems"), { problems });
-    setList(null);
-    toast(common.saved);
-  }
+  const save = () =>
+    edits.save(async (_, { problems: shown = contest.problems }) => {
+      const problems = list.map((each) => ({ ...chosenOf(each), problem: each.slug }));
+      const was = { problems: shown.map(chosenOf) };
+      await api.put(addressOf(contest, "/problems"), { problems, was });
+      toast(common.saved);
+    });
   const options = (catalogue.data ?? [])
     .filter(({ slug }) => !list.some((each) => each.slug === slug))
     .map(({ slug, title }): Option => [slug, title]);
@@ -173,7 +209,7 @@ export function Problems({ contest }: InContest) {
             value=""
             onChange={add}
           />
-          {edited && <Notice>{words.unsaved}</Notice>}
+          {edits.isEdited && <Notice>{words.unsaved}</Notice>}
         </Form>
       </Section>
       <Bring contest={contest} onBrought={addBrought} />

@@ -1,18 +1,18 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { List } from "../../admin/List";
 import { api, path } from "../../api/client";
 import { useResource } from "../../api/resource";
-import { here, useQuery } from "../../app/navigation";
+import { here, useQuery, withQuery } from "../../app/navigation";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
 import { words } from "../../catalogue/contestsOrganising";
-import { ActionButton, DialogButton } from "../../ui/actions";
+import { DialogButton } from "../../ui/actions";
 import { TextField } from "../../ui/fields";
 import { Duration, VerdictBadge } from "../../ui/figures";
-import { Badge } from "../../ui/notices";
+import { Badge, Notice } from "../../ui/notices";
 import { Section } from "../../ui/Page";
 import { Empty, Loaded } from "../../ui/states";
-import { Table } from "../../ui/Table";
+import { LIST_PAGE, Pager, Table } from "../../ui/Table";
 import { Ago } from "../../ui/time";
 import { SubmissionLink } from "../Entries";
 import { formatPoints, ProblemSelect, TeamSelect } from "../labels";
@@ -21,6 +21,7 @@ import type { InContest, Place } from "../types";
 import { CountField } from "./SettingsForm";
 
 const REFRESH_MILLISECONDS = 2000;
+const PREVIEW_MILLISECONDS = 15_000;
 
 interface Rejudge {
   id: number;
@@ -48,6 +49,8 @@ interface Move {
 }
 
 interface Preview extends Rejudge {
+  change_count: number;
+  drops_retiming: boolean;
   changes: Change[];
   moves: Move[];
 }
@@ -144,27 +147,45 @@ function Moves({ contest, moves }: InContest & { moves: Move[] }) {
   );
 }
 
-function Detail({ contest, id }: InContest & { id: string }) {
+function Close({ preview, close }: { preview: Preview; close: (how: string) => Promise<void> }) {
+  const counts = { changes: preview.change_count, moves: preview.moves.length };
+  return (
+    <div class="row">
+      <DialogButton
+        label={words.apply}
+        look="primary"
+        disabled={preview.pending > 0}
+        onSubmit={() => close("apply")}
+      >
+        <p>{words.applyHelp(counts)}</p>
+        {preview.drops_retiming && <Notice tone="warn">{words.applyDropsRetiming}</Notice>}
+      </DialogButton>
+      <DialogButton label={words.cancelRejudge} onSubmit={() => close("cancel")}>
+        <p>{words.cancelHelp}</p>
+      </DialogButton>
+    </div>
+  );
+}
+
+/** A preview computes two boards, so it is read again mainly when its row in the list has changed. */
+function Detail({ contest, id, listed }: InContest & { id: string; listed?: Rejudge }) {
+  const offset = Number(useQuery()[0].offset) || 0;
   const address = addressOf(contest, path`/rejudges/${id}`);
-  const resource = useResource<Preview>(address, REFRESH_MILLISECONDS);
-  const close = (how: string) => () => api.post<Preview>(`${address}/${how}`).then(resource.set);
+  const resource = useResource<Preview>(
+    withQuery(address, { offset, limit: LIST_PAGE }),
+    PREVIEW_MILLISECONDS,
+  );
+  useEffect(resource.reload, [listed?.state, listed?.pending]);
+  const close = (how: string) => api.post(`${address}/${how}`).then(resource.reload);
   return (
     <Loaded resource={resource}>
       {(preview) => (
         <Section title={words.rejudgeNumber({ id })} lead={<State rejudge={preview} />}>
+          {preview.drops_retiming && <Notice tone="warn">{words.applyDropsRetiming}</Notice>}
+          {preview.state === "open" && <Close preview={preview} close={close} />}
           <Changes contest={contest} changes={preview.changes} />
+          <Pager offset={offset} limit={LIST_PAGE} total={preview.change_count} />
           {preview.moves.length > 0 && <Moves contest={contest} moves={preview.moves} />}
-          {preview.state === "open" && (
-            <div class="row">
-              <ActionButton
-                label={words.apply}
-                look="primary"
-                disabled={preview.pending > 0}
-                action={close("apply")}
-              />
-              <ActionButton label={words.cancelRejudge} action={close("cancel")} />
-            </div>
-          )}
         </Section>
       )}
     </Loaded>
@@ -175,11 +196,17 @@ export function Rejudges({ contest }: InContest) {
   const [{ rejudge }, setQuery] = useQuery();
   const rejudges = useResource<Rejudge[]>(addressOf(contest, "/rejudges"), REFRESH_MILLISECONDS);
   const start = contest.state !== "final" && (
-    <Start contest={contest} onStarted={(id) => setQuery({ rejudge: id })} />
+    <Start contest={contest} onStarted={(id) => setQuery({ rejudge: id, offset: null })} />
   );
   return (
     <>
-      {rejudge && <Detail contest={contest} id={rejudge} />}
+      {rejudge && (
+        <Detail
+          contest={contest}
+          id={rejudge}
+          listed={rejudges.data?.find(({ id }) => String(id) === rejudge)}
+        />
+      )}
       <Section title={words.rejudges} lead={words.rejudgeHelp} actions={start} plain>
         <List
           label={words.rejudges}
@@ -189,7 +216,9 @@ export function Rejudges({ contest }: InContest) {
             {
               title: words.rejudge,
               look: "shrink",
-              cell: ({ id }) => <a href={here({ rejudge: id })}>{words.rejudgeNumber({ id })}</a>,
+              cell: ({ id }) => (
+                <a href={here({ rejudge: id, offset: null })}>{words.rejudgeNumber({ id })}</a>
+              ),
             },
             { title: words.reason, look: "user-text", cell: ({ reason }) => reason },
             { title: common.status, cell: (each) => <State rejudge={each} /> },

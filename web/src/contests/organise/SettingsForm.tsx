@@ -7,6 +7,8 @@ import { words } from "../../catalogue/contestsOrganising";
 import { formatInstant } from "../../lib/format";
 import { Form } from "../../ui/actions";
 import { Checkbox, type Option, Select, TextArea, TextField } from "../../ui/fields";
+import type { Fact } from "../../ui/Page";
+import { orEmpty, useEdits, yesOrNo } from "../edits";
 import type { Contest } from "../types";
 
 const HOUR = 3_600_000;
@@ -33,7 +35,7 @@ function usualSettings(device_model: string, offered: string[]) {
   };
 }
 
-type Settings = ReturnType<typeof usualSettings>;
+export type ContestSettings = ReturnType<typeof usualSettings>;
 
 interface FieldProps<Value> {
   label: string;
@@ -94,24 +96,39 @@ function Languages({ value, onChange }: { value: string[]; onChange: (ids: strin
 interface FormProps {
   /** Absent for a new contest. */
   contest?: Contest;
-  onSave: (settings: object) => Promise<unknown>;
+  /** Gets what was edited and what that was; for a new contest, all the settings. */
+  onSave: (settings: Partial<ContestSettings>, was: object) => Promise<unknown>;
 }
 
-/** Sends only what was edited, so that it never undoes another organiser's change. */
+function describe(present: Partial<ContestSettings>): Fact[] {
+  const instant = (at?: string | null) => orEmpty(at && formatInstant(at));
+  return [
+    [words.title, present.title],
+    [words.description, orEmpty(present.description)],
+    [text.starts, instant(present.starts_at)],
+    [text.freezes, instant(present.freezes_at)],
+    [text.ends, instant(present.ends_at)],
+    [text.visibility, present.visibility && named(visibilities, present.visibility)],
+    [text.scoring, present.scoring && named(scorings, present.scoring)],
+    [common.device, present.device_model],
+    [text.teamSize, present.team_size],
+    [text.submissionLimit, orEmpty(present.submission_limit)],
+    [words.pendingLimit, present.pending_limit],
+    [words.penaltyMinutes, present.penalty_minutes],
+    [text.languages, present.languages?.map((id) => named(languages, id)).join(", ")],
+    [text.noLibraries, yesOrNo(present.forbids_libraries)],
+  ];
+}
+
 export function SettingsForm({ contest, onSave }: FormProps) {
   const site = useSite();
   const [usual] = useState(() => usualSettings(site.default_device, site.languages));
-  const [edits, setEdits] = useState<Partial<Settings>>({});
-  const settings: Settings = { ...(contest ?? usual), ...edits };
-  const bind = <Name extends keyof Settings>(name: Name) => ({
-    value: settings[name],
-    onChange: (value: Settings[Name]) => setEdits((last) => ({ ...last, [name]: value })),
-  });
+  const { values: settings, bind, save } = useEdits<ContestSettings>(contest ?? usual, describe);
   const devices = site.devices.map(({ model, name }): Option => [model, name]);
   return (
     <Form
       submit={contest ? common.save : words.create}
-      onSubmit={() => onSave(contest ? edits : settings).then(() => setEdits({}))}
+      onSubmit={() => save((edits, was) => onSave(contest ? edits : settings, was))}
     >
       <TextField label={words.title} required maxLength={120} {...bind("title")} />
       {!contest && (
