@@ -40,11 +40,12 @@ function problemFile(slug, title, faulty) {
   return upload(`${slug}.json`, JSON.stringify(made));
 }
 
-async function bring(page, slug, title, faulty) {
+async function bring(page, slug, title, { faulty, replaces } = {}) {
   await page
     .locator("input[type=file]")
     .last()
     .setInputFiles(problemFile(slug, title, faulty));
+  if (replaces) await button(page, "Replace it").click();
   await row(page, title).waitFor();
 }
 
@@ -85,7 +86,7 @@ test("a contest runs from its creation, through a freeze and a rejudge, to the r
     await field(jury, "End").fill("2090-01-10T22:00");
     await button(jury, "Create the contest").click();
     await bring(jury, "sum", "Plain Sum");
-    await bring(jury, "second-sum", "Second Sum", true);
+    await bring(jury, "second-sum", "Second Sum", { faulty: true });
     await field(jury, "Add a problem").selectOption("vector-add");
     await see(jury, "have solutions that anyone can look up");
     await button(row(jury, "Public solutions"), "Remove").click();
@@ -120,6 +121,7 @@ test("a contest runs from its creation, through a freeze and a rejudge, to the r
     };
     waves = await site.open(t, PATH, { as: await signIn("waves") });
     zeros = await signIn("zeros");
+    await confirm(jury, "Close the sheet");
   });
 
   await t.test("it starts, and verdicts reach the projector", async () => {
@@ -142,7 +144,7 @@ test("a contest runs from its creation, through a freeze and a rejudge, to the r
     await see(waves.getByRole("article"), "Our fault.");
 
     await go(jury, `${PATH}/organise/problems`);
-    await bring(jury, "second-sum", "Mended Sum");
+    await bring(jury, "second-sum", "Mended Sum", { replaces: true });
     await go(jury, `${PATH}/organise/rejudges`);
     await button(jury, "Rejudge").click();
     await field(jury.getByRole("dialog"), "Problem").selectOption("B");
@@ -150,7 +152,7 @@ test("a contest runs from its creation, through a freeze and a rejudge, to the r
     await see(row(jury, "Wrong answer"), "Accepted");
     await see(row(jury, "Waves"), "2 → 1");
     await seeBoard(screen, ["1 Lanes 1 10", "2 Waves 0 0", "2 Zeros 0 0"]);
-    await button(jury, "Apply").click();
+    await confirm(jury, "Apply");
     await seeBoard(screen, ["1 Waves 1 5", "2 Lanes 1 10", "3 Zeros 0 0"]);
   });
 
@@ -171,7 +173,7 @@ test("a contest runs from its creation, through a freeze and a rejudge, to the r
     await go(jury, `${PATH}/organise/ending`);
     await confirm(jury, "Finalise");
     await link(jury, "Open the projector").click();
-    await button(jury, "Begin the reveal").click();
+    await confirm(jury, "Begin the reveal");
     await see(screen, "Cells to go: 2.");
     await button(jury, "Next step").click();
     await seeBoard(screen, ["1 Waves 1 5", "2 Lanes 1 10", "3 Zeros 1 65"]);

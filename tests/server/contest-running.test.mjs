@@ -333,7 +333,7 @@ describe("a running contest", () => {
 
     test("an earlier submission that becomes right counts, and is the only first", async () => {
       const { contest, ada, wronged, organiser, path } = await misjudged();
-      await contest.bring({ title: "Mended Gem" });
+      await contest.bring({ title: "Hidden Gem", cases: [{ N: 5 }] });
       const before = await contest.board();
       assert.deepEqual([summary(before), firsts(before)], [["1 Bo 1 20", "2 Ada 1 50"], ["Bo"]]);
       const { id, total } = await organiser.post(`${path}/rejudges`, {

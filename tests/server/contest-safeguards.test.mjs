@@ -1,6 +1,7 @@
 // What keeps one request from falsifying a contest's score, publishing its secret or losing work.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { asAsked, Contest, inMinutes, rowOf, UNLIMITED, WRONG } from "../support/contest.mjs";
 import { startStack } from "../support/stack.mjs";
 
@@ -191,6 +192,45 @@ describe("a contest's safeguards", () => {
       await organiser.put(`${path}/messages/${id}/answer`, { text: "Thus.", public: false });
       assert.deepEqual(await stack.anonymous.get(`${path}/messages`), []);
     });
+  });
+
+  test("a deleted account's entry stays the team's", async () => {
+    const { contest, ada, bo, organiser, path } = await speedContest();
+    const code = `__global__ void walk(const float *left, float *sum, int size) {
+      while (size-- > 0) { if (left[size] < 0 || size % 3 == 1) continue; sum[size] -= left[size]; }
+      switch (size) { case 1: return; default: sum[0] = left[0] ? 1 : 2; } }`;
+    const entry = await contest.submit(ada, "A", {}, code);
+    await contest.submit(bo, "A", {}, code);
+    await worker.judgeAll(asAsked);
+    await ada.delete("/me", { password: ada.password });
+    const hasSource = (jobs) =>
+      jobs.some((job) => job.submission_id === entry && job.source.includes(code));
+
+    const { id } = await organiser.post(`${path}/rejudges`, { team: ada.team.id });
+    assert.ok(hasSource(await worker.judgeAll(asAsked)), "it is rejudged");
+    await organiser.post(`${path}/rejudges/${id}/apply`);
+    await contest.goTo(301);
+    assert.ok(hasSource(await retime(contest)), "it is re-timed");
+    const [{ first, second }] = await organiser.get(`${path}/similarity`);
+    assert.deepEqual([first.team, second.team].sort(), ["Ada", "Bo"]);
+    const files = await contest.unzip(`${path}/sources.zip`);
+    assert.ok(files[`${ada.team.id}-Ada/A/${entry}-accepted.hip`].includes(code));
+  });
+
+  test("a shared export follows each change, and its date tells of no try in the freeze", async () => {
+    const { contest, bo, organiser, path } = await speedContest();
+    const read = (rest) => stack.anonymous.get(path + rest);
+    const [frozen, jury] = [await read("/results.csv"), `${path}/results.csv?view=jury`];
+    assert.equal(await organiser.get(jury), frozen);
+    await contest.submit(bo, "A");
+    await worker.judgeAll(asAsked);
+    assert.notEqual(await organiser.get(jury), frozen);
+    assert.equal(await read("/results.csv"), frozen);
+    const { time } = await read("/clics/scoreboard");
+    await sleep(5);
+    assert.ok((await read("/clics/scoreboard")).time > time);
+    await organiser.patch(path, { visibility: "private" });
+    await stack.anonymous.refused("404", "GET", `${path}/results.csv`);
   });
 
   describe("rosters", () => {

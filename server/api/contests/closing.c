@@ -190,7 +190,7 @@ static const struct named_type types[] = {
 
 static const struct route routes[] = {
     {"GET", "/contests/{slug}/closing", ACCESS_USER, show_closing,
-     "Read what finalising waits for (organisers)", .returns = "200 Closing"},
+     "Read what finalising waits for (organisers)", .returns = "200 Closing", .lane = LANE_REPORT},
     {"POST", "/contests/{slug}/retiming", ACCESS_USER, TAKING(start_retiming, retiming_order),
      "Re-time each team's best entries on one card, in place of any earlier re-timing (organisers)",
      .returns = "200 Closing"},

@@ -2,59 +2,100 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/clock.h"
 #include "common/problem/problem.h"
 #include "server/api/contests/standings.h"
 #include "server/export/clics.h"
 #include "server/export/results.h"
 #include "server/export/zip.h"
+#include "server/http/cache.h"
 #include "server/store/contests/entries.h"
 #include "server/store/contests/messages.h"
 #include "server/store/problems.h"
 
-static struct standings *require_standings(struct request *request, struct contest *contest,
-                                           const char *view) {
-    enum audience audience = audience_of(view);
-    db_begin_snapshot(request->db);
-    return require_audience(request, contest, audience)
-               ? standings_load(request, contest, audience, 0)
-               : NULL;
+/* The board as a file. */
+struct board_file {
+    const char *name, *content_type;
+    void (*write)(const struct contest *contest, const struct standings *standings,
+                  struct buffer *out);
+    /* It says when it was made. Kept until the next change, it would tell of tries in the freeze.
+     */
+    bool is_dated;
+};
+
+/* Takes over `value`. */
+static void write_value(json_t *value, struct buffer *out) {
+    json_append(out, value);
+    json_decref(value);
 }
 
 /* Frees `bytes`. */
-static void reply_file(struct request *request, const struct contest *contest, const char *name,
-                       const char *content_type, struct buffer *bytes) {
-    if (bytes->failed) {
-        reply_error(request, 500, "internal", MSG(export_not_built));
-    } else {
-        reply_bytes(request, 200, content_type, buffer_text(bytes), bytes->length);
-        reply_attachment(request, arena_printf(&request->arena, "%s-%s", contest->slug, name));
-    }
+static struct blob *take_bytes(struct buffer *bytes) {
+    struct blob *blob = bytes->failed ? NULL : blob_of_bytes(buffer_text(bytes), bytes->length);
     buffer_free(bytes);
+    return blob;
 }
 
-/* Takes over `value`. */
-static void reply_json_file(struct request *request, const struct contest *contest,
-                            const char *name, json_t *value) {
-    struct buffer text = {0};
-    json_append(&text, arena_keep(&request->arena, value));
-    reply_file(request, contest, name, "application/json", &text);
+/* Releases `blob`, which is NULL if it could not be built. */
+static void reply_file(struct request *request, const struct contest *contest, const char *name,
+                       const char *content_type, struct blob *blob) {
+    if (blob) {
+        reply_blob(request, 200, content_type, blob);
+        reply_attachment(request, arena_printf(&request->arena, "%s-%s", contest->slug, name));
+    } else {
+        reply_error(request, 500, "internal", MSG(export_not_built));
+    }
+    blob_release(blob);
+}
+
+/* A crowd that asks for the public's or the jury's file shares one build. */
+static void reply_board_file(struct request *request, const char *view,
+                             const struct board_file *file) {
+    struct contest contest;
+    enum audience audience = audience_of(view);
+    db_begin_snapshot(request->db);
+    if (!require_audience(request, &contest, audience))
+        return;
+    bool is_shared = audience != AUDIENCE_VIRTUAL;
+    const char *key =
+        arena_printf(&request->arena, "%s %d %" PRId64, file->name, (int)audience, contest.id);
+    struct blob *blob = is_shared ? cache_find_since(key, request->arrived_ns) : NULL;
+    if (!blob) {
+        standings_watch(&request->watch, &request->arena, contest.id);
+        const struct standings *standings = standings_load(request, &contest, audience, 0);
+        struct buffer text = {0};
+        file->write(&contest, standings, &text);
+        blob = take_bytes(&text);
+        int64_t spent_ms = (clock_now_ns() - request->watch.began_ns) / NS_PER_MS + 1;
+        if (blob && is_shared && !db_failure(request->db))
+            cache_store(key, blob, &request->watch,
+                        file->is_dated ? 0 : standings_lifetime_ms(standings) - spent_ms);
+    }
+    reply_file(request, &contest, file->name, file->content_type, blob);
+}
+
+static void write_csv(const struct contest *contest, const struct standings *standings,
+                      struct buffer *out) {
+    (void)contest;
+    results_csv(&standings->record.history, &standings->board, standings->record.modelled, out);
 }
 
 static void export_csv(struct request *request, const struct any_view *query) {
-    struct contest contest;
-    const struct standings *standings = require_standings(request, &contest, query->view);
-    if (!standings)
-        return;
-    struct buffer text = {0};
-    results_csv(&standings->record.history, &standings->board, standings->record.modelled, &text);
-    reply_file(request, &contest, "results.csv", "text/csv; charset=utf-8", &text);
+    reply_board_file(request, query->view,
+                     &(struct board_file){"results.csv", "text/csv; charset=utf-8", write_csv,
+                                          .is_dated = false});
+}
+
+static void write_json(const struct contest *contest, const struct standings *standings,
+                       struct buffer *out) {
+    (void)contest;
+    write_value(standings_describe(standings), out);
 }
 
 static void export_json(struct request *request, const struct any_view *query) {
-    struct contest contest;
-    const struct standings *standings = require_standings(request, &contest, query->view);
-    if (standings)
-        reply_json_file(request, &contest, "results.json", standings_describe(standings));
+    reply_board_file(
+        request, query->view,
+        &(struct board_file){"results.json", "application/json", write_json, .is_dated = false});
 }
 
 static struct clics_contest clics_of(const struct contest *contest,
@@ -70,13 +111,16 @@ static struct clics_contest clics_of(const struct contest *contest,
                                   .board = &standings->board};
 }
 
+static void write_clics(const struct contest *contest, const struct standings *standings,
+                        struct buffer *out) {
+    struct clics_contest clics = clics_of(contest, standings);
+    write_value(clics_scoreboard(&clics), out);
+}
+
 static void export_clics_scoreboard(struct request *request, const struct shared_view *query) {
-    struct contest contest;
-    const struct standings *standings = require_standings(request, &contest, query->view);
-    if (!standings)
-        return;
-    struct clics_contest clics = clics_of(&contest, standings);
-    reply_json_file(request, &contest, "scoreboard.json", clics_scoreboard(&clics));
+    reply_board_file(
+        request, query->view,
+        &(struct board_file){"scoreboard.json", "application/json", write_clics, .is_dated = true});
 }
 
 /* Only the feed tells how many cases a problem has, so only the feed opens the packages. */
@@ -103,7 +147,7 @@ static void export_event_feed(struct request *request) {
     struct clics_contest clics = clics_of(&contest, standings);
     struct buffer text = {0};
     clics_event_feed(&clics, messages_for_export(request->db, contest.id), &text);
-    reply_file(request, &contest, "event-feed.ndjson", "application/x-ndjson", &text);
+    reply_file(request, &contest, "event-feed.ndjson", "application/x-ndjson", take_bytes(&text));
 }
 
 /* As 12-Team_name/A/345-accepted.hip, or with no folders. */
@@ -174,18 +218,19 @@ static void export_source(struct request *request) {
 
 static const struct route routes[] = {
     {"GET", "/contests/{slug}/results.csv", ACCESS_PUBLIC, TAKING(export_csv, any_view),
-     "Export the scoreboard as a spreadsheet", .returns = "200 text/csv"},
+     "Export the scoreboard as a spreadsheet", .returns = "200 text/csv", .lane = LANE_REPORT},
     {"GET", "/contests/{slug}/results.json", ACCESS_PUBLIC, TAKING(export_json, any_view),
-     "Export the scoreboard as JSON", .returns = "200 Scoreboard"},
+     "Export the scoreboard as JSON", .returns = "200 Scoreboard", .lane = LANE_REPORT},
     {"GET", "/contests/{slug}/clics/scoreboard", ACCESS_PUBLIC,
      TAKING(export_clics_scoreboard, shared_view),
      "Export the scoreboard in the form of CLICS 2023-06",
-     .returns = "200 {time: time, contest_time: string, state: object, rows: object[]}"},
+     .returns = "200 {time: time, contest_time: string, state: object, rows: object[]}",
+     .lane = LANE_REPORT},
     {"GET", "/contests/{slug}/clics/event-feed", ACCESS_USER, export_event_feed,
      "Export the CLICS 2023-06 event feed so far, which is never frozen (organisers)",
-     .returns = "200 application/x-ndjson"},
+     .returns = "200 application/x-ndjson", .lane = LANE_REPORT},
     {"GET", "/contests/{slug}/sources.zip", ACCESS_USER, TAKING(export_sources, sources_wanted),
-     "Export the sources (organisers)", .returns = "200 application/zip"},
+     "Export the sources (organisers)", .returns = "200 application/zip", .lane = LANE_REPORT},
     {"GET", "/contests/{slug}/submissions/{id}/files", ACCESS_USER, export_source,
      "Export one source, as the event feed links to it (organisers)",
      .returns = "200 application/zip"},

@@ -1,13 +1,14 @@
 #include "server/api/contests/live_board.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/clock.h"
-#include "server/store/contests/contests.h"
 
 #define SLOT_COUNT 64
+#define RETRY_MS 40
 #define PAUSE_NS (150 * NS_PER_MS) /* between live updates, so that a burst of verdicts is one */
 
 struct live_row {
@@ -20,6 +21,7 @@ struct live_row {
 /* Editions rise over all boards, so a viewer's last one is older than all of a new board. */
 struct live_board {
     pthread_mutex_t lock;
+    atomic_bool is_loading; /* may be read without the lock */
     int64_t contest_id, edition;
     struct watch watch;
     int64_t began_ns, pause_until_ns, expires_ns;
@@ -40,10 +42,14 @@ static void prepare_locks(void) {
         pthread_mutex_init(&boards[i].lock, NULL);
 }
 
+static struct live_board *slot_of(int64_t contest_id, enum audience audience) {
+    return &boards[(2 * contest_id + (audience == AUDIENCE_JURY)) % SLOT_COUNT];
+}
+
 static struct live_board *lock_board(int64_t contest_id, enum audience audience) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare_locks);
-    struct live_board *board = &boards[(2 * contest_id + (audience == AUDIENCE_JURY)) % SLOT_COUNT];
+    struct live_board *board = slot_of(contest_id, audience);
     pthread_mutex_lock(&board->lock);
     return board;
 }
@@ -118,11 +124,12 @@ static bool rebuild(struct request *request, struct live_board *board, int64_t c
     int64_t began_ns = clock_now_ns();
     struct watch watch;
     watch_start(&watch);
-    watch_add(&watch, arena_printf(&request->arena, TOPIC_CONTEST_BOARD, contest_id));
-    watch_add(&watch, arena_printf(&request->arena, TOPIC_CONTEST_NEWS, contest_id));
+    standings_watch(&watch, &request->arena, contest_id);
     db_begin_snapshot(request->db);
+    board->is_loading = true;
     struct standings *standings =
         standings_load(request, &(struct contest){.id = contest_id}, audience, 0);
+    board->is_loading = false;
     if (db_failure(request->db))
         return false;
     if (board->contest_id != contest_id) {
@@ -172,15 +179,17 @@ static struct blob *update_since(struct live_board *board, int64_t edition) {
 static void wait_for_change(struct request *request, const struct live_board *board) {
     int64_t now = clock_now_ns();
     bool paused = now < board->pause_until_ns;
-    if (!paused) {
-        request_watch(request, TOPIC_CONTEST_BOARD, board->contest_id);
-        request_watch(request, TOPIC_CONTEST_NEWS, board->contest_id);
-    }
+    if (!paused)
+        standings_watch(&request->watch, &request->arena, board->contest_id);
     int64_t due_ns = paused || is_stale(board) ? board->pause_until_ns : board->expires_ns;
     stream_again_in(request, (due_ns - now) / NS_PER_MS + 1);
 }
 
 void live_board_stream(struct request *request, int64_t contest_id, enum audience audience) {
+    if (slot_of(contest_id, audience)->is_loading) { /* waiting here would hold up other streams */
+        stream_again_in(request, RETRY_MS);
+        return;
+    }
     struct live_board *board = lock_board(contest_id, audience);
     bool serves = board->contest_id == contest_id &&
                   (!is_stale(board) || clock_now_ns() < board->pause_until_ns);

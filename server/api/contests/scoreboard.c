@@ -113,12 +113,12 @@ static const struct named_type types[] = {
 
 static const struct route routes[] = {
     {"GET", "/contests/{slug}/scoreboard", ACCESS_PUBLIC, TAKING(show_scoreboard, any_view),
-     "Read the scoreboard", .returns = "200 Scoreboard"},
+     "Read the scoreboard", .returns = "200 Scoreboard", .lane = LANE_REPORT},
     {"GET", "/contests/{slug}/scoreboard/events", ACCESS_PUBLIC,
      TAKING(follow_scoreboard, shared_view),
      "Follow the scoreboard. Each `scoreboard` event is a Scoreboard with only the rows that "
      "changed, and `order`: [team_id, rank] for every row",
-     .returns = "200 text/event-stream"},
+     .returns = "200 text/event-stream", .lane = LANE_LIVE},
     {"GET", "/contests/{slug}/standing", ACCESS_USER, show_own_row,
      "Read your own team's row, which is never frozen and so has no rank",
      .returns = "200 ScoreboardRow"},

@@ -115,7 +115,7 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"GET", "/contests/{slug}/similarity", ACCESS_USER, TAKING(report_similarity, least_likeness),
      "Compare accepted entries across teams and with the worked kernels (organisers)",
-     .returns = "200 SimilarPair[]"},
+     .returns = "200 SimilarPair[]", .lane = LANE_REPORT},
     {0},
 };
 

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "server/export/results.h"
+#include "server/store/contests/contests.h"
+#include "server/store/problems.h"
 
 enum audience audience_of(const char *view) {
     if (!view || strcmp(view, "public") == 0)
@@ -95,6 +97,12 @@ json_t *standings_describe(const struct standings *standings) {
                      results_problems(history), "reveal", describe_reveal(standings), "awards",
                      has_awards ? results_awards(history, &standings->board) : json_array(), "rows",
                      results_rows(history, &standings->board));
+}
+
+void standings_watch(struct watch *watch, struct arena *arena, int64_t contest_id) {
+    watch_add(watch, arena_printf(arena, TOPIC_CONTEST_BOARD, contest_id));
+    watch_add(watch, arena_printf(arena, TOPIC_CONTEST_NEWS, contest_id));
+    watch_add(watch, TOPIC_PROBLEMS); /* for their titles */
 }
 
 int64_t standings_lifetime_ms(const struct standings *standings) {

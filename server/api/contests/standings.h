@@ -41,6 +41,9 @@ struct standings *standings_load(struct request *request, const struct contest *
 /* The type Scoreboard. The caller owns it. */
 json_t *standings_describe(const struct standings *standings);
 
+/* Adds the topics that a contest's standings depend on. */
+void standings_watch(struct watch *watch, struct arena *arena, int64_t contest_id);
+
 /* Until the clock alone changes them, or an hour. */
 int64_t standings_lifetime_ms(const struct standings *standings);
 

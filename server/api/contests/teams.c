@@ -209,7 +209,7 @@ static const struct named_type types[] = {
 
 static const struct route routes[] = {
     {"GET", "/contests/{slug}/teams", ACCESS_PUBLIC, list_teams, "List the teams",
-     .returns = "200 Team[]"},
+     .returns = "200 Team[]", .lane = LANE_REPORT},
     {"POST", "/contests/{slug}/teams", ACCESS_USER, TAKING(create_team, new_team),
      "Make a team and be its first member; an organiser makes an empty one", .returns = "201 Team"},
     {"PATCH", "/contests/{slug}/teams/{team_id}", ACCESS_USER, TAKING(update_team, team_update),

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import { API_ROOT, api } from "../../api/client";
 import { useResource } from "../../api/resource";
+import type { Closing, Rejudge } from "../../api/types";
 import { navigate, withQuery } from "../../app/navigation";
 import { obstacles, words } from "../../catalogue/contestsOrganising";
 import { DialogButton } from "../../ui/actions";
@@ -24,14 +25,6 @@ const EXPORTS = [
   [words.clicsScoreboard, "/clics/scoreboard?view=jury"],
   [words.clicsFeed, "/clics/event-feed"],
 ];
-
-interface Closing {
-  judge_errors: number;
-  outdated: number;
-  retiming: { worker: string; total: number; done: number; failed: number } | null;
-  waits_for: (keyof typeof obstacles)[];
-  workers: { name: string }[];
-}
 
 interface StepProps extends InContest {
   closing: Closing;
@@ -80,7 +73,7 @@ function Retime(props: StepProps) {
 function RejudgeOutdated({ contest, closing }: StepProps) {
   async function start() {
     const body = { outdated: true, reason: words.outdatedReason };
-    const { id } = await api.post<{ id: number }>(addressOf(contest, "/rejudges"), body);
+    const { id } = await api.post<Rejudge>(addressOf(contest, "/rejudges"), body);
     navigate(withQuery(addressOf(contest, "/organise/rejudges"), { rejudge: id }));
   }
   return (

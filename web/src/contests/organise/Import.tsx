@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { ApiError, api } from "../../api/client";
+import type { ImportReport as Report } from "../../api/types";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
 import { words } from "../../catalogue/contestsOrganising";
@@ -13,7 +14,7 @@ import { Section } from "../../ui/Page";
 import { type Column, Table } from "../../ui/Table";
 import { addressOf } from "../live";
 import type { InContest } from "../types";
-import { type Account, roleOf, usePasswordSheet } from "./PasswordSheet";
+import { roleOf, usePasswordSheet } from "./PasswordSheet";
 
 const LARGEST_FILE_BYTES = 1 << 20;
 const EXAMPLE =
@@ -22,13 +23,6 @@ const EXAMPLE =
 interface Line {
   row: number;
   new: boolean;
-}
-
-interface Report {
-  applied: boolean;
-  teams: (Line & { name: string; affiliation: string | null; ranked: boolean })[];
-  accounts: (Line & Account)[];
-  ignored_columns: string[];
 }
 
 interface Fault {

@@ -1,6 +1,7 @@
 /** Passwords that exist nowhere else, on a sheet to print and cut up. */
 
 import { useState } from "preact/hooks";
+import type { ContestAccount } from "../../api/types";
 import { useUnsaved } from "../../app/unsaved";
 import { text } from "../../catalogue/contests";
 import { words } from "../../catalogue/contestsOrganising";
@@ -10,13 +11,7 @@ import { Facts } from "../../ui/Page";
 import { addressOf } from "../live";
 import type { Contest } from "../types";
 
-export interface Account {
-  username: string;
-  display_name: string | null;
-  team: string | null;
-  organiser: boolean;
-  password?: string | null;
-}
+type Account = ContestAccount & { password?: string | null };
 
 export const roleOf = (account: Account) => (account.organiser ? text.organiser : account.team);
 

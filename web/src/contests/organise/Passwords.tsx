@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { api } from "../../api/client";
+import type { NewPasswords } from "../../api/types";
 import { named } from "../../catalogue/catalogue";
 import { text } from "../../catalogue/contests";
 import { keptBecause, words } from "../../catalogue/contestsOrganising";
@@ -12,14 +13,9 @@ import { Table } from "../../ui/Table";
 import { TeamSelect } from "../labels";
 import { addressOf } from "../live";
 import type { InContest } from "../types";
-import { type Account, roleOf, usePasswordSheet } from "./PasswordSheet";
+import { roleOf, usePasswordSheet } from "./PasswordSheet";
 
-interface Issued {
-  accounts: Account[];
-  kept: (Account & { because: string })[];
-}
-
-function Kept({ kept }: Pick<Issued, "kept">) {
+function Kept({ kept }: Pick<NewPasswords, "kept">) {
   return (
     <>
       <Notice tone="warn">{words.keptHelp}</Notice>
@@ -40,9 +36,9 @@ function Kept({ kept }: Pick<Issued, "kept">) {
 export function Passwords({ contest }: InContest) {
   const { sheet, add } = usePasswordSheet(contest);
   const [team, setTeam] = useState("");
-  const [issued, setIssued] = useState<Issued>();
+  const [issued, setIssued] = useState<NewPasswords>();
   async function issue(whose: object) {
-    const answer = await api.post<Issued>(addressOf(contest, "/passwords"), whose);
+    const answer = await api.post<NewPasswords>(addressOf(contest, "/passwords"), whose);
     add(answer.accounts);
     setIssued(answer);
   }

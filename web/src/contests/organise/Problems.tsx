@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { PackagePicker, type ProblemPackage } from "../../admin/PackagePicker";
 import { ApiError, api } from "../../api/client";
 import { useResource } from "../../api/resource";
-import type { ProblemSummary } from "../../api/types";
+import type { ProblemSummary, Uploaded } from "../../api/types";
 import { useUnsaved } from "../../app/unsaved";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
@@ -27,11 +27,6 @@ type Listed = Omit<Contest["problems"][number], "id">;
 interface ListProps extends InContest {
   list: Listed[];
   setList: (list: Listed[]) => void;
-}
-
-interface Uploaded {
-  slug: string;
-  version: number;
 }
 
 /** What the form decides of a problem. The rest comes from its package. */
@@ -137,7 +132,7 @@ function Bring({ contest, onBrought }: InContest & { onBrought: (slug: string) =
       return await send(picked, false);
     } catch (thrown) {
       if (!(thrown instanceof ApiError) || thrown.code !== "replaces_problem") throw thrown;
-      const { title, starts_anew: isNewVersion } = thrown.body;
+      const { title, starts_anew: isNewVersion } = thrown.body.problem as Record<string, unknown>;
       const question = {
         title: words.replaceProblem({ title: String(title) }),
         body: isNewVersion ? words.replaceVersion : words.replaceWords,

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { List } from "../../admin/List";
 import { api, path } from "../../api/client";
 import { useResource } from "../../api/resource";
+import type { RejudgeChange as Change, RejudgePreview as Preview, Rejudge } from "../../api/types";
 import { here, useQuery, withQuery } from "../../app/navigation";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
@@ -23,37 +24,7 @@ import { CountField } from "./SettingsForm";
 const REFRESH_MILLISECONDS = 2000;
 const PREVIEW_MILLISECONDS = 15_000;
 
-interface Rejudge {
-  id: number;
-  reason: string;
-  state: "open" | "applied" | "cancelled";
-  created_at: string;
-  total: number;
-  pending: number;
-}
-
-interface Change {
-  submission_id: number;
-  team: string;
-  label: string;
-  old_verdict: string;
-  new_verdict: string;
-  old_time_ns: number | null;
-  new_time_ns: number | null;
-}
-
-interface Move {
-  team: string;
-  old: Place;
-  new: Place;
-}
-
-interface Preview extends Rejudge {
-  change_count: number;
-  drops_retiming: boolean;
-  changes: Change[];
-  moves: Move[];
-}
+type Move = Preview["moves"][number];
 
 function State({ rejudge }: { rejudge: Rejudge }) {
   const { state, total, pending } = rejudge;

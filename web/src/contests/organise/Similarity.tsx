@@ -1,4 +1,5 @@
 import { useResource } from "../../api/resource";
+import type { SimilarPair, SimilarSource } from "../../api/types";
 import { useQuery, withQuery } from "../../app/navigation";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
@@ -12,22 +13,9 @@ import { SubmissionLink } from "../Entries";
 import { addressOf } from "../live";
 import type { InContest } from "../types";
 
-interface Side {
-  submission_id: number | null;
-  team: string | null;
-  kernel: string | null;
-}
-
-interface Pair {
-  label: string;
-  share: number;
-  first: Side;
-  second: Side;
-}
-
 const THRESHOLDS = ["50", "70", "90"].map((percent): Option => [percent, `${percent}%`]);
 
-function Source({ submission_id, team, kernel }: Side) {
+function Source({ submission_id, team, kernel }: SimilarSource) {
   if (submission_id === null) return <>{words.workedKernel({ name: kernel ?? "" })}</>;
   return (
     <>
@@ -36,7 +24,7 @@ function Source({ submission_id, team, kernel }: Side) {
   );
 }
 
-const COLUMNS: Column<Pair>[] = [
+const COLUMNS: Column<SimilarPair>[] = [
   { title: common.problem, look: "shrink", cell: ({ label }) => label },
   { title: text.team, cell: ({ first }) => <Source {...first} /> },
   { title: words.resembles, cell: ({ second }) => <Source {...second} /> },
@@ -52,7 +40,9 @@ const COLUMNS: Column<Pair>[] = [
 
 export function Similarity({ contest }: InContest) {
   const [{ percent = "70" }, setQuery] = useQuery();
-  const pairs = useResource<Pair[]>(withQuery(addressOf(contest, "/similarity"), { percent }));
+  const pairs = useResource<SimilarPair[]>(
+    withQuery(addressOf(contest, "/similarity"), { percent }),
+  );
   return (
     <Section title={words.similarity} lead={words.similarityHelp} plain>
       <div class="row">
