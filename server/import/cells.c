@@ -20,7 +20,7 @@ static const char *const patterns[] = {
                    "|[0-9]+ (teams?|rows?|records?|people)( in total)?[.]?$"
                    "|合计|总计|小计|总数|共计? ?[0-9])",
     [CELL_NOTE] = "^((exported|generated|printed|updated) (on|at|by|from|[0-9])|page [0-9]+ of"
-                  "|(notes?|source|注|备注|说明|制表人?|导出时间):|[*] )",
+                  "|(notes?|source|注|备注|说明|制表人?|导出时间):|[*] |```)",
 };
 
 static regex_t compiled[COUNT_OF(patterns)];

@@ -13,7 +13,6 @@
 
 #define HEADER_SEARCH_ROWS 20
 #define NO_COLUMN SIZE_MAX
-#define COUNT_DIGITS 4 /* a number up to this long, beside "Total", is no username */
 
 struct layout {
     char delimiter;
@@ -158,12 +157,15 @@ static const char *first_filled(const json_t *row, size_t *filled) {
     return first;
 }
 
-static bool has_username(const struct layout *layout, const json_t *row, const char *except) {
+/* A number alone is nobody: under a column of student numbers, it may be their count or sum. */
+static bool has_person(const struct layout *layout, const json_t *row, const char *except) {
     for (size_t slot = 0; slot < MEMBER_SLOTS; slot++) {
-        const char *text = table_cell(row, layout->columns[FIELD_USERNAME][slot]);
-        if (text && text != except && cell_kind_of(text) != CELL_TOTAL &&
-            (strlen(text) > COUNT_DIGITS || text[strspn(text, "0123456789")]))
-            return true;
+        for (enum field field = FIELD_USERNAME; field <= FIELD_NAME; field++) {
+            const char *text = table_cell(row, layout->columns[field][slot]);
+            if (text && text != except && cell_kind_of(text) != CELL_TOTAL &&
+                text[strspn(text, "0123456789")])
+                return true;
+        }
     }
     return false;
 }
@@ -189,7 +191,7 @@ static bool check_is_team(struct roster *roster, const struct layout *layout, co
     if (filled == 1 &&
         (lacks_members || (layout->matches > 1 && is_set_apart(layout, rows, index))))
         roster_error(roster, number, MSG(roster_row_alone, .text = first));
-    else if ((kind == CELL_TOTAL || kind == CELL_NOTE) && !has_username(layout, row, first))
+    else if ((kind == CELL_TOTAL || kind == CELL_NOTE) && !has_person(layout, row, first))
         roster_error(roster, number, MSG(roster_row_is_note, .text = first));
     else
         return true;

@@ -186,7 +186,7 @@ static void a_footer_is_no_team(void) {
     expect("team,school\nA,North\nTotal: 1 team\n", "row 3: \"Total: 1 team\" looks like a total");
     expect("team,username 1\nA,a\nTotal: 1 team\n", "row 3: \"Total: 1 team\" stands alone");
     expect("school,team,username\nN,A,a\n,By the jury\n", "row 3: \"By the jury\" stands alone");
-    expect("team,username\nA,a\nTotal,1\n", "row 3: \"Total\" looks like a total");
+    expect("team,username\nA,a\nTotal,40460007\n", "row 3: \"Total\" looks like a total");
     expect("no,team,username\n1,A,a\n合计,1,1\n", "row 3: \"合计\" looks like a total");
     expect("username\na\nTotal\n", "row 3: \"Total\" looks like a total");
     expect("team\nA\nExported on 1 March\n", "row 3: \"Exported on 1 March\" looks like a total");
