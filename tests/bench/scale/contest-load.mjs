@@ -2,10 +2,12 @@
 // submissions. Two contests have 300 teams each, and one has ten times the other's entries. Every
 // figure is a ratio within this run. SCALE=0.1 makes all but the teams ten times smaller.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { asAsked, Contest, UNLIMITED } from "../../support/contest.mjs";
-import { rawRequest, startStack } from "../../support/stack.mjs";
+import { startStack } from "../../support/stack.mjs";
 import { call, hangUp } from "./caller.mjs";
 import { figure, quantile, target } from "./report.mjs";
 
@@ -52,29 +54,22 @@ async function makeContest(entries) {
   return contest;
 }
 
-/** Resolves with the milliseconds to the answer's last byte. */
+/** The milliseconds to an answer's end, or a stream's first event. It parses and keeps nothing. */
 async function timed(server, token, method, path, body) {
   const headers = token ? { authorization: `Bearer ${token}` } : {};
   const started = performance.now();
-  const answer = await rawRequest(server.url, method, `/api/v1${path}`, {
-    headers,
-    body: JSON.stringify(body),
-  });
-  assert.ok(answer.status < 300, `${path}: ${answer.text}`);
+  const request = http.request(`${server.url}/api/v1${path}`, { method, headers, agent: false });
+  const [response] = await once(request.end(JSON.stringify(body)), "response");
+  assert.ok(response.statusCode < 300, `${path}: ${response.statusCode}`);
+  for await (const chunk of response)
+    if (path.endsWith("/events") && chunk.includes('"order":')) break;
   return performance.now() - started;
-}
-
-async function firstEvent(path) {
-  const stream = await stack.anonymous.stream(path);
-  await stream.next();
-  stream.close();
 }
 
 /** Each submit follows a verdict that outdates the board. Rounds with and without readers alternate. */
 async function measureReaders(contest, member, rest) {
   const path = contest.path + rest;
-  const read = () =>
-    rest.endsWith("/events") ? firstEvent(path) : timed(stack.server, null, "GET", path);
+  const read = () => timed(stack.server, null, "GET", path);
   const taken = { 0: [], [READERS]: [] };
   for (let round = 0; round < 2 * ROUNDS; round++) {
     const readers = (round % 2) * READERS;
@@ -99,19 +94,36 @@ async function measureReaders(contest, member, rest) {
   );
 }
 
-/** On a server of its own, whose peak is then this request's. Of three times, the least counts. */
-async function cost({ organiser, path }, rest) {
-  const server = await stack.startServer();
-  const taken = [];
-  while (taken.length < 3) taken.push(await timed(server, organiser.token, "GET", path + rest));
-  const [, peak] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"));
-  await server.stop();
-  return { milliseconds: Math.min(...taken), mebibytes: peak / 1024 };
+function peakOf({ pid }) {
+  return /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1] / 1024;
+}
+
+/**
+ * Each contest has a server of its own, whose peak is then this request's. The small one is read
+ * ten times for each reading of the large, so that a busy machine disturbs both for as long.
+ */
+async function costs(contests, restOf) {
+  const servers = [await stack.startServer(), await stack.startServer()];
+  const taken = [[], []];
+  for (let round = 0; round < 3; round++) {
+    for (const [at, contest] of contests.entries()) {
+      const [path, count] = [contest.path + restOf(contest), at ? 1 : 10];
+      let sum = 0;
+      for (let done = 0; done < count; done++)
+        sum += await timed(servers[at], contest.organiser.token, "GET", path);
+      taken[at].push(sum / count);
+    }
+  }
+  const found = servers.map((server, at) => ({
+    milliseconds: Math.min(...taken[at]),
+    mebibytes: peakOf(server),
+  }));
+  await Promise.all(servers.map((server) => server.stop()));
+  return found;
 }
 
 async function measureGrowth(what, contests, restOf) {
-  const small = await cost(contests[0], restOf(contests[0]));
-  const large = await cost(contests[1], restOf(contests[1]));
+  const [small, large] = await costs(contests, restOf);
   const [time, memory] = ["milliseconds", "mebibytes"].map((key) => large[key] / small[key]);
   target(
     time <= MOST_GROWTH && memory <= MOST_MEMORY_GROWTH,
