@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/units.h"
+#include "messages/files.h"
+
 bool file_read_fd(int fd, const char *name, size_t limit, struct buffer *out, struct error *error) {
     char chunk[32768];
     for (size_t total = 0;;) {
@@ -17,13 +20,13 @@ bool file_read_fd(int fd, const char *name, size_t limit, struct buffer *out, st
         if (got < 0 && errno == EINTR)
             continue;
         if (got < 0)
-            return fail_errno(error, "cannot read %s", name);
+            return fail_errno(error, MSG(cannot_read, .path = name));
         total += (size_t)got;
         if (total > limit)
-            return fail(error, "%s is over the limit of %zu KiB", name, limit / 1024);
+            return fail(error, MSG(file_too_large, .path = name, .kib = limit / KIB));
         buffer_append(out, chunk, (size_t)got);
         if (out->failed)
-            return fail(error, "out of memory while reading %s", name);
+            return fail(error, MSG(out_of_memory_reading, .path = name));
         if (got == 0)
             return true;
     }
@@ -32,7 +35,7 @@ bool file_read_fd(int fd, const char *name, size_t limit, struct buffer *out, st
 bool file_read(const char *path, size_t limit, struct buffer *out, struct error *error) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        return fail_errno(error, "cannot open %s", path);
+        return fail_errno(error, MSG(cannot_open, .path = path));
     bool ok = file_read_fd(fd, path, limit, out, error);
     close(fd);
     return ok;
@@ -42,14 +45,14 @@ bool file_write(const char *path, const void *bytes, size_t length, mode_t mode,
                 struct error *error) {
     char draft[PATH_MAX];
     if (snprintf(draft, sizeof draft, "%s.XXXXXX", path) >= (int)sizeof draft)
-        return fail(error, "the path %s is too long", path);
+        return fail(error, MSG(path_too_long, .path = path));
     int fd = mkostemp(draft, O_CLOEXEC);
     if (fd < 0)
-        return fail_errno(error, "cannot write %s", path);
+        return fail_errno(error, MSG(cannot_write, .path = path));
     bool ok = fchmod(fd, mode) == 0 && file_write_all(fd, bytes, length);
     ok = close(fd) == 0 && ok && rename(draft, path) == 0;
     if (!ok) {
-        error_set_errno(error, "cannot write %s", path);
+        error_set_errno(error, MSG(cannot_write, .path = path));
         unlink(draft);
     }
     return ok;
@@ -85,11 +88,11 @@ void file_close(int fd) {
 bool file_make_folders(const char *path, mode_t mode, struct error *error) {
     char partial[PATH_MAX];
     if (!path[0] || snprintf(partial, sizeof partial, "%s/", path) >= (int)sizeof partial)
-        return fail(error, "\"%s\" cannot name a folder", path);
+        return fail(error, MSG(bad_folder_name, .path = path));
     for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(partial, mode) != 0 && errno != EEXIST)
-            return fail_errno(error, "cannot make the folder %s", partial);
+            return fail_errno(error, MSG(cannot_make_folder, .path = partial));
         *slash = '/';
     }
     return true;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/text.h"
+#include "messages/files.h"
 
 json_t *json_textn(const char *bytes, size_t length) {
     struct buffer repaired = {0};

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/file.h"
+#include "messages/files.h"
 
 struct path path_format(const char *format, ...) {
     struct path path;
@@ -66,10 +67,10 @@ bool path_cache_folder(const char *name, struct path *out, struct error *error) 
     else if (home)
         *out = path_format("%s/.cache/wavejudge/%s", home, name);
     else
-        return fail(error, "there is no home folder for the cache: set WAVEJUDGE_CACHE");
+        return fail(error, MSG(no_cache_folder));
     if (!file_make_folders(out->text, 0700, error))
-        return fail(error, "%s; set WAVEJUDGE_CACHE to a folder that can be written",
-                    error->message);
+        return fail(error, MSG(cache_not_writable, .cause = error->reason));
     struct path relative = *out;
-    return realpath(relative.text, out->text) || fail_errno(error, "cannot use %s", relative.text);
+    return realpath(relative.text, out->text) ||
+           fail_errno(error, MSG(cannot_use, .path = relative.text));
 }

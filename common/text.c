@@ -1,8 +1,22 @@
 #include "common/text.h"
 
 #include <iconv.h>
+#include <inttypes.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
+
+struct message_text text_excerpt(const char *text, size_t length) {
+    struct message_text excerpt;
+    snprintf(excerpt.text, sizeof excerpt.text, "%.*s", (int)strnlen(text, length), text);
+    return excerpt;
+}
+
+struct message_text text_hex(uint64_t value) {
+    struct message_text hex;
+    snprintf(hex.text, sizeof hex.text, "0x%" PRIx64, value);
+    return hex;
+}
 
 /* The length of the well-formed character at `bytes`, or 0. */
 static size_t character_length(const unsigned char *bytes, size_t left) {

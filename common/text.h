@@ -7,6 +7,10 @@
 
 #define SOURCE_LIMIT_BYTES ((size_t)256 * 1024)
 
+/* For the arguments of messages: at most `length` bytes of a text, and a number as 0x1f. */
+struct message_text text_excerpt(const char *text, size_t length);
+struct message_text text_hex(uint64_t value);
+
 bool text_is_utf8(const char *bytes, size_t length);
 
 /* Appends the bytes, with U+FFFD in place of each NUL and of each byte that is not UTF-8. */

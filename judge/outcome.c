@@ -1,26 +1,25 @@
 #include "judge/outcome.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "common/json.h"
+#include "messages/verdict.h"
 
 void(outcome_set)(struct outcome *outcome, enum verdict verdict, struct message reason) {
     if (outcome->verdict != VERDICT_ACCEPTED)
         return;
     outcome->verdict = verdict;
-    error_set(&outcome->reason, reason);
+    outcome->reason = reason;
 }
 
-void outcome_add_finding(struct outcome *outcome, const char *kind, int line, const char *format,
-                         ...) {
-    char message[sizeof outcome->reason.message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    outcome_take_finding(outcome, json_pack("{s:s, s:i, s:o}", "kind", kind, "line", line,
-                                            "message", json_text(message)));
+void outcome_blame_judge(struct outcome *outcome, struct message cause) {
+    outcome_set(outcome, VERDICT_JUDGE_ERROR, MSG(judge_failed, .cause = cause));
+}
+
+json_t *finding_make(const char *kind, const char *severity, int64_t line, struct message message) {
+    return json_set_message(
+        json_pack("{s:s, s:I, s:s*}", "kind", kind, "line", (json_int_t)line, "severity", severity),
+        "message", message);
 }
 
 static bool same_member(const json_t *left, const json_t *right, const char *key) {

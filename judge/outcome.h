@@ -13,7 +13,7 @@
 /* A zeroed outcome is accepted so far. */
 struct outcome {
     enum verdict verdict;
-    struct error reason;
+    struct message reason;
     json_t *findings;           /* NULL until there is one */
     struct buffer compiler_log; /* both texts are cut at OUTCOME_TEXT_LIMIT */
     struct buffer printed;      /* by the host program and by kernels */
@@ -27,16 +27,14 @@ void outcome_set(struct outcome *outcome, enum verdict verdict, struct message r
 /* For `return reject(outcome, verdict, ...)`. */
 #define reject(...) (outcome_set(__VA_ARGS__), error_false())
 
-/* The judge itself failed: a judge_error that quotes `error`. Returns false. */
-static inline bool outcome_break(struct outcome *outcome, const struct error *error) {
-    return reject(outcome, VERDICT_JUDGE_ERROR, "The judge failed: %s.", error->message);
-}
+/* The judge itself failed: a judge_error that names the cause. */
+void outcome_blame_judge(struct outcome *outcome, struct message cause);
+#define outcome_break(...) (outcome_blame_judge(__VA_ARGS__), error_false())
 
-/* Adds {kind, line, message}. Line 0 means none. */
-void outcome_add_finding(struct outcome *outcome, const char *kind, int line, const char *format,
-                         ...) PRINTF_LIKE(4, 5);
+/* Makes {kind, line, message}, and `severity` unless that is NULL. Line 0 means none. */
+json_t *finding_make(const char *kind, const char *severity, int64_t line, struct message message);
 
-/* Adds a finding with more fields, and takes it over. A repeat of an earlier one is dropped. */
+/* Adds a finding, and takes it over. A repeat of an earlier one is dropped. */
 void outcome_take_finding(struct outcome *outcome, json_t *finding);
 
 /* Appends to `compiler_log` or `printed`, up to the limit. */

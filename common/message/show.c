@@ -65,11 +65,18 @@ struct message_text message_english(struct message message) {
     return english;
 }
 
+static void set_beside(json_t *object, const char *key, const json_t *tree, const char *member) {
+    if (tree)
+        json_object_set(object, key_beside(key, member).text, json_object_get(tree, member));
+    else
+        json_object_del(object, key_beside(key, member).text);
+}
+
 json_t *json_set_message(json_t *object, const char *key, struct message message) {
     json_t *tree = tree_of(&message);
     json_object_set_new(object, key, tree ? english_of(tree) : json_null());
-    json_object_set(object, key_beside(key, "code").text, json_object_get(tree, "code"));
-    json_object_set(object, key_beside(key, "arguments").text, json_object_get(tree, "arguments"));
+    set_beside(object, key, tree, "code");
+    set_beside(object, key, tree, "arguments");
     json_decref(tree);
     return object;
 }

@@ -4,7 +4,7 @@
 
 #include "common/json.h"
 #include "judge/author/soundness.h"
-#include "judge/compile/program.h"
+#include "judge/program/program.h"
 
 /* Returns the kernel's share of the roofline, or 0. */
 static double check_kernel(struct report *report, const struct judge_device *device,

@@ -4,7 +4,7 @@
 
 #include "judge/author/report.h"
 #include "judge/check/reference.h"
-#include "judge/pipeline/judge.h"
+#include "judge/pipeline/pipeline.h"
 
 /* Checks `report->part`, which is the correctness cases or one of the two ranked shapes. */
 void soundness_check(struct report *report, struct reference *reference);

@@ -7,6 +7,7 @@
 #include "common/file.h"
 #include "common/paths.h"
 #include "judge/sandbox/sandbox.h"
+#include "messages/reference.h"
 
 #define PROGRAM_LIMIT_BYTES (16 * MIB)
 #define BUILD_CPU_SECONDS 30
@@ -65,7 +66,7 @@ static bool write_script(struct buffer *out, struct error *error) {
     /* `cc` is a link through /etc, which the sandbox does not show. */
     struct path compiler;
     if (!realpath("/usr/bin/cc", compiler.text))
-        return fail(error, "references need a C compiler at /usr/bin/cc: install gcc");
+        return fail(error, MSG(reference_needs_compiler));
     buffer_printf(out,
                   "cd /src && '%s' -std=gnu17 -O3 %s -fassociative-math -fno-signed-zeros "
                   "-fno-trapping-math -fno-math-errno -Werror=implicit-function-declaration "
@@ -118,8 +119,8 @@ static bool run_compiler(const struct buffer parts[PART_COUNT], int output, stru
         return false;
     bool built = sandbox_succeeded(&result);
     if (!built)
-        error_set(error, "reference.c does not build: the compiler %s\n%s",
-                  sandbox_describe(&result).message, buffer_text(&result.output));
+        error_set(error, MSG(reference_does_not_build, .end_phrase = sandbox_describe(&result),
+                             .log = buffer_text(&result.output)));
     buffer_free(&result.output);
     return built;
 }

@@ -100,10 +100,10 @@ static struct message explain_failure(struct channel *channel) {
     if (channel->state == TRANSFER_LATE)
         complaint = MSG(reference_late, .seconds = ANSWER_LIMIT_SECONDS);
     else if (channel->state != TRANSFER_DONE && result.output.length)
-        complaint = MSG(reference_ended_saying, .end_phrase = sandbox_describe(&result).reason,
+        complaint = MSG(reference_ended_saying, .end_phrase = sandbox_describe(&result),
                         .output = result.output.data);
     else if (channel->state != TRANSFER_DONE)
-        complaint = MSG(reference_ended, .end_phrase = sandbox_describe(&result).reason);
+        complaint = MSG(reference_ended, .end_phrase = sandbox_describe(&result));
     buffer_free(&result.output);
     return complaint;
 }

@@ -7,8 +7,8 @@
 #include "common/json.h"
 #include "judge/cli/print_result.h"
 #include "judge/pipeline/card_access.h"
-#include "judge/pipeline/judge.h"
 #include "judge/pipeline/measured.h"
+#include "judge/pipeline/pipeline.h"
 #include "judge/sandbox/sandbox.h"
 
 /* Simple kernels reach less than a datasheet says, but a healthy card gives them this much. */
@@ -154,14 +154,14 @@ static bool check_card(struct doctor *doctor) {
     double disturbance = 0;
     bool measured = session && session_warm(session, MEASURED_WARMING_NS, &disturbance, &outcome) &&
                     session_measure_peaks(session, &peaks, &outcome);
-    const char *cause = session ? outcome.reason.message : error.message;
+    struct message_text cause = message_english(session ? outcome.reason : error.reason);
     session_end(session);
     if (lock >= 0)
         close(lock);
     if (!measured)
         return say(doctor, MARK_FAILED, "probe kernel",
                    "%s (`sudo dmesg` shows the driver's side; a card that hung may need a restart)",
-                   cause);
+                   cause.text);
     say(doctor, MARK_OK, "probe kernel", "right");
     bool idle = disturbance <= MEASURED_BUSY_DISTURBANCE;
     say(doctor, idle ? MARK_OK : MARK_FAILED, "other work on the card",

@@ -12,7 +12,7 @@
 #include "common/paths.h"
 #include "common/text.h"
 #include "judge/cli/print_result.h"
-#include "judge/pipeline/judge.h"
+#include "judge/pipeline/pipeline.h"
 
 /* Well over the judge's own limits, so that it is the judge that names those. */
 #define READ_LIMIT_BYTES ((size_t)16 << 20)

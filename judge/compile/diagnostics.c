@@ -9,6 +9,8 @@
 #include "judge/compile/remedy.h"
 #include "judge/compile/source.h"
 #include "judge/compile/toolchain.h"
+#include "messages/compile.h"
+#include "messages/verdict.h"
 
 #define ENTRY_FILE_NAME "entry.hpp"
 #define LOG_LINE_LIMIT 1024
@@ -108,11 +110,10 @@ static int blamed_line(const char *rest, int line_before) {
     return line_before;
 }
 
-static void add_finding(const struct log_line *entry, const char *message, const char *kind,
+static void add_finding(const struct log_line *entry, struct message message, const char *kind,
                         struct outcome *outcome) {
-    json_t *finding = json_pack("{s:s, s:i, s:o, s:s}", "kind", kind, "line", entry->line,
-                                "message", json_text(message), "severity",
-                                entry->severity == SEVERITY_ERROR ? "error" : "warning");
+    const char *severity = entry->severity == SEVERITY_ERROR ? "error" : "warning";
+    json_t *finding = finding_make(kind, severity, entry->line, message);
     if (entry->in_submission && entry->column > 0)
         json_object_set_new(finding, "column", json_integer(entry->column));
     outcome_take_finding(outcome, finding);
@@ -120,19 +121,18 @@ static void add_finding(const struct log_line *entry, const char *message, const
 
 static void report_signature(const struct program_request *request, struct log_line *entry,
                              struct outcome *outcome) {
-    struct buffer message = {0};
+    struct buffer expected = {0};
     entry->line = source_find(request->source, "solve(");
     entry->line = entry->line ? entry->line : source_find(request->source, "solve (");
-    if (!strstr(entry->message, "undeclared") && !strstr(entry->message, "undefined"))
-        buffer_puts(&message, "solve does not have this problem's signature. Expected: ");
-    else if (entry->line)
-        buffer_puts(&message, "solve is inside a namespace, or an #if that is off. Expected: ");
-    else
-        buffer_puts(&message, "There is no function named solve. Expected: ");
-    problem_signature(request->problem, &message);
-    add_finding(entry, buffer_text(&message), "compiler", outcome);
-    outcome_set(outcome, VERDICT_COMPILE_ERROR, "%s", buffer_text(&message));
-    buffer_free(&message);
+    problem_signature(request->problem, &expected);
+    bool is_missing = strstr(entry->message, "undeclared") || strstr(entry->message, "undefined");
+    struct message message = MSG(solve_signature, .expected = buffer_text(&expected));
+    if (is_missing)
+        message = entry->line ? MSG(solve_hidden, .expected = buffer_text(&expected))
+                              : MSG(solve_missing, .expected = buffer_text(&expected));
+    add_finding(entry, message, "compiler", outcome);
+    outcome_set(outcome, VERDICT_COMPILE_ERROR, message);
+    buffer_free(&expected);
 }
 
 static void report_error(const struct program_request *request, const struct log_line *entry,
@@ -145,19 +145,16 @@ static void report_error(const struct program_request *request, const struct log
     struct remedy remedy = {VERDICT_COMPILE_ERROR, NULL};
     if (outcome->verdict == VERDICT_ACCEPTED)
         remedy = remedy_for(request, words, entry->line);
-    struct error message;
     size_t length = strlen(words);
-    const char *stop = length && strchr(".?", words[length - 1]) ? "" : ".";
-    if (remedy.text)
-        error_set(&message, "%.400s%s %s", words, stop, remedy.text);
-    else
-        error_set(&message, "%.400s%s", words, stop);
-    add_finding(entry, message.message,
-                remedy.verdict == VERDICT_RULE_VIOLATION ? "rule" : "compiler", outcome);
-    if (entry->line)
-        outcome_set(outcome, remedy.verdict, "Line %d: %s", entry->line, message.message);
-    else
-        outcome_set(outcome, remedy.verdict, "The compiler says: %s", message.message);
+    char sentence[LOG_LINE_LIMIT];
+    snprintf(sentence, sizeof sentence, "%.400s%s", words,
+             length && strchr(".?", words[length - 1]) ? "" : ".");
+    struct message message = message_join(MSG(verbatim, .text = sentence), message_of(remedy.code));
+    add_finding(entry, message, remedy.verdict == VERDICT_RULE_VIOLATION ? "rule" : "compiler",
+                outcome);
+    outcome_set(outcome, remedy.verdict,
+                entry->line ? MSG(at_line, .line = entry->line, .cause = message)
+                            : MSG(compiler_says, .cause = message));
 }
 
 static void report_log(const struct program_request *request, const char *log, bool failed,
@@ -172,7 +169,7 @@ static void report_log(const struct program_request *request, const char *log, b
         if (!entry.in_submission)
             entry.line = blamed_line(log, line_before);
         if (entry.severity == SEVERITY_WARNING && entry.in_submission)
-            add_finding(&entry, entry.message, "compiler", outcome);
+            add_finding(&entry, MSG(verbatim, .text = entry.message), "compiler", outcome);
         else if (entry.severity == SEVERITY_WARNING || !failed)
             continue;
         else if (!entry.in_entry)
@@ -191,12 +188,10 @@ static void report_limit(const struct sandbox_result *run, struct outcome *outco
                 entry.text[0] != ' ' && strstr(entry.text, limit_signs[i].sign))
                 cause.end = limit_signs[i].end;
     if (cause.end != SANDBOX_EXITED)
-        outcome_set(
-            outcome, VERDICT_COMPILE_ERROR,
-            "The compiler %s; it has %d s, %d MiB of memory and %d MiB of files. Look for "
-            "runaway templates or macros, a huge unrolled loop or a huge initialised array.",
-            sandbox_describe(&cause).message, COMPILE_CPU_SECONDS, COMPILE_MEMORY_MIB,
-            COMPILE_FILE_MIB);
+        outcome_set(outcome, VERDICT_COMPILE_ERROR,
+                    MSG(compiler_over_limit, .end_phrase = sandbox_describe(&cause),
+                        .seconds = COMPILE_CPU_SECONDS, .memory_mib = COMPILE_MEMORY_MIB,
+                        .file_mib = COMPILE_FILE_MIB));
 }
 
 bool diagnostics_report(const struct program_request *request, const struct sandbox_result *run,
@@ -206,8 +201,8 @@ bool diagnostics_report(const struct program_request *request, const struct sand
     if (failed)
         report_limit(run, outcome);
     report_log(request, buffer_text(&outcome->compiler_log), failed, outcome);
-    return !failed || reject(outcome, VERDICT_COMPILE_ERROR, "The compiler %s. See its log.",
-                             sandbox_describe(run).message);
+    return !failed || reject(outcome, VERDICT_COMPILE_ERROR,
+                             MSG(compiler_failed, .end_phrase = sandbox_describe(run)));
 }
 
 /* How clang and nvcc begin to say that a name is taken. The name follows. */

@@ -2,7 +2,8 @@
 #ifndef JUDGE_COMPILE_DIAGNOSTICS_H
 #define JUDGE_COMPILE_DIAGNOSTICS_H
 
-#include "judge/compile/program.h"
+#include "judge/compile/request.h"
+#include "judge/outcome.h"
 #include "judge/sandbox/sandbox.h"
 
 /* Keeps the log, adds a finding for each error and warning, and returns whether it compiled. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "judge/compile/source.h"
+#include "messages/compile.h"
 
 #define MISSING "(file not found|No such file|cannot open source file)"
 #define LIBRARY "(cub|thrust|rocprim|rocwmma)/"
@@ -20,40 +21,29 @@ enum condition {
 static const struct {
     enum condition condition;
     const char *in_message, *in_line;
-    const char *text;
+    const char *code;
 } table[] = {
     {WITHOUT_LIBRARIES, LIBRARY ".*" MISSING "|" MISSING ".*" LIBRARY, "",
-     "CUB, Thrust and their AMD twins are not allowed here: write the kernel yourself."},
+     MSG_CODE(remedy_libraries_forbidden)},
     {ALWAYS, "", "(cu|hip|roc)(blas|dnn|fft|sparse|solver)|cutlass|cute/|miopen",
-     "Vendor libraries such as cuBLAS need the GPU in the host process, which the judge never "
-     "allows: write the kernel yourself, with mma.h for the matrix units."},
-    {ALWAYS, "", "(cu|hip|roc)rand",
-     "cuRAND and hipRAND are not available: hash the element's index for a random number."},
-    {ALWAYS, MISSING, "torch/|ATen/|c10/|pybind",
-     "PyTorch is not available: solve is given raw device pointers."},
+     MSG_CODE(remedy_vendor_library)},
+    {ALWAYS, "", "(cu|hip|roc)rand", MSG_CODE(remedy_random_library)},
+    {ALWAYS, MISSING, "torch/|ATen/|c10/|pybind", MSG_CODE(remedy_pytorch)},
     {ON_AMD, MISSING, "cuda/(pipeline|barrier|ptx)|cuda_awbarrier",
-     "AMD GPUs have no asynchronous copy to shared memory: use plain loads and __syncthreads(), or "
-     "the functions of cuda_pipeline.h."},
-    {ON_AMD, LIBRARY ".*" MISSING, "",
-     "This judge has no hipCUB or rocThrust header of that name: use shuffles and shared memory."},
-    {ON_AMD, MISSING, "<cuda/",
-     "This part of libcu++ has no AMD twin here: use the std:: version, or the atomic functions."},
-    {ALWAYS, MISSING, "include *\"",
-     "A submission is one file: paste in what you need from that header, or drop the line."},
-    {ALWAYS, MISSING, "",
-     "The judge has the C and C++ standard headers and those of the HIP and CUDA runtimes."},
+     MSG_CODE(remedy_asynchronous_copy)},
+    {ON_AMD, LIBRARY ".*" MISSING, "", MSG_CODE(remedy_library_header)},
+    {ON_AMD, MISSING, "<cuda/", MSG_CODE(remedy_libcu)},
+    {ALWAYS, MISSING, "include *\"", MSG_CODE(remedy_one_file)},
+    {ALWAYS, MISSING, "", MSG_CODE(remedy_headers)},
     {ON_AMD, "in asm|invalid instruction|unknown token|invalid operand for|__cvta_", "",
-     "Inline PTX is NVIDIA's assembly and cannot run on an AMD GPU: use plain C++, intrinsics or "
-     "mma.h, or keep it under #ifdef __NVCC__."},
+     MSG_CODE(remedy_inline_ptx)},
     {ON_NVIDIA, "__builtin_amdgcn|ext_vector_type|asm constraint|rocwmma", "",
-     "This exists only on AMD GPUs, and this device is NVIDIA's: keep it under #ifdef "
-     "__HIP_PLATFORM_AMD__, with plain C++ or mma.h under #else."},
+     MSG_CODE(remedy_amd_only)},
     {ON_AMD, "__f(add|mul|fma)2_r|__[fd](add|sub|mul|div|ma|maf|sqrt|rcp)_r[duz]", "",
-     "AMD GPUs have no such intrinsic: use the plain operator, which rounds to nearest."},
+     MSG_CODE(remedy_rounding_intrinsic)},
     {ALWAYS, "reference to __global__ function|calling a __global__|kernel launch from|device-side",
-     "", "A kernel cannot launch another here: launch both from solve."},
-    {ALWAYS, "local memory .* exceeds|too much shared data", "",
-     "The kernel's __shared__ arrays are larger than a block may have: use smaller tiles."},
+     "", MSG_CODE(remedy_nested_launch)},
+    {ALWAYS, "local memory .* exceeds|too much shared data", "", MSG_CODE(remedy_shared_too_large)},
 };
 
 static bool matches(const char *text, const char *pattern) {
@@ -78,6 +68,6 @@ struct remedy remedy_for(const struct program_request *request, const char *mess
             matches(code, table[i].in_line))
             return (struct remedy){table[i].condition == WITHOUT_LIBRARIES ? VERDICT_RULE_VIOLATION
                                                                            : VERDICT_COMPILE_ERROR,
-                                   table[i].text};
+                                   table[i].code};
     return (struct remedy){VERDICT_COMPILE_ERROR, NULL};
 }

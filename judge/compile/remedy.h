@@ -2,11 +2,11 @@
 #ifndef JUDGE_COMPILE_REMEDY_H
 #define JUDGE_COMPILE_REMEDY_H
 
-#include "judge/compile/program.h"
+#include "judge/compile/request.h"
 
 struct remedy {
     enum verdict verdict;
-    const char *text; /* whole sentences; NULL when there is none */
+    const char *code; /* of a message; NULL when there is none */
 };
 
 /* `message` is the compiler's. `line` is of the submission, or 0. */

@@ -13,6 +13,7 @@
 #include "common/file.h"
 #include "common/hash.h"
 #include "judge/compile/source.h"
+#include "messages/compile.h"
 
 #define TEXT_LIMIT ((size_t)1 << 20)
 #define COMPILE_WALL_MS 300000
@@ -49,10 +50,7 @@ static bool find_clang(struct toolchain *out, struct error *error) {
         unpacked ? path_in_lib(path_format("toolchain/%s", root.text).text) : root;
     if (access(out->compiler.text, X_OK) != 0 || !realpath(outside.text, out->root.text) ||
         strncmp(bitcode.text, root.text, strlen(root.text)) != 0)
-        return fail(error,
-                    "there is no toolchain for AMD GPUs: install ROCm 6.4 or later, or Debian's "
-                    "clang-22 and lld-22, and run `deploy/toolchain.sh %s`",
-                    path_in_lib("toolchain").text);
+        return fail(error, MSG(no_amd_toolchain, .folder = path_in_lib("toolchain").text));
     out->root_inside = unpacked ? path_format("/toolchain") : out->root;
     out->bitcode = path_format("%s%s", out->root_inside.text, bitcode.text + strlen(root.text));
     return true;
@@ -68,8 +66,7 @@ static bool find_nvcc(struct toolchain *out, struct error *error) {
         found = realpath(path_format("%s/nvcc", strsep(&rest, ":")).text, out->compiler.text);
     buffer_free(&folders);
     if (!found)
-        return fail(error, "nvcc was not found: install the CUDA toolkit, 12.0 or later, and put "
-                           "its bin folder on PATH or set CUDA_PATH");
+        return fail(error, MSG(no_nvcc));
     out->script = "/judge/cuda.sh";
     out->root = out->compiler;
     for (int level = 0; level < 2 && strrchr(out->root.text, '/'); level++)
@@ -164,12 +161,13 @@ static bool prepare(const struct toolchain *toolchain, struct error *error) {
         !run_script(toolchain, "prepare", &draft, false, request, &result, error))
         return false;
     bool ok = sandbox_succeeded(&result) ||
-              fail(error, "%s cannot build for %s; it %s: %.500s", toolchain->compiler.text,
-                   toolchain->architecture, sandbox_describe(&result).message,
-                   buffer_text(&result.output));
+              fail(error, MSG(toolchain_cannot_build, .compiler = toolchain->compiler.text,
+                              .architecture = toolchain->architecture,
+                              .end_phrase = sandbox_describe(&result),
+                              .log = buffer_text(&result.output)));
     buffer_free(&result.output);
     return ok && (rename(draft.text, toolchain->prepared.text) == 0 ||
-                  fail_errno(error, "cannot rename %s", draft.text));
+                  fail_errno(error, MSG(cannot_rename, .path = draft.text)));
 }
 
 /* Also notes that the folder is in use. */
@@ -191,8 +189,8 @@ bool toolchain_open(const struct target *target, struct toolchain *out, struct e
         return true;
 
     int lock = open(cache.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool ok =
-        (lock >= 0 && flock(lock, LOCK_EX) == 0) || fail_errno(error, "cannot lock %s", cache.text);
+    bool ok = (lock >= 0 && flock(lock, LOCK_EX) == 0) ||
+              fail_errno(error, MSG(cannot_lock, .path = cache.text));
     if (ok && !is_prepared(out)) {
         remove_unused(&cache);
         ok = prepare(out, error);

@@ -6,31 +6,38 @@
 #include <string.h>
 
 #include "common/clock.h"
+#include "messages/card.h"
 
 /* HIP's L2 size leaves out the Infinity Cache, so the flush has a floor of its own. */
 #define LEAST_FLUSH_BYTES (UINT64_C(256) << 20)
 #define GATE_TIMEOUT_NS (250 * NS_PER_MS)
 
+void card_note_failure(struct card *card, int code, struct message action) {
+    if (card->failed_code)
+        return;
+    card->failed_code = code;
+    error_set(&card->failure, driver_describe_failure(&card->driver, code, action));
+}
+
 bool card_call(struct card *card, int code, const char *action) {
-    if (code && !card->failed_code) {
-        card->failed_code = code;
-        driver_check(&card->driver, code, action, &card->failure);
-    }
+    if (code)
+        card_note_failure(card, code, message_of(action));
     return code == 0;
 }
 
 bool card_wait(struct card *card, struct outcome *outcome) {
-    card_call(card, card->driver.stream_wait(card->stream), "finish the judge's own work");
-    return !card->failed_code || outcome_break(outcome, &card->failure);
+    card_call(card, card->driver.stream_wait(card->stream), MSG_CODE(to_finish_judge_own_work));
+    return !card->failed_code || outcome_break(outcome, card->failure.reason);
 }
 
 void card_resize(struct card *card, struct card_block *block, uint64_t size) {
     if (block->size == size)
         return;
     if (block->size)
-        card_call(card, card->driver.release(block->address), "free device memory");
+        card_call(card, card->driver.release(block->address), MSG_CODE(to_free_device_memory));
     *block = (struct card_block){0};
-    if (card_call(card, card->driver.allocate(&block->address, size), "allocate device memory"))
+    if (card_call(card, card->driver.allocate(&block->address, size),
+                  MSG_CODE(to_allocate_device_memory)))
         block->size = size;
 }
 
@@ -47,7 +54,7 @@ void card_launch_own(struct card *card, enum harness_kernel kernel, uint64_t thr
         card_call(card,
                   card->driver.launch(card->harness[kernel], blocks, 1, 1, HARNESS_BLOCK, 1, 1, 0,
                                       card->stream, arguments, NULL),
-                  "launch one of the judge's own kernels");
+                  MSG_CODE(to_launch_judge_own_kernels));
 }
 
 void card_queue_flush(struct card *card) {
@@ -55,7 +62,7 @@ void card_queue_flush(struct card *card) {
         uint64_t size = UINT64_C(4) * card->target.l2_bytes;
         card_resize(card, &card->flush, size > LEAST_FLUSH_BYTES ? size : LEAST_FLUSH_BYTES);
         card_call(card, card->driver.set(card->flush.address, 0, card->flush.size, card->stream),
-                  "clear the flush buffer");
+                  MSG_CODE(to_clear_flush_buffer));
     }
     uint64_t words = card->flush.size / 16;
     card_launch_own(card, HARNESS_FLUSH_CACHE, words, (void *[]){&card->flush.address, &words});
@@ -73,13 +80,13 @@ void card_open_gate(struct card *card) {
 
 void card_mark(struct card *card, size_t event) {
     card_call(card, card->driver.event_record(card->events[event], card->stream),
-              "record an event");
+              MSG_CODE(to_record_event));
 }
 
 int64_t card_elapsed_ns(struct card *card, size_t from, size_t to) {
     float milliseconds = 0;
     card_call(card, card->driver.event_elapsed(&milliseconds, card->events[from], card->events[to]),
-              "read the card's clock");
+              MSG_CODE(to_read_card_clock));
     return llround((double)milliseconds * NS_PER_MS);
 }
 
@@ -88,34 +95,34 @@ static void load_harness(struct card *card, const void *image) {
         "fetch_key", "fill_input",  "verify_input", "paint_guard",  "verify_guard",
         "gather",    "flush_cache", "hold_stream",  "peak_float32", "peak_matrix"};
     void *module = NULL;
-    card_call(card, card->driver.module_load(&module, image), "load the judge's own kernels");
+    card_call(card, card->driver.module_load(&module, image), MSG_CODE(to_load_judge_own_kernels));
     for (size_t i = 0; !card->failed_code && i < HARNESS_KERNEL_COUNT; i++)
         card_call(card, card->driver.module_function(&card->harness[i], module, names[i]),
-                  "find the judge's own kernels");
+                  MSG_CODE(to_find_judge_own_kernels));
 }
 
 static void create_resources(struct card *card) {
     const struct driver *driver = &card->driver;
     bool hip = driver->kind == DEVICE_HIP;
     card_call(card, driver->stream_create(&card->stream, DRIVER_STREAM_NON_BLOCKING),
-              "create a stream");
+              MSG_CODE(to_create_stream));
     for (size_t i = 0; i < CARD_EVENT_COUNT; i++)
         card_call(card, driver->event_create(&card->events[i], hip ? DRIVER_HIP_EVENT_NO_FENCE : 0),
-                  "create an event");
+                  MSG_CODE(to_create_event));
     card_resize(card, &card->vault, sizeof(struct fill_key));
     void *mailbox = NULL;
     unsigned flags = DRIVER_HOST_MAPPED | (hip ? DRIVER_HIP_HOST_COHERENT : 0);
     if (!card_call(card, driver->allocate_shared(&mailbox, sizeof *card->mailbox, flags),
-                   "share host memory with the card"))
+                   MSG_CODE(to_share_host_memory_card)))
         return;
     card->mailbox = memset(mailbox, 0, sizeof *card->mailbox);
     card_call(card, driver->shared_address(&card->mailbox_address, mailbox, 0),
-              "share host memory with the card");
+              MSG_CODE(to_share_host_memory_card));
 }
 
 static void *card_open(const struct judge_device *device, const void *harness,
                        struct outcome *outcome) {
-    struct error error = {.message = "out of memory"};
+    struct error error = {.reason = MSG(out_of_memory)};
     struct card *card = calloc(1, sizeof *card);
     if (card && driver_load(device->target.kind, &card->driver, &error) &&
         driver_select(&card->driver, device->ordinal, &error)) {
@@ -127,7 +134,7 @@ static void *card_open(const struct judge_device *device, const void *harness,
         error = card->failure;
     }
     free(card);
-    outcome_break(outcome, &error);
+    outcome_break(outcome, error.reason);
     return NULL;
 }
 

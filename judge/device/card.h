@@ -46,7 +46,7 @@ struct card {
     struct error failure;
 
     size_t module_count;
-    struct card_module modules[DEVICE_MODULE_LIMIT];
+    struct card_module modules[MODULE_LIMIT];
 
     const struct scene *scene;
     struct card_block arena;   /* the buffers; every other byte of it is a guard */
@@ -59,8 +59,9 @@ struct card {
     size_t queued; /* operations of this run */
 };
 
-/* Notes a failed call. True when `code` is success. */
+/* Notes a failed call. `action` is a message's code. True when `code` is success. */
 bool card_call(struct card *card, int code, const char *action);
+void card_note_failure(struct card *card, int code, struct message action);
 
 /* Waits for the stream. A failure, now or noted earlier, is the judge's. */
 bool card_wait(struct card *card, struct outcome *outcome);

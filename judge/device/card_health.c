@@ -4,6 +4,7 @@
 
 #include "common/clock.h"
 #include "judge/device/card.h"
+#include "messages/card.h"
 
 #define WATCH_NS (10 * NS_PER_MS)
 #define WATCH_LEAST_FLUSHES 8
@@ -82,15 +83,14 @@ bool card_probe(void *state, struct outcome *outcome) {
     }
     card_resize(card, &card->staging, sizeof words);
     card_call(card, card->driver.upload(card->staging.address, words, sizeof words, card->stream),
-              "copy to the card");
+              MSG_CODE(to_copy_to_card));
     card_launch_own(card, HARNESS_GATHER, count,
                     (void *[]){&card->staging.address, &size, &count, &card->mailbox_address});
     if (!card_wait(card, outcome))
         return false;
     for (size_t i = 0; i < count; i++)
         if (card->mailbox->elements[i] != words[count - 1 - i])
-            return outcome_break(
-                outcome, &(struct error){.message = "the probe kernel gave a wrong result"});
+            return outcome_break(outcome, MSG(probe_wrong));
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "judge/device/card.h"
 #include "judge/emu/emu.h"
+#include "messages/card.h"
 
 #define BUFFER_ALIGNMENT 4096
 #define GUARD_MARKS 127
@@ -83,7 +84,7 @@ static void lend_key(struct card *card, struct fill_key key) {
 
 static bool wait_and_forget_key(struct card *card, struct outcome *outcome) {
     card_call(card, card->driver.set(card->vault.address, 0, card->vault.size, card->stream),
-              "wipe the key");
+              MSG_CODE(to_wipe_key));
     bool ok = card_wait(card, outcome);
     explicit_bzero(card->mailbox->key, sizeof card->mailbox->key);
     return ok;
@@ -94,7 +95,7 @@ bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome
     const struct scene *scene = card->scene;
     lend_key(card, key);
     card_call(card, driver->set(card->arena.address, DEVICE_POISON, card->arena.size, card->stream),
-              "poison the buffers");
+              MSG_CODE(to_poison_buffers));
     launch_on_guards(card, HARNESS_PAINT_GUARD);
     for (uint32_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
         const struct scene_argument *argument = &scene->arguments[i];
@@ -102,10 +103,11 @@ bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome
         if (!size)
             continue;
         if (argument->role == ROLE_ZEROED_OUTPUT)
-            card_call(card, driver->set(card->places[i], 0, size, card->stream), "zero an output");
+            card_call(card, driver->set(card->places[i], 0, size, card->stream),
+                      MSG_CODE(to_zero_output));
         else if (argument->is_literal)
             card_call(card, driver->upload(card->places[i], scene->literals[i], size, card->stream),
-                      "copy an input");
+                      MSG_CODE(to_copy_input));
         else if (role_is_filled(argument->role))
             launch_on_input(card, HARNESS_FILL_INPUT, i);
     }
@@ -113,16 +115,14 @@ bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome
         card_call(
             card,
             driver->upload(card->staging.address, card->data.data, card->data.length, card->stream),
-            "stage the plan's data");
+            MSG_CODE(to_stage_plan_data));
     return wait_and_forget_key(card, outcome);
 }
 
 static bool reject_changed_input(const struct scene *scene, size_t argument, uint64_t index,
                                  struct outcome *outcome) {
     return reject(outcome, VERDICT_RUNTIME_ERROR,
-                  "The input %s was changed at index %" PRIu64
-                  ". Inputs are read-only: allocate scratch memory for work in progress.",
-                  scene->arguments[argument].name, index);
+                  MSG(input_changed, .name = scene->arguments[argument].name, .index = index));
 }
 
 static bool reject_stray_write(const struct card *card, uint64_t address, struct outcome *outcome) {
@@ -137,11 +137,11 @@ static bool reject_stray_write(const struct card *card, uint64_t address, struct
             nearest = i;
         }
     }
-    return reject(
-        outcome, VERDICT_RUNTIME_ERROR,
-        "A kernel wrote out of bounds, %" PRIu64 " bytes %s %s, which has %" PRIu64 " bytes.",
-        least, address < card->places[nearest] ? "before the start of" : "past the end of",
-        scene_region_name(card->scene, nearest).text, plan->regions[nearest].size);
+    return reject(outcome, VERDICT_RUNTIME_ERROR,
+                  MSG(stray_write, .bytes = least,
+                      .side = address < card->places[nearest] ? "before" : "past",
+                      .region_phrase = scene_region_name(card->scene, nearest),
+                      .size = plan->regions[nearest].size));
 }
 
 static bool verify_literal(struct card *card, size_t index, struct outcome *outcome) {
@@ -150,7 +150,7 @@ static bool verify_literal(struct card *card, size_t index, struct outcome *outc
     const char *given = card->scene->literals[index];
     char *found = malloc(argument->count * size + 1);
     if (!found)
-        return outcome_break(outcome, &(struct error){.message = "out of memory"});
+        return outcome_break(outcome, MSG(out_of_memory));
     bool ok = card_read(card, index, NULL, argument->count, found, outcome);
     for (size_t at = 0; ok && at < argument->count; at++)
         if (memcmp(found + at * size, given + at * size, size) != 0)
@@ -193,7 +193,7 @@ bool card_read(void *state, size_t argument, const uint64_t *indices, size_t cou
             card_call(
                 card,
                 card->driver.download(out, card->places[argument], count * size, card->stream),
-                "read an output");
+                MSG_CODE(to_read_output));
         return card_wait(card, outcome);
     }
     bool ok = true;

@@ -3,6 +3,7 @@
 
 #include "common/json.h"
 #include "judge/device/card.h"
+#include "messages/card.h"
 
 /* Driver queues are finite, so the gate holds back no more operations than this. */
 #define GATED_OPERATION_LIMIT 512
@@ -19,13 +20,13 @@ enum {
 static void *fresh_module(struct card *card, uint32_t index) {
     struct card_module *module = &card->modules[index];
     if (module->handle && module->used && module->object->variable_bytes) {
-        card_call(card, card->driver.module_unload(module->handle), "unload the submission");
+        card_call(card, card->driver.module_unload(module->handle), MSG_CODE(to_unload_submission));
         module->handle = NULL;
     }
     module->used = false;
     if (!module->handle)
         card_call(card, card->driver.module_load(&module->handle, module->object->bytes),
-                  "load the submission");
+                  MSG_CODE(to_load_submission));
     return module->handle;
 }
 
@@ -37,7 +38,7 @@ static void bind_launch(struct card *card, size_t index) {
     void *module = fresh_module(card, launch->module);
     if (!module ||
         !card_call(card, driver->module_function(&card->functions[index], module, kernel->name),
-                   "find a kernel"))
+                   MSG_CODE(to_find_kernel)))
         return;
     /* CUDA wants to be asked for more than the usual LDS; HIP, and so a plan, does not. */
     if (driver->function_set &&
@@ -46,7 +47,7 @@ static void bind_launch(struct card *card, size_t index) {
             card,
             driver->function_set(card->functions[index], DRIVER_CUDA_DYNAMIC_LDS_LIMIT,
                                  (int)(card->target.lds_per_block_opt_in - kernel->lds_bytes)),
-            "raise a kernel's shared memory");
+            MSG_CODE(to_raise_kernel_shared_memory));
 }
 
 static void bind_variable(struct card *card, size_t index) {
@@ -56,7 +57,7 @@ static void bind_variable(struct card *card, size_t index) {
     size_t size;
     if (module)
         card_call(card, card->driver.module_variable(&card->places[index], &size, module, name),
-                  "find a variable");
+                  MSG_CODE(to_find_variable));
 }
 
 static bool bind_plan(struct card *card, struct outcome *outcome) {
@@ -68,14 +69,14 @@ static bool bind_plan(struct card *card, struct outcome *outcome) {
         if (plan->operations[i].kind == OPERATION_LAUNCH)
             bind_launch(card, i);
     if (card->failed_code)
-        return reject(outcome, VERDICT_RUNTIME_ERROR, "The driver refused the submission: %s.",
-                      card->failure.message);
+        return reject(outcome, VERDICT_RUNTIME_ERROR,
+                      MSG(driver_refused, .cause = card->failure.reason));
     for (size_t i = 0; i < card->module_count; i++)
         card->modules[i].used = true;
     buffer_truncate(&card->data, 0);
     unsigned char *data = buffer_extend(&card->data, plan->data_size);
     if (!data)
-        return outcome_break(outcome, &(struct error){.message = "out of memory"});
+        return outcome_break(outcome, MSG(out_of_memory));
     scene_relocate_data(card->scene, card->places, data);
     return true;
 }
@@ -118,7 +119,7 @@ static bool blame_submission(struct card *card, struct outcome *outcome) {
     return reject(outcome,
                   card->failed_code == DRIVER_OUT_OF_MEMORY ? VERDICT_MEMORY_LIMIT
                                                             : VERDICT_RUNTIME_ERROR,
-                  "The card %s.", card->failure.message);
+                  MSG(card_failed, .cause = card->failure.reason));
 }
 
 /* Queues up to `most` more operations. A profiled run marks the end of each. */
@@ -129,10 +130,9 @@ static void queue_operations(struct card *card, size_t most) {
         bool launch = operation->kind == OPERATION_LAUNCH;
         int code = launch ? queue_launch(card, card->queued) : queue_transfer(card, operation);
         if (code) {
-            struct error action;
-            error_set(&action, "start the %s of line %u", launch ? "launch" : "copy",
-                      operation->line);
-            card_call(card, code, action.message);
+            card_note_failure(card, code,
+                              launch ? MSG(to_start_launch, .line = operation->line)
+                                     : MSG(to_start_copy, .line = operation->line));
             return;
         }
         if (card->style == RUN_PROFILED)
@@ -155,13 +155,13 @@ bool card_arm(void *state, const struct run_request *request, struct outcome *ou
     card_queue_flush(card);
     card_mark(card, EVENT_START);
     if (card->failed_code)
-        return outcome_break(outcome, &card->failure);
+        return outcome_break(outcome, card->failure.reason);
     queue_operations(card, card->style == RUN_PROFILED ? PROFILED_BATCH : GATED_OPERATION_LIMIT);
     return !card->failed_code || blame_submission(card, outcome);
 }
 
 static bool finish(struct card *card) {
-    card_call(card, card->driver.stream_wait(card->stream), "finish a kernel");
+    card_call(card, card->driver.stream_wait(card->stream), MSG_CODE(to_finish_kernel));
     return !card->failed_code;
 }
 

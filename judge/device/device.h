@@ -12,7 +12,6 @@
 #include "judge/object/code_object.h"
 #include "judge/outcome.h"
 
-#define DEVICE_MODULE_LIMIT 512
 #define DEVICE_POISON 0xff /* NaN in every float type */
 
 enum run_style {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/paths.h"
+#include "messages/card.h"
 
 struct symbol {
     size_t offset;
@@ -30,43 +31,42 @@ static void *open_hip_library(void) {
 
 bool driver_load(enum device_kind kind, struct driver *out, struct error *error) {
     bool hip = kind == DEVICE_HIP;
-    const char *advice = hip ? "install ROCm 6.4 or later, or set ROCM_PATH"
-                             : "install NVIDIA's driver, version 525 or later";
+    struct message advice = hip ? MSG(driver_install_rocm) : MSG(driver_install_nvidia);
     void *library = hip ? open_hip_library() : dlopen("libcuda.so.1", RTLD_NOW);
     if (!library)
-        return fail(error, "cannot load the driver's library (%s): %s", dlerror(), advice);
+        return fail(error, MSG(driver_not_loaded, .words = dlerror(), .advice_phrase = advice));
     *out = (struct driver){.kind = kind};
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
         const char *name = hip ? symbols[i].hip : symbols[i].cuda;
         void *function = name[0] ? dlsym(library, name) : NULL;
         if (name[0] && !function)
-            return fail(error, "the driver's library lacks %s: %s", name, advice);
+            return fail(error, MSG(driver_lacks_function, .name = name, .advice_phrase = advice));
         memcpy((char *)out + symbols[i].offset, (const void *)&function, sizeof function);
     }
     /* With no card, HIP fails hipInit with one of several codes; only the count is telling. */
     int started = out->init(0), count = 0, counted = out->device_count(&count);
     if (started == DRIVER_NO_DEVICE || counted == DRIVER_NO_DEVICE || (!counted && !count))
-        return fail(error, "the driver finds no card: %s",
-                    hip ? "check that the amdgpu driver is loaded, and that this user is in the "
-                          "groups render and video, which own /dev/kfd"
-                        : "check that nvidia-smi shows one");
-    return driver_check(out, started ? started : counted, "start the driver", error);
+        return fail(error, hip ? MSG(no_amd_card) : MSG(no_nvidia_card));
+    return driver_check(out, started ? started : counted, MSG_CODE(to_start_driver), error);
+}
+
+struct message driver_describe_failure(const struct driver *driver, int code,
+                                       struct message action) {
+    const char *text = NULL;
+    if (driver->error_text(code, &text) != 0 || !text)
+        text = "?";
+    return MSG(driver_call_failed, .action_phrase = action, .words = text, .code = code);
 }
 
 bool driver_check(const struct driver *driver, int code, const char *action, struct error *error) {
-    if (code == 0)
-        return true;
-    const char *text = NULL;
-    if (driver->error_text(code, &text) != 0 || !text)
-        text = "unknown error";
-    return fail(error, "cannot %s: %s (code %d)", action, text, code);
+    return code == 0 || fail(error, driver_describe_failure(driver, code, message_of(action)));
 }
 
 bool driver_select(const struct driver *driver, int ordinal, struct error *error) {
     if (driver->kind == DEVICE_HIP)
-        return driver_check(driver, driver->device_select(ordinal), "open the card", error);
+        return driver_check(driver, driver->device_select(ordinal), MSG_CODE(to_open_card), error);
     void *context;
-    return driver_check(driver, driver->context_retain(&context, ordinal), "open the card",
+    return driver_check(driver, driver->context_retain(&context, ordinal), MSG_CODE(to_open_card),
                         error) &&
-           driver_check(driver, driver->context_select(context), "open the card", error);
+           driver_check(driver, driver->context_select(context), MSG_CODE(to_open_card), error);
 }

@@ -105,8 +105,10 @@ enum {
 /* Loads the vendor's library and starts it. WAVEJUDGE_HIP_LIBRARY names another libamdhip64. */
 bool driver_load(enum device_kind kind, struct driver *out, struct error *error);
 
-/* True when `code` is success; else the error reads "cannot ACTION: the driver's words". */
+/* True when `code` is success; else "cannot ACTION: ...". `action` is a message's code. */
 bool driver_check(const struct driver *driver, int code, const char *action, struct error *error);
+struct message driver_describe_failure(const struct driver *driver, int code,
+                                       struct message action);
 
 /* Ordinal -1 picks a card: a discrete one before an integrated one, then the largest. */
 bool driver_describe(const struct driver *driver, int ordinal, struct judge_device *out,

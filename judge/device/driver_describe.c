@@ -5,6 +5,7 @@
 
 #include "common/roofline.h"
 #include "judge/device/driver.h"
+#include "messages/card.h"
 
 struct property {
     size_t member; /* of struct target */
@@ -96,7 +97,7 @@ static bool describe_one(const struct driver *driver, int ordinal, struct judge_
     code = code ? code : (hip ? describe_hip : describe_cuda)(driver, out);
     out->target.memory_bytes = memory;
     name_model(out);
-    return driver_check(driver, code, "ask the driver about the card", error);
+    return driver_check(driver, code, MSG_CODE(to_ask_driver_about_card), error);
 }
 
 /* Some desktop processors' graphics do not call themselves integrated, but all are small. */
@@ -109,11 +110,10 @@ static bool is_better(const struct judge_device *card, const struct judge_device
 bool driver_describe(const struct driver *driver, int ordinal, struct judge_device *out,
                      struct error *error) {
     int count = 0;
-    if (!driver_check(driver, driver->device_count(&count), "count the cards", error))
+    if (!driver_check(driver, driver->device_count(&count), MSG_CODE(to_count_cards), error))
         return false;
     if (ordinal >= count)
-        return fail(error, "there is no card %d: the driver finds %d, numbered from 0", ordinal,
-                    count);
+        return fail(error, MSG(no_such_card, .ordinal = ordinal, .count = count));
     if (!describe_one(driver, ordinal < 0 ? 0 : ordinal, out, error))
         return false;
     for (int next = 1; ordinal < 0 && next < count; next++) {

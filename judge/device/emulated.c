@@ -6,13 +6,14 @@
 #include "common/problem/element.h"
 #include "judge/device/device.h"
 #include "judge/emu/emu.h"
+#include "messages/replay.h"
 
 _Static_assert(EMU_POISON == DEVICE_POISON, "verdicts agree only if the poison does");
 
 struct emulated {
     struct emu *emu;
     size_t module_count;
-    const struct code_object *modules[DEVICE_MODULE_LIMIT];
+    const struct code_object *modules[MODULE_LIMIT];
     const struct scene *scene;
     uint32_t style;
     uint64_t places[PLAN_REGION_LIMIT];
@@ -24,14 +25,14 @@ struct emulated {
 static void *emulated_open(const struct judge_device *device, const void *harness,
                            struct outcome *outcome) {
     (void)device, (void)harness;
-    struct error error = {.message = "out of memory"};
+    struct error error = {.reason = MSG(out_of_memory)};
     struct emulated *self = calloc(1, sizeof *self);
     if (self)
         self->emu = emu_create(0, &error);
     if (self && self->emu)
         return self;
     free(self);
-    outcome_break(outcome, &error);
+    outcome_break(outcome, error.reason);
     return NULL;
 }
 
@@ -39,7 +40,7 @@ static bool emulated_load(void *state, const struct code_object *object, struct 
     struct emulated *self = state;
     struct error error;
     if (emu_load(self->emu, object, &error) < 0)
-        return outcome_break(outcome, &error);
+        return outcome_break(outcome, error.reason);
     self->modules[self->module_count++] = object;
     return true;
 }
@@ -70,9 +71,9 @@ static bool place_region(struct emulated *self, size_t index, struct fill_key ke
     if (region->kind == REGION_VARIABLE) {
         const char *variable = self->modules[region->module]->variables[region->variable].name;
         self->places[index] = emu_variable(self->emu, (int)region->module, variable);
-        return self->places[index] || fail(error, "the emulator lost the variable %s", variable);
+        return self->places[index] || fail(error, MSG(emulator_lost_variable, .name = variable));
     }
-    struct region_name name = scene_region_name(self->scene, index);
+    struct message_text name = message_english(scene_region_name(self->scene, index));
     struct emu_buffer buffer = {name.text, region->size, 1, false, true};
     if (region->kind == REGION_ARGUMENT) {
         const struct scene_argument *argument = &self->scene->arguments[index];
@@ -94,17 +95,17 @@ static bool place_region(struct emulated *self, size_t index, struct fill_key ke
 
 static bool emulated_arm(void *state, const struct run_request *request, struct outcome *outcome) {
     struct emulated *self = state;
-    struct error error = {.message = "out of memory"};
+    struct error error = {.reason = MSG(out_of_memory)};
     while (self->allocation_count)
         emu_release(self->emu, self->allocations[--self->allocation_count]);
     emu_reset_variables(self->emu);
     for (size_t i = 0; i < self->scene->plan.region_count; i++)
         if (!place_region(self, i, request->key, &error))
-            return outcome_break(outcome, &error);
+            return outcome_break(outcome, error.reason);
     buffer_truncate(&self->data, 0);
     unsigned char *data = buffer_extend(&self->data, self->scene->plan.data_size);
     if (!data)
-        return outcome_break(outcome, &error);
+        return outcome_break(outcome, error.reason);
     scene_relocate_data(self->scene, self->places, data);
     self->style = request->style;
     emu_begin_run(self->emu, request->instruction_budget);
@@ -144,7 +145,7 @@ static bool emulated_fire(void *state, struct run_times *times, struct outcome *
         struct error error;
         enum emu_status status = perform(self, &self->scene->plan.operations[i], &error);
         if (status != EMU_OK)
-            return reject(outcome, verdicts[status], "%s", error.message);
+            return reject(outcome, verdicts[status], error.reason);
     }
     *times = (struct run_times){.plan_ns = emu_modelled_ns(self->emu)};
     return true;
@@ -163,7 +164,7 @@ static bool emulated_read(void *state, size_t argument, const uint64_t *indices,
     const char *memory =
         emu_memory(self->emu, self->places[argument], self->scene->plan.regions[argument].size);
     if (!memory)
-        return outcome_break(outcome, &(struct error){.message = "the emulator lost an output"});
+        return outcome_break(outcome, MSG(emulator_lost_output));
     if (!indices)
         memcpy(out, memory, count * size);
     for (size_t i = 0; indices && i < count; i++)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "messages/replay.h"
+
 void scene_encode(const struct problem *problem, const struct instance *instance,
                   const struct plan *plan, struct buffer *out) {
     struct scene_argument arguments[PROBLEM_ARGUMENT_LIMIT];
@@ -33,7 +35,7 @@ void scene_encode(const struct problem *problem, const struct instance *instance
 bool scene_decode(const void *bytes, size_t size, struct scene *out, struct error *error) {
     *out = (struct scene){0};
     if (size < sizeof out->arguments)
-        return fail(error, "the scene is cut short");
+        return fail(error, MSG(scene_cut_short));
     memcpy(out->arguments, bytes, sizeof out->arguments);
     size_t at = sizeof out->arguments;
     for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
@@ -41,10 +43,10 @@ bool scene_decode(const void *bytes, size_t size, struct scene *out, struct erro
             continue;
         size_t length = out->arguments[i].count * element_size(out->arguments[i].type);
         if (length > size - at)
-            return fail(error, "the scene is cut short");
+            return fail(error, MSG(scene_cut_short));
         out->literals[i] = malloc(length + 1);
         if (!out->literals[i])
-            return fail(error, "out of memory");
+            return fail(error, MSG(out_of_memory));
         memcpy(out->literals[i], (const char *)bytes + at, length);
         at += length;
     }
@@ -58,14 +60,12 @@ void scene_free(struct scene *scene) {
     *scene = (struct scene){0};
 }
 
-struct region_name scene_region_name(const struct scene *scene, size_t region) {
-    struct region_name name = {"an allocation"};
+struct message scene_region_name(const struct scene *scene, size_t region) {
     const struct plan_region *entry = &scene->plan.regions[region];
     if (entry->kind == REGION_ARGUMENT)
-        snprintf(name.text, sizeof name.text, "%s", scene->arguments[region].name);
-    else if (entry->line)
-        snprintf(name.text, sizeof name.text, "the allocation of line %u", entry->line);
-    return name;
+        return MSG(verbatim, .text = scene->arguments[region].name);
+    return entry->line ? MSG(region_allocation_of_line, .line = entry->line)
+                       : MSG(region_allocation);
 }
 
 uint64_t scene_relocate(const struct scene *scene, const uint64_t *places, uint64_t address) {

@@ -25,10 +25,7 @@ bool scene_decode(const void *bytes, size_t size, struct scene *out, struct erro
 void scene_free(struct scene *scene);
 
 /* What messages call a region that is not a variable: "A", "the allocation of line 12". */
-struct region_name {
-    char text[64];
-};
-struct region_name scene_region_name(const struct scene *scene, size_t region);
+struct message scene_region_name(const struct scene *scene, size_t region);
 
 /* Where `address` really is, given each region's place. Other values come back unchanged. */
 uint64_t scene_relocate(const struct scene *scene, const uint64_t *places, uint64_t address);

@@ -4,8 +4,6 @@
 
 #include "judge/emu/grid.h"
 
-#define MODULE_LIMIT 1024
-
 struct module {
     struct listing listing;
     struct region *image;

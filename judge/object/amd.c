@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "messages/object.h"
+
 #define NOTE_AMDGPU_METADATA 32
 #define KERNEL_LIMIT 4096
 #define SYMBOL_LIMIT 65536
@@ -47,15 +49,15 @@ static const struct {
     {"hidden_grid_dims", HIDDEN_GRID_DIMENSIONS, NULL},
     {"hidden_dynamic_lds_size", HIDDEN_DYNAMIC_LDS, NULL},
     {"hidden_multigrid_sync_arg", HIDDEN_GRID_BARRIER, NULL},
-    {"hidden_hostcall_buffer", HIDDEN_HOSTCALL, "asks for hostcall"},
-    {"hidden_printf_buffer", HIDDEN_HOSTCALL, "asks for a printf buffer"},
-    {"hidden_heap_v1", HIDDEN_HEAP, "asks for the device heap"},
-    {"hidden_queue_ptr", HIDDEN_QUEUE, "asks for the queue pointer"},
-    {"hidden_default_queue", HIDDEN_QUEUE, "asks for the queue pointer"},
+    {"hidden_hostcall_buffer", HIDDEN_HOSTCALL, MSG_CODE(code_asks_for_hostcall)},
+    {"hidden_printf_buffer", HIDDEN_HOSTCALL, MSG_CODE(code_asks_for_a_printf_buffer)},
+    {"hidden_heap_v1", HIDDEN_HEAP, MSG_CODE(code_asks_for_device_heap)},
+    {"hidden_queue_ptr", HIDDEN_QUEUE, MSG_CODE(code_asks_for_queue_pointer)},
+    {"hidden_default_queue", HIDDEN_QUEUE, MSG_CODE(code_asks_for_queue_pointer)},
 };
 
 static bool malformed(struct error *error, const char *part) {
-    return fail(error, "the code object has a malformed %s", part);
+    return fail(error, MSG(object_malformed, .part_phrase = message_of(part)));
 }
 
 static void bar_from_cards(struct code_object *object, const char *reason) {
@@ -80,7 +82,7 @@ static bool measure(const struct code_object *object, Elf *elf, struct amd_layou
                     struct error *error) {
     GElf_Ehdr header;
     if (!elf || !gelf_getehdr(elf, &header) || header.e_type != ET_DYN)
-        return malformed(error, "header");
+        return malformed(error, MSG_CODE(part_header));
     uint32_t machine = header.e_flags & MACHINE_MASK;
     *layout =
         (struct amd_layout){.is_rdna4 = machine == MACHINE_GFX1200 || machine == MACHINE_GFX1201};
@@ -88,16 +90,16 @@ static bool measure(const struct code_object *object, Elf *elf, struct amd_layou
     for (int index = 0; next_segment(elf, &index, &segment);) {
         if (segment.p_offset > object->size || segment.p_filesz > object->size - segment.p_offset ||
             segment.p_filesz > segment.p_memsz || segment.p_vaddr < layout->size)
-            return malformed(error, "segment");
+            return malformed(error, MSG_CODE(part_segment));
         if (segment.p_vaddr > IMAGE_LIMIT_BYTES || segment.p_memsz > IMAGE_LIMIT_BYTES)
-            return fail(error, "the code object's variables are larger than any device's memory");
+            return fail(error, MSG(object_variables_too_large));
         layout->size = segment.p_vaddr + segment.p_memsz;
         if ((segment.p_flags & PF_X) && !layout->code_end) {
             layout->code_start = segment.p_vaddr;
             layout->code_end = segment.p_vaddr + segment.p_filesz;
         }
     }
-    return layout->code_start % 4 == 0 || malformed(error, "segment");
+    return layout->code_start % 4 == 0 || malformed(error, MSG_CODE(part_segment));
 }
 
 bool amd_layout(const struct code_object *object, struct amd_layout *layout, struct error *error) {
@@ -146,7 +148,7 @@ static bool read_parameter(struct reader *reader, const msgpack_object *entry,
     struct kernel_parameter place = {number(entry, ".offset"), number(entry, ".size")};
     const msgpack_object *kind = member(entry, ".value_kind", MSGPACK_OBJECT_STR);
     if (!kind || (uint64_t)place.offset + place.size > kernel->amd.argument_bytes)
-        return malformed(reader->error, "kernel parameter");
+        return malformed(reader->error, MSG_CODE(part_kernel_parameter));
     if (kind->via.str.size < strlen("hidden_") ||
         memcmp(kind->via.str.ptr, "hidden_", strlen("hidden_")) != 0)
         kernel->parameters[kernel->parameter_count++] = place;
@@ -163,13 +165,13 @@ static bool read_parameters(struct reader *reader, const msgpack_object *entry,
                             struct kernel_info *kernel) {
     kernel->amd.argument_bytes = number(entry, ".kernarg_segment_size");
     if (kernel->amd.argument_bytes > CODE_OBJECT_ARGUMENT_LIMIT_BYTES)
-        return fail(reader->error, "the arguments of %s take more than %d bytes",
-                    kernel->readable_name, CODE_OBJECT_ARGUMENT_LIMIT_BYTES);
+        return fail(reader->error, MSG(kernel_arguments_too_large, .kernel = kernel->readable_name,
+                                       .limit = CODE_OBJECT_ARGUMENT_LIMIT_BYTES));
     const msgpack_object *list = member(entry, ".args", MSGPACK_OBJECT_ARRAY);
     uint32_t count = list ? list->via.array.size : 0;
     kernel->parameters = calloc((size_t)count + 1, sizeof *kernel->parameters);
     if (!kernel->parameters)
-        return fail(reader->error, "out of memory");
+        return fail(reader->error, MSG(out_of_memory));
     for (uint32_t i = 0; i < count; i++)
         if (!read_parameter(reader, &list->via.array.ptr[i], kernel))
             return false;
@@ -193,14 +195,14 @@ static bool read_descriptor(struct reader *reader, const msgpack_object *entry,
     struct descriptor descriptor;
     if (!find_exported(reader, member(entry, ".symbol", MSGPACK_OBJECT_STR), &symbol) ||
         !read_image(reader, symbol.st_value, &descriptor, sizeof descriptor))
-        return malformed(reader->error, "kernel descriptor");
+        return malformed(reader->error, MSG_CODE(part_kernel_descriptor));
     kernel->lds_bytes = descriptor.lds_bytes;
     kernel->private_bytes = descriptor.private_bytes;
     kernel->amd.entry = symbol.st_value + (uint64_t)descriptor.entry_offset;
     kernel->amd.properties = descriptor.properties;
     memcpy(kernel->amd.resources, descriptor.resources, sizeof descriptor.resources);
     if (descriptor.properties & AMD_WANTS_QUEUE)
-        bar_from_cards(reader->object, "asks for the queue pointer");
+        bar_from_cards(reader->object, MSG_CODE(code_asks_for_queue_pointer));
     return true;
 }
 
@@ -208,11 +210,11 @@ static bool read_kernel(struct reader *reader, const msgpack_object *entry,
                         struct kernel_info *kernel) {
     const msgpack_object *name = member(entry, ".name", MSGPACK_OBJECT_STR);
     if (!name || name->via.str.size == 0 || name->via.str.size >= NAME_LIMIT)
-        return malformed(reader->error, "kernel name");
+        return malformed(reader->error, MSG_CODE(part_kernel_name));
     kernel->name = strndup(name->via.str.ptr, name->via.str.size);
     kernel->readable_name = kernel->name ? code_object_readable_name(kernel->name) : NULL;
     if (!kernel->readable_name)
-        return fail(reader->error, "out of memory");
+        return fail(reader->error, MSG(out_of_memory));
 
     kernel->vector_registers = number(entry, ".vgpr_count");
     kernel->scalar_registers = number(entry, ".sgpr_count");
@@ -224,7 +226,7 @@ static bool read_kernel(struct reader *reader, const msgpack_object *entry,
     kernel->dynamic_stack = stack && stack->via.boolean;
     const msgpack_object *kind = member(entry, ".kind", MSGPACK_OBJECT_STR);
     if (kind && !text_is(kind, "normal"))
-        bar_from_cards(reader->object, "has init or fini kernels");
+        bar_from_cards(reader->object, MSG_CODE(code_has_init_or_fini_kernels));
     return read_parameters(reader, entry, kernel) && read_descriptor(reader, entry, kernel);
 }
 
@@ -232,12 +234,12 @@ static bool read_kernels(struct reader *reader, const msgpack_object *metadata) 
     struct code_object *object = reader->object;
     const msgpack_object *list = member(metadata, "amdhsa.kernels", MSGPACK_OBJECT_ARRAY);
     if (!list)
-        return malformed(reader->error, "list of kernels");
+        return malformed(reader->error, MSG_CODE(part_list_of_kernels));
     if (list->via.array.size > KERNEL_LIMIT)
-        return fail(reader->error, "the code object has more than %d kernels", KERNEL_LIMIT);
+        return fail(reader->error, MSG(object_too_many_kernels, .limit = KERNEL_LIMIT));
     object->kernels = calloc((size_t)list->via.array.size + 1, sizeof *object->kernels);
     if (!object->kernels)
-        return fail(reader->error, "out of memory");
+        return fail(reader->error, MSG(out_of_memory));
     for (uint32_t i = 0; i < list->via.array.size; i++)
         if (!read_kernel(reader, &list->via.array.ptr[i], &object->kernels[object->kernel_count++]))
             return false;
@@ -247,12 +249,12 @@ static bool read_kernels(struct reader *reader, const msgpack_object *metadata) 
 static bool read_metadata(struct reader *reader, const char *bytes, size_t size) {
     /* With two notes, the driver might believe the one that was not checked. */
     if (reader->object->kernels)
-        return fail(reader->error, "the code object describes its kernels twice");
+        return fail(reader->error, MSG(object_two_descriptions));
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
     bool read = msgpack_unpack_next(&unpacked, bytes, size, NULL) == MSGPACK_UNPACK_SUCCESS
                     ? read_kernels(reader, &unpacked.data)
-                    : malformed(reader->error, "metadata note");
+                    : malformed(reader->error, MSG_CODE(part_metadata_note));
     msgpack_unpacked_destroy(&unpacked);
     return read;
 }
@@ -270,7 +272,7 @@ static bool read_notes(struct reader *reader) {
                 !read_metadata(reader, (const char *)data->d_buf + body, note.n_descsz))
                 return false;
     }
-    return reader->object->kernels || fail(reader->error, "the code object has no metadata note");
+    return reader->object->kernels || fail(reader->error, MSG(object_no_metadata));
 }
 
 static bool is_variable(const GElf_Sym *symbol, const char *name) {
@@ -285,22 +287,22 @@ static bool read_variables(struct reader *reader, uint64_t image_size) {
     struct code_object *object = reader->object;
     size_t count = reader->symbols->d_size / sizeof(Elf64_Sym);
     if (count > SYMBOL_LIMIT)
-        return fail(reader->error, "the code object has more than %d symbols", SYMBOL_LIMIT);
+        return fail(reader->error, MSG(object_too_many_symbols, .limit = SYMBOL_LIMIT));
     object->variables = calloc(count + 1, sizeof *object->variables);
     if (!object->variables)
-        return fail(reader->error, "out of memory");
+        return fail(reader->error, MSG(out_of_memory));
     GElf_Sym symbol;
     for (int i = 0; (size_t)i < count && gelf_getsym(reader->symbols, i, &symbol); i++) {
         const char *name = elf_strptr(reader->elf, reader->symbol_names, symbol.st_name);
         if (!is_variable(&symbol, name))
             continue;
         if (symbol.st_value > image_size || symbol.st_size > image_size - symbol.st_value)
-            return malformed(reader->error, "variable");
+            return malformed(reader->error, MSG_CODE(part_variable));
         struct variable_info *variable = &object->variables[object->variable_count++];
         *variable = (struct variable_info){strdup(name), symbol.st_size, symbol.st_value,
                                            GELF_ST_BIND(symbol.st_info) == STB_LOCAL};
         if (!variable->name)
-            return fail(reader->error, "out of memory");
+            return fail(reader->error, MSG(out_of_memory));
         object->variable_bytes += symbol.st_size;
     }
     return true;
@@ -310,7 +312,7 @@ static bool find_symbol_tables(struct reader *reader) {
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(reader->elf, section));) {
         if (!gelf_getshdr(section, &header))
-            return malformed(reader->error, "section");
+            return malformed(reader->error, MSG_CODE(part_section));
         if (header.sh_type == SHT_DYNSYM) {
             reader->exported_symbols = elf_getdata(section, NULL);
             reader->exported_names = header.sh_link;
@@ -321,7 +323,7 @@ static bool find_symbol_tables(struct reader *reader) {
         }
     }
     return (reader->symbols && reader->exported_symbols) ||
-           malformed(reader->error, "symbol table");
+           malformed(reader->error, MSG_CODE(part_symbol_table));
 }
 
 /* Assembly can reserve writable memory that no symbol names. */
@@ -372,7 +374,7 @@ static bool relocate(Elf *elf, Elf_Scn *section, unsigned char *image, uint64_t 
                       gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol) &&
                       symbol.st_shndx != SHN_UNDEF);
         if (!known || size < sizeof value || entry.r_offset > size - sizeof value)
-            return fail(error, "the code object uses a function or variable that it lacks");
+            return fail(error, MSG(object_undefined_symbol));
         value = base + symbol.st_value + (uint64_t)entry.r_addend;
         memcpy(image + entry.r_offset, &value, sizeof value);
     }
@@ -384,7 +386,7 @@ bool amd_load_image(const struct code_object *object, unsigned char *image, uint
     Elf *elf = open_elf(object);
     struct amd_layout layout;
     bool loaded = measure(object, elf, &layout, error) &&
-                  (layout.size <= size || malformed(error, "segment"));
+                  (layout.size <= size || malformed(error, MSG_CODE(part_segment)));
     GElf_Phdr segment;
     for (int index = 0; loaded && next_segment(elf, &index, &segment);)
         memcpy(image + segment.p_vaddr, object->bytes + segment.p_offset, segment.p_filesz);

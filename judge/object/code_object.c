@@ -8,6 +8,7 @@
 
 #include "judge/object/amd.h"
 #include "judge/object/cubin.h"
+#include "messages/object.h"
 
 #define READABLE_NAME_LIMIT 200
 
@@ -38,28 +39,28 @@ char *code_object_readable_name(const char *name) {
 static bool read_contents(struct code_object *object, struct error *error) {
     Elf64_Ehdr header;
     if (object->size < sizeof header || memcmp(object->bytes, ELFMAG, SELFMAG) != 0)
-        return fail(error, "the code object is not an ELF file");
+        return fail(error, MSG(object_not_elf));
     memcpy(&header, object->bytes, sizeof header);
     if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB)
-        return fail(error, "the code object is not a 64-bit little-endian ELF file");
+        return fail(error, MSG(object_wrong_elf));
     object->is_cubin = header.e_machine == EM_CUDA;
     if (object->is_cubin)
         return cubin_read(object, error);
     if (header.e_machine != EM_AMDGPU)
-        return fail(error, "the code object is for neither an AMD nor an NVIDIA GPU");
+        return fail(error, MSG(object_wrong_machine));
     return amd_read(object, error);
 }
 
 struct code_object *code_object_read(const void *bytes, size_t size, struct error *error) {
     if (size > CODE_OBJECT_LIMIT_BYTES) {
-        error_set(error, "the code object is larger than %zu MiB", CODE_OBJECT_LIMIT_BYTES >> 20);
+        error_set(error, MSG(object_too_large, .mib = CODE_OBJECT_LIMIT_BYTES >> 20));
         return NULL;
     }
     struct code_object *object = calloc(1, sizeof *object);
     if (object)
         object->bytes = malloc(size + 1);
     if (!object || !object->bytes) {
-        error_set(error, "out of memory");
+        error_set(error, MSG(out_of_memory));
         free(object);
         return NULL;
     }

@@ -7,6 +7,7 @@
 
 #include "common/error.h"
 
+#define MODULE_LIMIT 512 /* of one submission */
 #define CODE_OBJECT_LIMIT_BYTES ((size_t)32 << 20)
 #define CODE_OBJECT_ARGUMENT_LIMIT_BYTES 65536
 
@@ -68,7 +69,7 @@ struct code_object {
     struct kernel_info *kernels;
     struct variable_info *variables; /* every one, so that each can be reset between runs */
     uint64_t variable_bytes;         /* all memory that kernels can write and that outlives them */
-    /* Why it must never reach a card ("asks for hostcall", the queue pointer, init kernels). */
+    /* The code of a message on why it must never reach a card, such as hostcall; or NULL. */
     const char *barred_from_cards;
 };
 

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "messages/object.h"
+
 #define SYMBOL_LIMIT 65536
 #define KERNEL_LIMIT 4096
 #define NAME_LIMIT 4096
@@ -45,7 +47,7 @@ struct reader {
 };
 
 static bool malformed(const struct reader *reader, const char *part) {
-    return fail(reader->error, "the cubin has a malformed %s", part);
+    return fail(reader->error, MSG(cubin_malformed, .part_phrase = message_of(part)));
 }
 
 static bool starts_with(const char *text, const char *prefix) {
@@ -56,49 +58,49 @@ static bool add_kernel(struct reader *reader, size_t index, const GElf_Sym *symb
                        const char *name) {
     struct code_object *object = reader->object;
     if (object->kernel_count == KERNEL_LIMIT)
-        return fail(reader->error, "the cubin has more than %d kernels", KERNEL_LIMIT);
+        return fail(reader->error, MSG(cubin_too_many_kernels, .limit = KERNEL_LIMIT));
     struct kernel_info *kernel = &object->kernels[object->kernel_count++];
     *kernel = (struct kernel_info){.name = strdup(name),
                                    .readable_name = code_object_readable_name(name),
                                    .thread_limit = 1024};
     reader->kernel_of_symbol[index] = reader->kernel_of_section[symbol->st_shndx] = kernel;
-    return (kernel->name && kernel->readable_name) || fail(reader->error, "out of memory");
+    return (kernel->name && kernel->readable_name) || fail(reader->error, MSG(out_of_memory));
 }
 
 /* Names that start with `$` or `.` are the compiler's: string constants and its own tables. */
 static bool add_variable(struct reader *reader, const GElf_Sym *symbol, const char *name) {
     GElf_Shdr header;
     if (!gelf_getshdr(elf_getscn(reader->elf, symbol->st_shndx), &header))
-        return malformed(reader, "variable");
+        return malformed(reader, MSG_CODE(part_variable));
     const char *section = elf_strptr(reader->elf, reader->section_names, header.sh_name);
     if (symbol->st_size == 0 || name[0] == '$' || name[0] == '.' ||
         !(starts_with(section, ".nv.global") || starts_with(section, ".nv.constant3")))
         return true;
     if (symbol->st_size > header.sh_size)
-        return malformed(reader, "variable");
+        return malformed(reader, MSG_CODE(part_variable));
     struct variable_info *variable = &reader->object->variables[reader->object->variable_count++];
     *variable = (struct variable_info){.name = strdup(name), .size = symbol->st_size};
-    return variable->name || fail(reader->error, "out of memory");
+    return variable->name || fail(reader->error, MSG(out_of_memory));
 }
 
 static bool read_symbols(struct reader *reader, Elf_Data *symbols, size_t names) {
     struct code_object *object = reader->object;
     size_t count = symbols ? symbols->d_size / sizeof(Elf64_Sym) : 0;
     if (count > SYMBOL_LIMIT || reader->kernel_of_symbol)
-        return malformed(reader, "symbol table");
+        return malformed(reader, MSG_CODE(part_symbol_table));
     reader->symbol_count = count;
     reader->kernel_of_symbol = calloc(count + 1, sizeof(struct kernel_info *));
     object->kernels =
         calloc(count < KERNEL_LIMIT ? count + 1 : KERNEL_LIMIT, sizeof *object->kernels);
     object->variables = calloc(count + 1, sizeof *object->variables);
     if (!reader->kernel_of_symbol || !object->kernels || !object->variables)
-        return fail(reader->error, "out of memory");
+        return fail(reader->error, MSG(out_of_memory));
     GElf_Sym symbol;
     for (size_t i = 0; i < count && gelf_getsym(symbols, (int)i, &symbol); i++) {
         const char *name = elf_strptr(reader->elf, names, symbol.st_name);
         int type = GELF_ST_TYPE(symbol.st_info);
         if (!name || strnlen(name, NAME_LIMIT) == NAME_LIMIT)
-            return malformed(reader, "name");
+            return malformed(reader, MSG_CODE(part_name));
         if (symbol.st_shndx == SHN_UNDEF || symbol.st_shndx >= reader->section_count)
             continue;
         if (type == STT_FUNC && (symbol.st_other & SYMBOL_IS_KERNEL) &&
@@ -149,11 +151,11 @@ static bool add_parameter(struct reader *reader, struct kernel_info *kernel,
                                                      ? attribute->words[2] >> 18
                                                      : attribute->words[2] & 0xffff};
     if (ordinal >= PARAMETER_LIMIT || parameter.offset + parameter.size > PARAMETER_BYTES_LIMIT)
-        return malformed(reader, "parameter");
+        return malformed(reader, MSG_CODE(part_parameter));
     if (ordinal >= kernel->parameter_count) {
         struct kernel_parameter *more = realloc(kernel->parameters, (ordinal + 1) * sizeof *more);
         if (!more)
-            return fail(reader->error, "out of memory");
+            return fail(reader->error, MSG(out_of_memory));
         kernel->parameters = more;
         while (kernel->parameter_count <= ordinal)
             more[kernel->parameter_count++] = (struct kernel_parameter){0};
@@ -184,7 +186,7 @@ static bool read_section(struct reader *reader, Elf_Scn *section, const GElf_Shd
     struct kernel_info *kernel =
         header->sh_info < reader->section_count ? reader->kernel_of_section[header->sh_info] : NULL;
     if (header->sh_size > SIZE_LIMIT_BYTES)
-        return fail(reader->error, "the cubin's variables are larger than any device's memory");
+        return fail(reader->error, MSG(cubin_variables_too_large));
     if (starts_with(name, ".nv.global") || starts_with(name, ".nv.constant3"))
         reader->object->variable_bytes += header->sh_size;
     else if (kernel && starts_with(name, ".nv.info."))
@@ -202,7 +204,7 @@ static bool read_sections(struct reader *reader) {
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(reader->elf, section));) {
         if (!gelf_getshdr(section, &header))
-            return malformed(reader, "section");
+            return malformed(reader, MSG_CODE(part_section));
         const char *name = elf_strptr(reader->elf, reader->section_names, header.sh_name);
         reader->reserves_lds |= starts_with(name, ".nv.shared.reserved.");
         if (header.sh_type == SHT_SYMTAB &&
@@ -214,7 +216,7 @@ static bool read_sections(struct reader *reader) {
             !read_section(reader, section, &header,
                           elf_strptr(reader->elf, reader->section_names, header.sh_name)))
             return false;
-    return reader->kernel_of_symbol || malformed(reader, "symbol table");
+    return reader->kernel_of_symbol || malformed(reader, MSG_CODE(part_symbol_table));
 }
 
 bool cubin_read(struct code_object *object, struct error *error) {
@@ -223,10 +225,11 @@ bool cubin_read(struct code_object *object, struct error *error) {
         .object = object, .elf = elf_memory((char *)object->bytes, object->size), .error = error};
     bool ok = (reader.elf && elf_getshdrstrndx(reader.elf, &reader.section_names) == 0 &&
                elf_getshdrnum(reader.elf, &reader.section_count) == 0) ||
-              malformed(&reader, "header");
+              malformed(&reader, MSG_CODE(part_header));
     reader.kernel_of_section =
         ok ? calloc(reader.section_count + 1, sizeof(struct kernel_info *)) : NULL;
-    ok = ok && (reader.kernel_of_section || fail(error, "out of memory")) && read_sections(&reader);
+    ok = ok && (reader.kernel_of_section || fail(error, MSG(out_of_memory))) &&
+         read_sections(&reader);
     free(reader.kernel_of_section);
     free(reader.kernel_of_symbol);
     elf_end(reader.elf);

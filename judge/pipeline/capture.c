@@ -6,8 +6,6 @@
 #include "judge/check/sample.h"
 #include "judge/pipeline/mismatch.h"
 
-static const struct error no_memory = {.message = "out of memory"};
-
 struct fill_key key_fresh(void) {
     struct fill_key key;
     randombytes_buf(&key, sizeof key);
@@ -26,13 +24,13 @@ bool capture_take(struct capture *capture, struct session *session, bool sampled
         if (sampled) {
             output->indices = malloc(SAMPLE_LIMIT * sizeof *output->indices);
             if (!output->indices)
-                return outcome_break(outcome, &no_memory);
+                return outcome_break(outcome, MSG(out_of_memory));
             output->count =
                 sample_choose(problem, capture->instance, i, key_fresh(), output->indices);
         }
         output->elements = malloc(output->count * size + 1);
         if (!output->elements)
-            return outcome_break(outcome, &no_memory);
+            return outcome_break(outcome, MSG(out_of_memory));
         if (!session_read(session, i, output->indices, output->count, size, output->elements,
                           outcome))
             return false;
@@ -48,11 +46,11 @@ static bool expect(const struct capture *capture, struct reference *reference,
                                            calloc(count + 1, sizeof(double)),
                                            calloc(count + 1, sizeof(double))};
         if (!expected[i].values || !expected[i].allowed)
-            return outcome_break(outcome, &no_memory);
+            return outcome_break(outcome, MSG(out_of_memory));
     }
     struct error error;
     return reference_expect(reference, capture->instance, capture->key, expected, &error) ||
-           outcome_break(outcome, &error);
+           outcome_break(outcome, error.reason);
 }
 
 bool capture_check(const struct capture *capture, struct reference *reference, enum echo echo,

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/paths.h"
+#include "messages/card.h"
 
 /* In a shared folder, O_CREAT on another user's file is refused, so it is not tried first. */
 static int open_lock_file(const char *path) {
@@ -32,7 +33,7 @@ int card_lock(const struct judge_device *device, struct error *error) {
         continue;
     if (locked == 0)
         return fd;
-    error_set_errno(error, "cannot lock the card with %s", path.text);
+    error_set_errno(error, MSG(cannot_lock_card, .path = path.text));
     if (fd >= 0)
         close(fd);
     return -1;
@@ -46,7 +47,7 @@ struct session *card_open_probed(const struct judge_device *device, struct error
     bool ok = session && session_build_harness(&device->target, &harness, error) &&
               session_describe(session, &found, error);
     if (ok && !(session_open(session, &harness, &outcome) && session_probe(session, &outcome)))
-        ok = fail(error, "%s", outcome.reason.message);
+        ok = fail(error, outcome.reason);
     buffer_free(&harness);
     outcome_free(&outcome);
     if (ok)

@@ -5,8 +5,9 @@
 #include <unistd.h>
 
 #include "judge/pipeline/card_access.h"
-#include "judge/pipeline/judge.h"
+#include "judge/pipeline/pipeline.h"
 #include "judge/sandbox/sandbox.h"
+#include "messages/card.h"
 
 static bool describe_card(enum device_kind kind, int ordinal, struct judge_device *out,
                           struct error *error) {
@@ -63,9 +64,7 @@ bool judge_find_device(const char *wanted, struct judge_device *out, struct erro
         return describe_card(DEVICE_HIP, ordinal, out, error);
     if (names_card(wanted, "cuda", &ordinal))
         return describe_card(DEVICE_CUDA, ordinal, out, error);
-    return fail(error,
-                "\"%s\" is not a device: use auto, emu, hip or cuda, or hip:1 for a second card",
-                wanted);
+    return fail(error, MSG(not_a_device, .name = wanted));
 }
 
 bool judge_probe_device(const struct judge_device *device, struct error *error) {

@@ -9,13 +9,12 @@
 #include "judge/pipeline/mismatch.h"
 #include "judge/pipeline/profile.h"
 #include "judge/replay/validate.h"
+#include "messages/verdict.h"
 
 /* Enough for one lane to do all the work alone, and little enough to stop a loop in seconds. */
 #define BUDGET_BASE 2e7
 #define BUDGET_PER_UNIT_OF_WORK 40
 #define BUDGET_LIMIT 1e9
-
-static const struct error no_memory = {.message = "out of memory"};
 
 void judging_announce(const struct judging *judging, const char *stage) {
     const struct judge_request *request = judging->request;
@@ -28,7 +27,7 @@ static bool list_trials(struct judging *judging) {
     size_t count = judging->request->mode == MODE_SAMPLE ? 1 : 1 + problem->case_count;
     judging->trials = calloc(count, sizeof *judging->trials);
     if (!judging->trials)
-        return outcome_break(&judging->outcome, &no_memory);
+        return outcome_break(&judging->outcome, MSG(out_of_memory));
     judging->trial_count = count;
     for (size_t i = 0; i < count; i++)
         judging->trials[i].instance = i ? &problem->cases[i - 1] : judging->sample;
@@ -41,7 +40,7 @@ static bool start_runner(struct judging *judging) {
     struct error error;
     judging->session =
         session_start(judging->device->target.kind, judging->device->ordinal, &error);
-    return judging->session || outcome_break(&judging->outcome, &error);
+    return judging->session || outcome_break(&judging->outcome, error.reason);
 }
 
 bool judging_begin(struct judging *judging) {
@@ -61,7 +60,7 @@ bool judging_begin(struct judging *judging) {
     judging->reference = reference_open(request->problem, &error);
     return (judging->reference &&
             session_build_harness(&build.target, &judging->harness, &error)) ||
-           outcome_break(&judging->outcome, &error);
+           outcome_break(&judging->outcome, error.reason);
 }
 
 bool judging_open_device(struct judging *judging) {
@@ -70,12 +69,11 @@ bool judging_open_device(struct judging *judging) {
     struct judge_device found;
     struct error error;
     if (!session_describe(judging->session, &found, &error))
-        return outcome_break(&judging->outcome, &error);
+        return outcome_break(&judging->outcome, error.reason);
     const struct judge_device *wanted = judging->device;
     if (wanted->target.kind != DEVICE_EMU &&
         (strcmp(found.identity, wanted->identity) != 0 || strcmp(found.model, wanted->model) != 0))
-        return outcome_break(&judging->outcome,
-                             &(struct error){.message = "another card has taken this one's place"});
+        return outcome_break(&judging->outcome, MSG(card_replaced));
     return session_open(judging->session, &judging->harness, &judging->outcome);
 }
 
@@ -90,13 +88,10 @@ bool judging_record(struct judging *judging, struct trial *trial,
     trial_forget(trial);
     if (!program_record(judging->program, trial->instance, choices, &trial->plan, outcome))
         return false;
-    const struct code_object *modules[DEVICE_MODULE_LIMIT];
+    const struct code_object *modules[MODULE_LIMIT];
     struct plan_setting setting = {judging->request->problem, trial->instance,
                                    &judging->device->target, program_module_count(judging->program),
                                    modules};
-    if (setting.module_count > DEVICE_MODULE_LIMIT)
-        return reject(outcome, VERDICT_RULE_VIOLATION,
-                      "The submission compiles more than %d kernels.", DEVICE_MODULE_LIMIT);
     for (size_t i = 0; i < setting.module_count; i++)
         modules[i] = program_module(judging->program, i);
     plan_drop_empty_launches(&trial->plan, &setting, &trial->empty_launch);
@@ -131,13 +126,10 @@ bool judging_close_case(struct judging *judging, json_t *entry, const struct tri
     weigh_empty_launch(trial, outcome);
     json_object_set_new(entry, "verdict", json_string(verdict_name(outcome->verdict)));
     /* A wrong answer names its case already. */
-    if (outcome->verdict != VERDICT_ACCEPTED && outcome->verdict != VERDICT_WRONG_ANSWER) {
-        struct buffer name = {0};
-        case_describe(judging->request->problem, trial->instance, &name);
-        error_set(&outcome->reason, "%s This was in %s.", outcome->reason.message,
-                  buffer_text(&name));
-        buffer_free(&name);
-    }
+    if (outcome->verdict != VERDICT_ACCEPTED && outcome->verdict != VERDICT_WRONG_ANSWER)
+        outcome->reason =
+            MSG(in_case, .cause = outcome->reason,
+                .case_phrase = case_describe(judging->request->problem, trial->instance));
     return outcome->verdict == VERDICT_ACCEPTED;
 }
 
@@ -178,14 +170,22 @@ static bool is_about_speed(const json_t *finding) {
     return false;
 }
 
+/* The runner is not trusted to give a code that there is, or the English that goes with it. */
+static json_t *vet_message(json_t *object, const char *key) {
+    return json_set_message(object, key, json_get_message(object, key));
+}
+
 void judging_take_report(struct judging *judging, const struct trial *trial, enum run_style style,
                          bool with_printed) {
-    json_t *report = session_report(judging->session), *finding;
+    json_t *report = session_report(judging->session), *finding, *kernel;
     size_t index;
     /* A case of three elements says nothing about speed. */
     json_array_foreach(json_object_get(report, "findings"), index, finding) {
         if (json_is_object(finding) && (style == RUN_PROFILED || !is_about_speed(finding)))
-            outcome_take_finding(&judging->outcome, json_incref(finding));
+            outcome_take_finding(&judging->outcome, json_incref(vet_message(finding, "message")));
+    }
+    json_array_foreach(json_object_get(report, "kernels"), index, kernel) {
+        vet_message(kernel, "advice");
     }
     const char *printed = with_printed ? json_get_text(report, "printed", "") : "";
     outcome_append_text(&judging->outcome.printed, printed, strlen(printed));
@@ -228,7 +228,7 @@ static bool run_trial(struct judging *judging, struct trial *trial, enum run_sty
             capture_check(&capture, judging->reference, echo, entry, outcome);
     }
     if (outcome->verdict == VERDICT_WRONG_ANSWER && !trial->plan.operation_count)
-        error_set(&outcome->reason, "solve launched no kernel. %s", outcome->reason.message);
+        outcome->reason = MSG(nothing_launched, .cause = outcome->reason);
     capture_free(&capture);
     return judging_close_case(judging, entry, trial);
 }

@@ -6,7 +6,7 @@
 #define JUDGE_PIPELINE_JUDGING_H
 
 #include "judge/pipeline/capture.h"
-#include "judge/pipeline/judge.h"
+#include "judge/pipeline/pipeline.h"
 
 /* A case and its plan. */
 struct trial {
@@ -40,7 +40,8 @@ struct judging {
     int64_t time_ns; /* 0 until there is one */
     int runs;
     double spread;
-    const char *unranked_reason, *card_state;
+    const char *unranked_reason; /* the code of a message; or NULL */
+    const char *card_state;
     int64_t compile_ns, test_ns, timing_ns, card_ns;
 };
 

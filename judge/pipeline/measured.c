@@ -7,6 +7,7 @@
 #include "common/clock.h"
 #include "judge/pipeline/series.h"
 #include "judge/pipeline/tune.h"
+#include "messages/verdict.h"
 
 #define SERIES_LIMIT_SECONDS 20
 #define ATTEMPT_LIMIT 3
@@ -38,8 +39,8 @@ static bool run_series(struct judging *judging, struct attempt *attempt) {
     int64_t spent_ns = 0;
     while (!series_is_complete(series)) {
         if (spent_ns > SERIES_LIMIT_SECONDS * NS_PER_SECOND)
-            return reject(outcome, VERDICT_TIME_LIMIT, "The timed runs took more than %d s in all.",
-                          SERIES_LIMIT_SECONDS);
+            return reject(outcome, VERDICT_TIME_LIMIT,
+                          MSG(timed_runs_late, .seconds = SERIES_LIMIT_SECONDS));
         struct capture *capture = &attempt->captures[series->count];
         *capture = (struct capture){
             judging->request->problem, judging->ranked.instance, key_fresh(), {{0}}};
@@ -81,9 +82,7 @@ static void keep_series(struct judging *judging, struct attempt *attempt,
         judging->spread = series_spread(series);
     }
     if (attempt->busy)
-        judging->unranked_reason =
-            "The card was busy with other work, such as a desktop, in each of three tries, so the "
-            "time is not ranked. Submit again when it is idle.";
+        judging->unranked_reason = MSG_CODE(unranked_busy);
 }
 
 static bool measure(struct judging *judging, struct measurement *measurement) {
@@ -99,9 +98,7 @@ static bool measure(struct judging *judging, struct measurement *measurement) {
         agreed = ok && series_clocks_agree(&attempt.series);
     }
     if (ok && !agreed && !attempt.busy)
-        ok = reject(&judging->outcome, VERDICT_JUDGE_ERROR,
-                    "The card's clock disagreed with the host's in each of three tries, so its "
-                    "times cannot be trusted.");
+        ok = reject(&judging->outcome, VERDICT_JUDGE_ERROR, MSG(clocks_disagree));
     if (ok)
         keep_series(judging, &attempt, measurement);
     attempt_clear(&attempt);
@@ -139,7 +136,7 @@ static void *run_check(void *argument) {
     struct error error;
     struct reference *reference = reference_open(check->capture->problem, &error);
     if (!reference) {
-        outcome_break(&check->outcome, &error);
+        outcome_break(&check->outcome, error.reason);
         return NULL;
     }
     capture_check(check->capture, reference, ECHO_MISMATCH, check->entry, &check->outcome);

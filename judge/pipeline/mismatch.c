@@ -1,6 +1,5 @@
 #include "judge/pipeline/mismatch.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 #include "common/json.h"
 #include "common/problem/element.h"
 #include "judge/check/sample.h"
+#include "messages/verdict.h"
 
 #define MAP_ROWS 32
 #define MAP_COLUMNS 64
@@ -74,35 +74,40 @@ static json_t *position_of(const struct instance_argument *shape, uint64_t index
     return position;
 }
 
-void case_describe(const struct problem *problem, const struct instance *instance,
-                   struct buffer *out) {
-    buffer_printf(out, "case \"%s\"", instance->name);
-    const char *separator = " (";
-    for (size_t i = 0; i < problem->argument_count; i++) {
-        if (problem->arguments[i].role != ROLE_SCALAR)
-            continue;
-        buffer_printf(out, problem->arguments[i].type == TYPE_FLOAT ? "%s%s = %g" : "%s%s = %.0f",
-                      separator, problem->arguments[i].name, instance->arguments[i].scalar);
-        separator = ", ";
-    }
-    buffer_puts(out, separator[0] == ',' ? ")" : "");
+struct message case_describe(const struct problem *problem, const struct instance *instance) {
+    struct buffer sizes = {0};
+    for (size_t i = 0; i < problem->argument_count; i++)
+        if (problem->arguments[i].role == ROLE_SCALAR)
+            buffer_printf(&sizes,
+                          problem->arguments[i].type == TYPE_FLOAT ? "%s%s = %g" : "%s%s = %.0f",
+                          sizes.length ? ", " : "", problem->arguments[i].name,
+                          instance->arguments[i].scalar);
+    struct message described =
+        sizes.length ? MSG(case_with_sizes, .name = instance->name, .sizes = sizes.data)
+                     : MSG(case_named, .name = instance->name);
+    buffer_free(&sizes);
+    return described;
 }
 
-static void describe_values(const struct comparison *comparison, size_t at, json_t *entry,
-                            struct buffer *message) {
+/* Also adds the element's place and values to `entry`. */
+static struct message describe_element(const struct comparison *comparison, size_t at,
+                                       json_t *entry) {
+    uint64_t index = index_at(comparison, at);
+    json_t *position = position_of(comparison->shape, index);
+    struct buffer element = {0};
+    buffer_puts(&element, comparison->argument->name);
+    for (size_t i = 0; i < json_array_size(position); i++)
+        buffer_printf(&element, "[%lld]", json_integer_value(json_array_get(position, i)));
     double got = got_at(comparison, at), expected = comparison->expected->values[at];
     double allowed = comparison->expected->allowed[at];
-    json_object_set_new(entry, "got", json_float(got));
-    json_object_set_new(entry, "expected", json_float(expected));
-    json_object_set_new(entry, "allowed", json_float(allowed));
-    if (isnan(got))
-        buffer_puts(message, " is nan");
-    else
-        buffer_printf(message, " is %.10g", got);
-    buffer_printf(message, ", expected %.10g with an allowed error of %.3g", expected, allowed);
-    if (is_poison(comparison, at))
-        buffer_puts(message, "; that is what the output held at the start, so it was never "
-                             "written, or was computed from memory that nothing had written");
+    json_object_update_new(entry, json_pack("{s:o, s:o, s:o, s:I, s:o}", "got", json_float(got),
+                                            "expected", json_float(expected), "allowed",
+                                            json_float(allowed), "index", (json_int_t)index,
+                                            "position", position));
+    struct message wrong = MSG(element_wrong, .element = buffer_text(&element), .got = got,
+                               .expected = expected, .allowed = allowed);
+    buffer_free(&element);
+    return is_poison(comparison, at) ? MSG(element_never_written, .cause = wrong) : wrong;
 }
 
 bool mismatch_find(const struct capture *capture, size_t argument,
@@ -117,27 +122,21 @@ bool mismatch_find(const struct capture *capture, size_t argument,
             first = at;
     if (!wrong)
         return false;
-    struct buffer message = {0};
-    case_describe(capture->problem, capture->instance, &message);
-    buffer_printf(&message, ": %s", comparison.argument->name);
+    struct message described = case_describe(capture->problem, capture->instance);
     json_object_set_new(entry, "output", json_text(comparison.argument->name));
     if (echo == ECHO_NOTHING) {
-        buffer_puts(&message, " is wrong. This run's data is secret, so no values are shown");
-    } else {
-        uint64_t index = index_at(&comparison, first);
-        json_t *position = position_of(comparison.shape, index);
-        for (size_t i = 0; i < json_array_size(position); i++)
-            buffer_printf(&message, "[%lld]", json_integer_value(json_array_get(position, i)));
-        describe_values(&comparison, first, entry, &message);
-        buffer_printf(&message, ". %zu of the %zu elements checked %s wrong", wrong, checked,
-                      wrong == 1 ? "is" : "are");
-        json_object_update_new(entry, json_pack("{s:I, s:o, s:I, s:I, s:o}", "index",
-                                                (json_int_t)index, "position", position, "wrong",
-                                                (json_int_t)wrong, "checked", (json_int_t)checked,
-                                                "map", draw_map(&comparison)));
+        outcome_set(
+            outcome, VERDICT_WRONG_ANSWER,
+            MSG(wrong_in_secret, .case_phrase = described, .output = comparison.argument->name));
+        return true;
     }
-    outcome_set(outcome, VERDICT_WRONG_ANSWER, "In %s.", buffer_text(&message));
-    buffer_free(&message);
+    outcome_set(outcome, VERDICT_WRONG_ANSWER,
+                MSG(wrong_answer, .case_phrase = described,
+                    .cause = describe_element(&comparison, first, entry), .wrong = wrong,
+                    .checked = checked));
+    json_object_update_new(entry,
+                           json_pack("{s:I, s:I, s:o}", "wrong", (json_int_t)wrong, "checked",
+                                     (json_int_t)checked, "map", draw_map(&comparison)));
     return true;
 }
 

@@ -14,7 +14,6 @@ void mismatch_echo_all(const struct capture *capture, const struct expectation *
                        json_t *entry);
 
 /* The case "primes" (N = 1009) */
-void case_describe(const struct problem *problem, const struct instance *instance,
-                   struct buffer *out);
+struct message case_describe(const struct problem *problem, const struct instance *instance);
 
 #endif

@@ -8,6 +8,8 @@
 #include "common/file.h"
 #include "common/paths.h"
 #include "judge/pipeline/tune.h"
+#include "messages/files.h"
+#include "messages/verdict.h"
 
 /* Two first runs may race. Linking never replaces, so both end up reading the same secret. */
 static bool read_local_secret(struct buffer *secret, struct error *error) {
@@ -22,7 +24,7 @@ static bool read_local_secret(struct buffer *secret, struct error *error) {
         if (!file_write(draft.text, fresh, strlen(fresh), 0600, error))
             return false;
         bool placed = link(draft.text, path.text) == 0 || access(path.text, F_OK) == 0 ||
-                      fail_errno(error, "cannot write %s", path.text);
+                      fail_errno(error, MSG(cannot_write, .path = path.text));
         unlink(draft.text);
         if (!placed)
             return false;
@@ -65,15 +67,14 @@ bool modelled_rank(struct judging *judging) {
     struct capture capture = {judging->request->problem, judging->ranked.instance, {{0}}, {{0}}};
     struct error error;
     if (!lasting_key(judging->request, &capture.key, &error))
-        return outcome_break(&judging->outcome, &error);
+        return outcome_break(&judging->outcome, error.reason);
     if (!judging_record_all(judging))
         return false;
     json_t *entry = judging_open_case(judging, capture.instance);
     run_ranked(judging, &capture, entry);
     capture_free(&capture);
     if (judging_has_finding(judging, "race"))
-        judging->unranked_reason = "The output is right, but only by luck of scheduling: the "
-                                   "kernels have a race, so the time is not ranked.";
+        judging->unranked_reason = MSG_CODE(unranked_race);
     judging->timing_ns = clock_now_ns() - start_ns;
     return judging_close_case(judging, entry, &judging->ranked);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/json.h"
+#include "messages/verdict.h"
 
 /* Above this share, what is left is mostly the gap between datasheets and silicon. */
 #define NEAR_THE_LIMIT 0.85 /* the highest share that gold asks for */
@@ -97,27 +98,28 @@ static const json_t *slowest_kernel(const json_t *kernels) {
     return slowest;
 }
 
-static void summarize(const json_t *kernels, const json_t *roofline, struct buffer *out) {
-    double share = json_get_number(roofline, "share", 0);
-    bool memory = strcmp(json_get_text(roofline, "bound", ""), "memory") == 0;
-    if (json_is_object(roofline))
-        buffer_printf(
-            out, "This problem is bound by %s, and the submission reaches %.*f%% of that limit. ",
-            memory ? "memory bandwidth" : "arithmetic", share < 0.1 ? 1 : 0, 100 * share);
+static struct message advise(const json_t *kernels, const json_t *roofline) {
     const json_t *slowest = slowest_kernel(kernels);
-    const char *advice = json_get_text(slowest, "advice", NULL);
-    if (share >= NEAR_THE_LIMIT)
-        buffer_puts(out, "There is little left to gain.");
-    else if (advice && json_array_size(kernels) > 1)
-        buffer_printf(out, "Most of the time goes to %s. %s", json_get_text(slowest, "name", ""),
-                      advice);
-    else if (advice)
-        buffer_puts(out, advice);
-    else if (json_is_object(roofline))
-        buffer_puts(out, memory ? "Read each input once, with neighbouring lanes at neighbouring "
-                                  "addresses."
-                                : "Reuse loaded values from LDS and registers, so that more of the "
-                                  "instructions are arithmetic.");
+    struct message advice = json_get_message(slowest, "advice");
+    if (json_get_number(roofline, "share", 0) >= NEAR_THE_LIMIT)
+        return MSG(summary_near_limit);
+    if (!message_is_empty(&advice) && json_array_size(kernels) > 1)
+        return MSG(summary_slowest_kernel, .kernel = json_get_text(slowest, "name", ""),
+                   .advice_phrase = advice);
+    if (!message_is_empty(&advice) || !json_is_object(roofline))
+        return advice;
+    return json_says(roofline, "bound", "memory") ? MSG(summary_read_once) : MSG(summary_reuse);
+}
+
+static struct message summarize(const json_t *kernels, const json_t *roofline) {
+    const char *bound = json_get_text(roofline, "bound", NULL);
+    double percent = 100 * json_get_number(roofline, "share", 0);
+    struct message place = {0};
+    if (bound)
+        place = percent < 10 ? MSG(summary_small_share, .bound = bound, .percent = percent)
+                             : MSG(summary_share, .bound = bound, .percent = percent);
+    struct message summary = message_join(place, advise(kernels, roofline));
+    return message_is_empty(&summary) ? MSG(verbatim, .text = "") : summary;
 }
 
 json_t *profile_build(const struct judging *judging, const struct device_model *model,
@@ -130,11 +132,8 @@ json_t *profile_build(const struct judging *judging, const struct device_model *
     json_t *shape = judging->emulated_instance
                         ? instance_shape(judging->request->problem, judging->emulated_instance)
                         : json_null();
-    struct buffer summary = {0};
-    summarize(judging->kernels, roofline, &summary);
-    json_t *profile =
-        json_pack("{s:O, s:o?, s:o, s:o?}", "kernels", judging->kernels, "roofline", roofline,
-                  "summary", json_text(buffer_text(&summary)), "emulated_shape", shape);
-    buffer_free(&summary);
-    return profile;
+    struct message summary = summarize(judging->kernels, roofline);
+    return json_set_message(json_pack("{s:O, s:o?, s:o?}", "kernels", judging->kernels, "roofline",
+                                      roofline, "emulated_shape", shape),
+                            "summary", summary);
 }

@@ -4,6 +4,7 @@
 
 #include "common/json.h"
 #include "judge/pipeline/profile.h"
+#include "messages/verdict.h"
 
 void result_add_explanation(struct judging *judging, const struct judging *emulated) {
     if (!emulated->program || !judging->program)
@@ -28,14 +29,13 @@ void result_add_explanation(struct judging *judging, const struct judging *emula
     }
 }
 
-static json_t *accepted_message(const struct judging *judging) {
+static struct message accepted_message(const struct judging *judging) {
+    size_t count = json_array_size(judging->cases);
     if (judging->request->mode == MODE_SAMPLE)
-        return json_sprintf("The output is right for %s.",
-                            judging->sample == &judging->request->problem->example ? "the example"
-                                                                                   : "your input");
-    return json_sprintf("All %zu cases are right%s.", json_array_size(judging->cases),
-                        judging_has_finding(judging, "race") ? ", but the kernels have a race"
-                                                             : "");
+        return judging->sample == &judging->request->problem->example ? MSG(example_right)
+                                                                      : MSG(own_input_right);
+    return judging_has_finding(judging, "race") ? MSG(all_right_with_race, .count = count)
+                                                : MSG(all_right, .count = count);
 }
 
 static json_t *environment(const struct judging *judging, const struct device_model *model) {
@@ -44,11 +44,11 @@ static json_t *environment(const struct judging *judging, const struct device_mo
     struct error error;
     if (judging->compile_ns)
         program_toolchain(judging->request->language, &judging->device->target, &toolchain, &error);
-    json_t *all = json_pack("{s:o, s:o, s:i, s:s, s:i, s:o}", "driver",
-                            json_text(judging->device->driver), "toolchain",
-                            json_text(buffer_text(&toolchain)), "problem_version", problem->version,
-                            "problem_hash", problem->hash, "harness_version", JUDGE_HARNESS_VERSION,
-                            "roofline_version", model ? json_integer(model->version) : json_null());
+    json_t *all = json_pack(
+        "{s:o, s:o, s:i, s:s, s:i, s:o}", "driver", json_text(judging->device->driver), "toolchain",
+        json_text(buffer_text(&toolchain)), "problem_version", problem->version, "problem_hash",
+        problem->hash, "harness_version", judge_harness_version(judging->device->target.kind),
+        "roofline_version", model ? json_integer(model->version) : json_null());
     buffer_free(&toolchain);
     return all;
 }
@@ -62,15 +62,13 @@ static void set_timing(json_t *result, const struct judging *judging,
     bool measured = judging->device->target.kind != DEVICE_EMU;
     bool held = time_ns && model &&
                 (double)time_ns < roofline_floor_ns(model, &judging->ranked.instance->work);
-    const char *reason = held ? "The time is under what this device can physically do, so it "
-                                "waits for an admin."
-                              : judging->unranked_reason;
+    const char *reason = held ? MSG_CODE(unranked_held) : judging->unranked_reason;
     set_text(result, "timing", measured ? "measured" : "modelled");
     json_object_set_new(result, "time_ns", time_ns ? json_integer(time_ns) : json_null());
     json_object_set_new(result, "spread", json_real(time_ns ? judging->spread : 0));
     json_object_set_new(result, "runs", json_integer(time_ns ? judging->runs : 0));
     json_object_set_new(result, "ranked", json_boolean(time_ns && !reason));
-    set_text(result, "unranked_reason", time_ns ? reason : NULL);
+    json_set_message(result, "unranked_reason", message_of(time_ns ? reason : NULL));
     json_object_set_new(result, "held", json_boolean(held));
 }
 
@@ -85,8 +83,7 @@ json_t *result_build(const struct judging *judging, int64_t total_ns) {
     int64_t time_ns = accepted ? judging->time_ns : 0;
     json_t *result = json_object();
     set_text(result, "verdict", verdict_name(outcome->verdict));
-    json_object_set_new(result, "message",
-                        accepted ? accepted_message(judging) : json_text(outcome->reason.message));
+    json_set_message(result, "message", accepted ? accepted_message(judging) : outcome->reason);
     set_text(result, "problem", judging->request->problem->slug);
     set_text(result, "mode", mode_name(judging->request->mode));
     set_text(result, "language", language_name(judging->request->language));

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "messages/record.h"
+
 #define PLAN_MAGIC UINT32_C(0x314e4c50) /* "PLN1" */
 
 /* The regions, the operations and the data follow. */
@@ -38,17 +40,17 @@ bool plan_decode(const void *bytes, size_t size, struct plan *out, struct error 
     *out = (struct plan){0};
     struct plan_header header;
     if (size < sizeof header)
-        return fail(error, "the plan is cut short");
+        return fail(error, MSG(plan_cut_short));
     memcpy(&header, bytes, sizeof header);
     if (header.magic != PLAN_MAGIC)
-        return fail(error, "the plan does not begin as a plan does");
+        return fail(error, MSG(plan_bad_start));
     if (header.region_count > PLAN_REGION_LIMIT || header.operation_count > PLAN_OPERATION_LIMIT ||
         header.data_size > PLAN_DATA_LIMIT || header.choice_count > PLAN_CHOICE_LIMIT)
-        return fail(error, "the plan is over a limit");
+        return fail(error, MSG(plan_over_limit));
     size_t region_bytes = header.region_count * sizeof *out->regions;
     size_t operation_bytes = header.operation_count * sizeof *out->operations;
     if (size != sizeof header + region_bytes + operation_bytes + header.data_size)
-        return fail(error, "the plan's length does not match its counts");
+        return fail(error, MSG(plan_bad_length));
 
     const unsigned char *cursor = (const unsigned char *)bytes + sizeof header;
     out->regions = take(&cursor, region_bytes);
@@ -56,7 +58,7 @@ bool plan_decode(const void *bytes, size_t size, struct plan *out, struct error 
     out->data = take(&cursor, header.data_size);
     if (!out->regions || !out->operations || !out->data) {
         plan_free(out);
-        return fail(error, "out of memory");
+        return fail(error, MSG(out_of_memory));
     }
     out->region_count = header.region_count;
     out->operation_count = header.operation_count;

@@ -1,14 +1,12 @@
 /*
- * What the supervisor and the recorder (runtime/main.c) say to each other.
- *
- * The supervisor sends a request. The recorder forks, and the child loads the submission, calls
- * `solve`, and leaves a reply in the shared file, followed by the plan. The recorder then sends the
- * child's wait status, an int. The submission could have written all of the reply.
+ * What the supervisor and the recorder (runtime/main.c) say to each other, as host.h describes.
+ * The child loads the submission, calls `solve`, and leaves a reply, followed by the plan.
  */
 #ifndef JUDGE_RECORD_PROTOCOL_H
 #define JUDGE_RECORD_PROTOCOL_H
 
 #include "common/problem/problem.h"
+#include "judge/channel/frame.h"
 #include "judge/compile/target.h"
 #include "judge/record/plan.h"
 
@@ -21,9 +19,7 @@
 #define RECORD_REPLY_BYTES (PLAN_DATA_LIMIT + ((size_t)4 << 20))
 
 enum {
-    RECORD_FD_CHANNEL = 3,
-    RECORD_FD_REPLY,
-    RECORD_FD_PRINTED,
+    RECORD_FD_PRINTED = CHANNEL_DESCRIPTOR + 1,
     RECORD_FD_LOADING_FILTER,
     RECORD_FD_RUNNING_FILTER,
 };
@@ -44,7 +40,8 @@ struct record_reply {
     uint32_t written; /* 0 until the child has answered */
     uint32_t verdict, line;
     uint32_t plan_size;
-    char message[600]; /* follows "Line N: " or starts a sentence */
+    struct message reason;
+    char missing_name[128]; /* the loader knows what is missing, but not where it is used */
 };
 
 #endif

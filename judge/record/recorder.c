@@ -1,39 +1,31 @@
 #include "judge/record/recorder.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <stdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "common/file.h"
 #include "common/paths.h"
 #include "judge/compile/source.h"
+#include "judge/record/host.h"
 #include "judge/record/protocol.h"
-#include "judge/record/rejection.h"
 #include "judge/sandbox/filter.h"
+#include "messages/record.h"
 
 /* The CPU limit ends a loop. This is for code that waits for ever, and for a machine under load. */
-#define RECORD_WALL_MS 30000
+#define RECORD_WALL_SECONDS 30
 
 struct recorder {
-    struct sandbox *sandbox;
+    struct channel channel;
     const struct problem *problem;
-    const char *source; /* during the trial */
     struct target target;
-    int channel, reply, printed;
+    int printed;
 };
 
 static bool start(struct recorder *recorder, const struct buffer *host,
                   const struct code_object *module, struct error *error) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return fail_errno(error, "cannot make a socket");
-    recorder->channel = ends[0];
-    recorder->reply = sandbox_memory_file(NULL, 0, error);
     recorder->printed = sandbox_memory_file(NULL, 0, error);
     int loading = filter_for_host_code(HOST_FILTER_LOADING, error);
     int running = filter_for_host_code(HOST_FILTER_RUNNING, error);
@@ -42,9 +34,7 @@ static bool start(struct recorder *recorder, const struct buffer *host,
     const struct sandbox_mount mounts[] = {{.outside = program.text, .inside = "/recorder"}};
     const struct sandbox_file files[] = {{RECORD_HOST_PATH, host->data, host->length},
                                          {RECORD_MODULE_PATH, module->bytes, module->size}};
-    const struct sandbox_descriptor descriptors[] = {{ends[1], RECORD_FD_CHANNEL},
-                                                     {recorder->reply, RECORD_FD_REPLY},
-                                                     {recorder->printed, RECORD_FD_PRINTED},
+    const struct sandbox_descriptor descriptors[] = {{recorder->printed, RECORD_FD_PRINTED},
                                                      {loading, RECORD_FD_LOADING_FILTER},
                                                      {running, RECORD_FD_RUNNING_FILTER}};
     struct sandbox_request request = {.profile = SANDBOX_FORK_SERVER,
@@ -56,32 +46,11 @@ static bool start(struct recorder *recorder, const struct buffer *host,
                                       .descriptors = descriptors,
                                       .descriptor_count = COUNT_OF(descriptors),
                                       .limits = {.memory_bytes = RECORD_MEMORY_MIB * MIB}};
-    if (recorder->reply >= 0 && recorder->printed >= 0 && loading >= 0 && running >= 0)
-        recorder->sandbox = sandbox_start(&request, error);
-    close(ends[1]);
+    bool started = recorder->printed >= 0 && loading >= 0 && running >= 0 &&
+                   channel_open(&recorder->channel, request, error);
     file_close(loading);
     file_close(running);
-    return recorder->sandbox;
-}
-
-static bool clear_files(const struct recorder *recorder) {
-    return ftruncate(recorder->reply, 0) == 0 &&
-           ftruncate(recorder->reply, RECORD_REPLY_BYTES) == 0 &&
-           ftruncate(recorder->printed, 0) == 0 && lseek(recorder->printed, 0, SEEK_SET) == 0;
-}
-
-static bool await_status(struct recorder *recorder, int *status, struct outcome *outcome) {
-    struct pollfd channel = {.fd = recorder->channel, .events = POLLIN};
-    int ready;
-    while ((ready = poll(&channel, 1, RECORD_WALL_MS)) < 0 && errno == EINTR)
-        continue;
-    if (ready == 0) {
-        sandbox_kill(recorder->sandbox);
-        return reject(outcome, VERDICT_TIME_LIMIT, "solve had not returned after %d s.",
-                      RECORD_WALL_MS / 1000);
-    }
-    return file_read_all(recorder->channel, status, sizeof *status) ||
-           rejection_for_lost_host(&recorder->sandbox, outcome);
+    return started;
 }
 
 static void keep_printed(const struct recorder *recorder, struct outcome *outcome) {
@@ -94,20 +63,16 @@ static void keep_printed(const struct recorder *recorder, struct outcome *outcom
 }
 
 /* The child could not, or would not, say what went wrong. */
-static bool reject_silent_end(int status, struct outcome *outcome) {
-    if (WIFEXITED(status))
-        return reject(outcome, VERDICT_RUNTIME_ERROR,
-                      "The host code exited with status %d before solve returned.",
-                      WEXITSTATUS(status));
-    if (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGXCPU)
-        return reject(outcome, VERDICT_TIME_LIMIT, "The host code ran for more than %d s.",
-                      RECORD_CPU_SECONDS);
-    if (WTERMSIG(status) == SIGSYS)
-        return reject(outcome, VERDICT_RULE_VIOLATION,
-                      "The host code made a system call that is not allowed.");
-    struct sandbox_result end = {.end = SANDBOX_SIGNALED, .code = WTERMSIG(status)};
-    return reject(outcome, VERDICT_RUNTIME_ERROR, "The host code %s.",
-                  sandbox_describe(&end).message);
+static bool reject_silent_end(struct sandbox_result end, struct outcome *outcome) {
+    if (end.end == SANDBOX_EXITED)
+        return reject(outcome, VERDICT_RUNTIME_ERROR, MSG(host_exited_early, .status = end.code));
+    if (end.end == SANDBOX_OVER_TIME)
+        return reject(outcome, VERDICT_TIME_LIMIT,
+                      MSG(host_over_time, .seconds = RECORD_CPU_SECONDS));
+    if (end.code == SIGSYS)
+        return reject(outcome, VERDICT_RULE_VIOLATION, MSG(host_bad_system_call));
+    return reject(outcome, VERDICT_RUNTIME_ERROR,
+                  MSG(host_ended, .end_phrase = sandbox_describe(&end)));
 }
 
 /* Cleared whole, so that its padding carries nothing of the supervisor's. */
@@ -116,82 +81,68 @@ static void begin_request(struct record_request *request, const struct target *t
     request->target = *target;
 }
 
-/* The loader knows the name of what is missing, but not where it is used. */
-static uint32_t line_of_quoted_name(const char *source, const char *message) {
-    const char *name = strchr(message, '`');
-    char word[128];
-    return name && sscanf(name + 1, "%127[^`]", word) == 1 ? source_find(source, word) : 0;
+bool recorder_read_answer(const struct channel *channel, const char *source, struct plan *out,
+                          struct outcome *outcome) {
+    const struct buffer *body = &channel->body;
+    struct record_reply reply = {0};
+    if (body->length >= sizeof reply)
+        memcpy(&reply, body->data, sizeof reply);
+    if (!reply.written)
+        return reject_silent_end(host_child_end(channel), outcome);
+    struct error error;
+    if (reply.verdict == VERDICT_ACCEPTED)
+        return plan_decode(body->data + sizeof reply, body->length - sizeof reply, out, &error) ||
+               host_reject_forgery(error.reason, outcome);
+    reply.missing_name[sizeof reply.missing_name - 1] = '\0';
+    if (!reply.line && reply.missing_name[0] && source)
+        reply.line = source_find(source, reply.missing_name);
+    struct message told = {0};
+    message_accept(&reply.reason, sizeof reply.reason, &told);
+    return host_reject_as_told(reply.verdict, reply.line, told, outcome);
 }
 
 static bool exchange(struct recorder *recorder, const struct record_request *request,
-                     struct record_reply *reply, struct outcome *outcome) {
-    if (!clear_files(recorder))
-        return reject(outcome, VERDICT_JUDGE_ERROR, "The judge ran out of memory.");
-    if (send(recorder->channel, request, sizeof *request, MSG_NOSIGNAL) != (ssize_t)sizeof *request)
-        return rejection_for_lost_host(&recorder->sandbox, outcome);
-    int status;
-    bool ended = await_status(recorder, &status, outcome);
+                     const char *source, struct plan *out, struct outcome *outcome) {
+    if (ftruncate(recorder->printed, 0) != 0 || lseek(recorder->printed, 0, SEEK_SET) != 0)
+        return outcome_break(outcome, MSG(out_of_memory));
+    channel_allow(&recorder->channel, RECORD_WALL_SECONDS * NS_PER_SECOND);
+    bool answered = host_ask(&recorder->channel, request, sizeof *request,
+                             MSG(solve_did_not_return, .seconds = RECORD_WALL_SECONDS), outcome);
     if (!request->only_load)
         keep_printed(recorder, outcome);
-    if (!ended)
-        return false;
-    if (pread(recorder->reply, reply, sizeof *reply, 0) != (ssize_t)sizeof *reply ||
-        !reply->written)
-        return reject_silent_end(status, outcome);
-    reply->message[sizeof reply->message - 1] = '\0';
-    if (!reply->line && recorder->source)
-        reply->line = line_of_quoted_name(recorder->source, reply->message);
-    return reply->verdict == VERDICT_ACCEPTED ||
-           rejection_as_told(reply->verdict, reply->line, reply->message, outcome);
+    return answered && recorder_read_answer(&recorder->channel, source, out, outcome);
 }
 
 struct recorder *recorder_open(const struct buffer *host, const struct code_object *module,
                                const struct program_request *request, struct outcome *outcome) {
     struct recorder *recorder = malloc(sizeof *recorder);
-    struct error error = {.message = "out of memory"};
+    struct error error = {.reason = MSG(out_of_memory)};
     if (recorder)
         *recorder = (struct recorder){.problem = request->problem,
-                                      .source = request->source,
+
                                       .target = request->target,
-                                      .channel = -1,
-                                      .reply = -1,
+
                                       .printed = -1};
     struct record_request trial;
     begin_request(&trial, &request->target);
     trial.only_load = true;
-    struct record_reply reply = {0};
+    struct plan empty = {0};
     bool started =
-        (recorder && start(recorder, host, module, &error)) || outcome_break(outcome, &error);
-    if (!started || !exchange(recorder, &trial, &reply, outcome)) {
+        (recorder && start(recorder, host, module, &error)) || outcome_break(outcome, error.reason);
+    if (!started || !exchange(recorder, &trial, request->source, &empty, outcome)) {
         recorder_close(recorder);
         return NULL;
     }
-    recorder->source = NULL;
+    plan_free(&empty);
     return recorder;
 }
 
 void recorder_close(struct recorder *recorder) {
     if (!recorder)
         return;
-    sandbox_finish(recorder->sandbox, NULL);
-    file_close(recorder->channel);
-    file_close(recorder->reply);
+    channel_close(&recorder->channel, NULL);
     file_close(recorder->printed);
     free(recorder);
-}
-
-static bool read_plan(const struct recorder *recorder, size_t size, struct plan *out,
-                      struct outcome *outcome) {
-    if (size > RECORD_REPLY_BYTES - sizeof(struct record_reply))
-        return rejection_for_forgery("the plan is over a limit", outcome);
-    struct error error = {.message = "cannot read the plan"};
-    char *bytes = malloc(size + 1);
-    bool ok =
-        bytes && pread(recorder->reply, bytes, size, sizeof(struct record_reply)) == (ssize_t)size;
-    ok = ok ? plan_decode(bytes, size, out, &error) || rejection_for_forgery(error.message, outcome)
-            : outcome_break(outcome, &error);
-    free(bytes);
-    return ok;
 }
 
 bool recorder_record(struct recorder *recorder, const struct instance *instance, struct plan *out,
@@ -211,7 +162,5 @@ bool recorder_record(struct recorder *recorder, const struct instance *instance,
         else
             argument->scalar = instance->arguments[i].scalar;
     }
-    struct record_reply reply = {0};
-    return exchange(recorder, &request, &reply, outcome) &&
-           read_plan(recorder, reply.plan_size, out, outcome);
+    return exchange(recorder, &request, NULL, out, outcome);
 }

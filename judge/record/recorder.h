@@ -2,7 +2,11 @@
 #ifndef JUDGE_RECORD_RECORDER_H
 #define JUDGE_RECORD_RECORDER_H
 
-#include "judge/compile/program.h"
+#include "judge/channel/channel.h"
+#include "judge/compile/request.h"
+#include "judge/object/code_object.h"
+#include "judge/outcome.h"
+#include "judge/record/plan_wire.h"
 
 struct recorder;
 
@@ -13,5 +17,9 @@ void recorder_close(struct recorder *recorder);
 
 bool recorder_record(struct recorder *recorder, const struct instance *instance, struct plan *out,
                      struct outcome *outcome);
+
+/* Reads the frame that the channel holds. `source` helps to find a line, and may be NULL. */
+bool recorder_read_answer(const struct channel *channel, const char *source, struct plan *out,
+                          struct outcome *outcome);
 
 #endif

@@ -8,6 +8,7 @@
 #include "judge/device/device.h"
 #include "judge/device/driver.h"
 #include "judge/replay/protocol.h"
+#include "messages/compile.h"
 
 struct runner {
     struct judge_device description;
@@ -33,7 +34,7 @@ static bool describe(struct runner *runner) {
     if (wanted->kind != DEVICE_EMU &&
         !(driver_load(wanted->kind, &driver, &error) &&
           driver_describe(&driver, wanted->ordinal, description, &error)))
-        return reject(&runner->outcome, VERDICT_JUDGE_ERROR, "%s", error.message);
+        return reject(&runner->outcome, VERDICT_JUDGE_ERROR, error.reason);
     return answer(runner, description, sizeof *description);
 }
 
@@ -44,19 +45,19 @@ static bool open_device(struct runner *runner) {
 }
 
 static bool load(struct runner *runner) {
-    struct error error = {.message = "the submission has too many modules"};
+    struct error error = {.reason = MSG(too_many_modules, .limit = MODULE_LIMIT)};
     struct code_object *object = NULL;
-    if (runner->module_count++ < DEVICE_MODULE_LIMIT)
+    if (runner->module_count++ < MODULE_LIMIT)
         object = code_object_read(runner->request.data, runner->request.length, &error);
     return object ? runner->device->load(runner->state, object, &runner->outcome)
-                  : outcome_break(&runner->outcome, &error);
+                  : outcome_break(&runner->outcome, error.reason);
 }
 
 static bool stage(struct runner *runner) {
     struct error error;
     scene_free(&runner->scene);
     if (!scene_decode(runner->request.data, runner->request.length, &runner->scene, &error))
-        return outcome_break(&runner->outcome, &error);
+        return outcome_break(&runner->outcome, error.reason);
     return runner->device->stage(runner->state, &runner->scene, &runner->outcome);
 }
 
@@ -82,7 +83,7 @@ static bool read_elements(struct runner *runner) {
     size_t size = element_size(runner->scene.arguments[wanted->argument].type);
     void *out = buffer_extend(&runner->reply, wanted->count * size);
     if (!out)
-        return outcome_break(&runner->outcome, &(struct error){.message = "out of memory"});
+        return outcome_break(&runner->outcome, MSG(out_of_memory));
     return runner->device->read(runner->state, wanted->argument, indices, wanted->count, out,
                                 &runner->outcome);
 }
@@ -132,7 +133,7 @@ int runner_main(int argc, char **argv) {
         outcome_free(&runner.outcome);
         if (!handlers[kind](&runner)) {
             buffer_truncate(&runner.reply, 0);
-            answer(&runner, &runner.outcome.reason.reason, sizeof runner.outcome.reason.reason);
+            answer(&runner, &runner.outcome.reason, sizeof runner.outcome.reason);
         }
         /* Keys and sampled places came in the request. */
         explicit_bzero(runner.request.data, runner.request.length);

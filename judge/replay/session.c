@@ -7,9 +7,12 @@
 #include "common/file.h"
 #include "common/json.h"
 #include "common/paths.h"
+#include "common/text.h"
 #include "judge/channel/channel.h"
 #include "judge/replay/protocol.h"
 #include "judge/replay/runner.h"
+#include "messages/replay.h"
+#include "messages/sandbox.h"
 
 #define OWN_WORK_LIMIT_NS (60 * NS_PER_SECOND)
 /* The emulator's limit counts instructions. This one only ends a fault of our own. */
@@ -29,7 +32,7 @@ static bool start_runner(enum device_kind kind, struct channel *channel, struct 
     const char *library = kind == DEVICE_HIP ? getenv("WAVEJUDGE_HIP_LIBRARY") : NULL;
     if (library) {
         if (!realpath(library, folder.text))
-            return fail_errno(error, "cannot use WAVEJUDGE_HIP_LIBRARY, %s", library);
+            return fail_errno(error, MSG(cannot_use_hip_library, .path = library));
         choice = path_format("WAVEJUDGE_HIP_LIBRARY=%s", folder.text);
         folder.text[strlen(folder.text) - strlen(basename(folder.text))] = '\0';
     }
@@ -61,15 +64,16 @@ struct session *session_start(enum device_kind kind, int ordinal, struct error *
 }
 
 /* The first line of what the runner wrote: AMD's runtime names a memory fault there. */
-static struct error last_words(const struct sandbox_result *result) {
+static struct message last_words(const struct sandbox_result *result) {
     const char *text = buffer_text(&result->output);
     text += strspn(text, "\n");
     size_t length = strcspn(text, "\n");
-    struct error words = sandbox_describe(result);
-    if (length)
-        error_set(&words, "%s (%.*s)", words.message,
-                  (int)(length < QUOTED_OUTPUT_BYTES ? length : QUOTED_OUTPUT_BYTES), text);
-    return words;
+    if (!length)
+        return sandbox_describe(result);
+    return MSG(
+        end_with_words, .end_phrase = sandbox_describe(result),
+        .words =
+            text_excerpt(text, length < QUOTED_OUTPUT_BYTES ? length : QUOTED_OUTPUT_BYTES).text);
 }
 
 static bool lose_runner(struct session *session, struct outcome *outcome) {
@@ -80,21 +84,15 @@ static bool lose_runner(struct session *session, struct outcome *outcome) {
     session->trouble = late && on_card ? TROUBLE_HUNG : TROUBLE_FAILED;
     if (session->trouble == TROUBLE_HUNG)
         outcome_set(outcome, VERDICT_TIME_LIMIT,
-                    "The kernels were still running after %d s and were stopped. Look for an "
-                    "endless loop, or for blocks that wait for one another.",
-                    SESSION_RUN_LIMIT_SECONDS);
+                    MSG(kernels_hung, .seconds = SESSION_RUN_LIMIT_SECONDS));
     else if (on_card)
-        outcome_set(
-            outcome, VERDICT_RUNTIME_ERROR,
-            "A kernel faulted, most likely on an address outside its buffers: the runner %s.",
-            last_words(&result).message);
+        outcome_set(outcome, VERDICT_RUNTIME_ERROR,
+                    MSG(kernel_faulted, .end_phrase = last_words(&result)));
     else if (result.end == SANDBOX_OVER_MEMORY && session->submission_ran)
-        outcome_set(
-            outcome, VERDICT_MEMORY_LIMIT,
-            "Emulating the kernels took more than 2 GiB. Use less scratch or private memory.");
+        outcome_set(outcome, VERDICT_MEMORY_LIMIT, MSG(emulation_over_memory));
     else
-        outcome_set(outcome, VERDICT_JUDGE_ERROR, "The runner %s.",
-                    late ? "gave no answer in time" : last_words(&result).message);
+        outcome_set(outcome, VERDICT_JUDGE_ERROR,
+                    late ? MSG(runner_late) : MSG(runner_ended, .end_phrase = last_words(&result)));
     buffer_free(&result.output);
     return false;
 }
@@ -121,7 +119,7 @@ static int64_t time_allowed(const struct session *session, enum request_kind kin
 static bool ask(struct session *session, enum request_kind kind, const void *body, size_t size,
                 struct outcome *outcome) {
     if (!session->channel.is_open)
-        return reject(outcome, VERDICT_JUDGE_ERROR, "The runner is gone.");
+        return reject(outcome, VERDICT_JUDGE_ERROR, MSG(runner_gone));
     channel_allow(&session->channel, time_allowed(session, kind));
     channel_send(&session->channel, kind, body, size);
     return await_reply(session, outcome);
@@ -130,7 +128,7 @@ static bool ask(struct session *session, enum request_kind kind, const void *bod
 /* Sends and frees `body`. */
 static bool ask_with(struct session *session, enum request_kind kind, struct buffer *body,
                      struct outcome *outcome) {
-    bool ok = body->failed ? outcome_break(outcome, &(struct error){.message = "out of memory"})
+    bool ok = body->failed ? outcome_break(outcome, MSG(out_of_memory))
                            : ask(session, kind, body->data, body->length, outcome);
     buffer_free(body);
     return ok;
@@ -145,7 +143,7 @@ bool session_describe(struct session *session, struct judge_device *out, struct 
     channel_allow(&session->channel, OWN_WORK_LIMIT_NS);
     if (await_reply(session, &outcome) && take_reply(session, out, sizeof *out, &outcome))
         return true;
-    return fail(error, "%s", outcome.reason.message);
+    return fail(error, outcome.reason);
 }
 
 bool session_build_harness(const struct target *target, struct buffer *out, struct error *error) {

@@ -2,8 +2,8 @@
 #ifndef JUDGE_REPLAY_SESSION_H
 #define JUDGE_REPLAY_SESSION_H
 
-#include "judge/compile/program.h"
 #include "judge/device/device.h"
+#include "judge/program/program.h"
 
 /* One run of a plan on a card may take this long. */
 #define SESSION_RUN_LIMIT_SECONDS 5

@@ -1,10 +1,10 @@
 #include "judge/replay/validate.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "common/json.h"
+#include "common/units.h"
+#include "messages/replay.h"
 
 #define BLOCK_THREAD_LIMIT 1024
 #define GRID_YZ_LIMIT 65535
@@ -12,27 +12,17 @@
 #define OPTION_LIMIT 1024
 #define ALLOCATION_UNIT 256 /* so that thousands of one-byte allocations are not free */
 
-static bool forged(struct outcome *outcome, const char *what) {
-    return reject(outcome, VERDICT_RULE_VIOLATION,
-                  "The host program sent a forged launch plan: %s.", what);
+static bool forged(struct outcome *outcome, struct message cause) {
+    return reject(outcome, VERDICT_RULE_VIOLATION, MSG(plan_forged, .cause = cause));
 }
 
-PRINTF_LIKE(4, 5)
-static bool invalid(struct outcome *outcome, const char *what, uint32_t line, const char *format,
-                    ...) {
-    char cause[400];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
-    struct error place = {0};
-    if (line)
-        error_set(&place, " on line %u", line);
-    outcome_set(outcome, VERDICT_RUNTIME_ERROR, "The %s%s is invalid: %s.", what, place.message,
-                cause);
-    outcome_take_finding(outcome, json_pack("{s:s, s:I, s:s, s:o}", "kind", "launch", "line",
-                                            (json_int_t)line, "severity", "error", "message",
-                                            json_text(outcome->reason.message)));
+static bool invalid(struct outcome *outcome, struct message what, uint32_t line,
+                    struct message cause) {
+    outcome_set(outcome, VERDICT_RUNTIME_ERROR,
+                line ? MSG(operation_invalid_on_line, .operation_phrase = what, .line = line,
+                           .cause = cause)
+                     : MSG(operation_invalid, .operation_phrase = what, .cause = cause));
+    outcome_take_finding(outcome, finding_make("launch", "error", line, outcome->reason));
     return false;
 }
 
@@ -40,41 +30,42 @@ static bool validate_region(const struct plan *plan, size_t index,
                             const struct plan_setting *setting, struct outcome *outcome) {
     const struct plan_region *region = &plan->regions[index];
     if ((index < setting->problem->argument_count) != (region->kind == REGION_ARGUMENT))
-        return forged(outcome, "the arguments are out of place");
+        return forged(outcome, MSG(forged_argument_order));
     if (region->kind == REGION_ARGUMENT) {
         const struct argument *argument = &setting->problem->arguments[index];
         uint64_t count =
             argument->role == ROLE_SCALAR ? 0 : setting->instance->arguments[index].count;
         return region->size == count * element_size(argument->type) ||
-               forged(outcome, "an argument has another size");
+               forged(outcome, MSG(forged_argument_size));
     }
     if (region->kind == REGION_ALLOCATION)
-        return region->size < PLAN_SLOT_BYTES || forged(outcome, "an allocation is too large");
+        return region->size < PLAN_SLOT_BYTES || forged(outcome, MSG(forged_allocation));
     if (region->kind != REGION_VARIABLE || region->module >= setting->module_count ||
         region->variable >= setting->modules[region->module]->variable_count ||
         region->size != setting->modules[region->module]->variables[region->variable].size)
-        return forged(outcome, "it names a variable that is not there");
+        return forged(outcome, MSG(forged_variable));
     return true;
 }
 
 static bool validate_range(const struct plan *plan, const struct plan_setting *setting,
                            const struct plan_operation *operation, uint64_t address,
                            const char *verb, struct outcome *outcome) {
-    const char *what = operation->kind == OPERATION_SET ? "memset" : "copy";
+    struct message what =
+        operation->kind == OPERATION_SET ? MSG(operation_memset) : MSG(operation_copy);
     size_t index = plan_address_region(address);
     if (index >= plan->region_count)
-        return invalid(outcome, what, operation->line,
-                       "it %s an address that is not in device memory", verb);
+        return invalid(outcome, what, operation->line, MSG(range_not_on_device, .verb = verb));
     const struct plan_region *region = &plan->regions[index];
     uint64_t offset = address - plan_region_address(index);
     if (offset <= region->size && operation->size <= region->size - offset)
         return true;
-    const char *name = region->kind == REGION_ARGUMENT   ? setting->problem->arguments[index].name
-                       : region->kind == REGION_VARIABLE ? "a variable"
-                                                         : "an allocation";
+    struct message name = region->kind == REGION_ARGUMENT
+                              ? MSG(verbatim, .text = setting->problem->arguments[index].name)
+                          : region->kind == REGION_VARIABLE ? MSG(region_variable)
+                                                            : MSG(region_allocation);
     return invalid(outcome, what, operation->line,
-                   "it %s %" PRIu64 " bytes at byte %" PRId64 " of %s, which has %" PRIu64 " bytes",
-                   verb, operation->size, (int64_t)offset, name, region->size);
+                   MSG(range_outside, .verb = verb, .bytes = operation->size,
+                       .offset = (int64_t)offset, .region_phrase = name, .size = region->size));
 }
 
 static double volume(const uint32_t size[3]) {
@@ -85,40 +76,36 @@ static bool validate_geometry(const struct plan_operation *launch, const struct 
                               const struct target *target, struct outcome *outcome) {
     const uint32_t *grid = launch->grid, *block = launch->block;
     bool cuda = target->kind == DEVICE_CUDA;
-    char what[160];
-    snprintf(what, sizeof what, "launch of %s", kernel->readable_name);
+    struct message what = MSG(operation_launch, .kernel = kernel->readable_name);
     if (volume(grid) == 0 || volume(block) == 0)
         return invalid(outcome, what, launch->line,
-                       "its grid is (%u, %u, %u) and its block (%u, %u, %u), and no size may be 0. "
-                       "Round the number of blocks up, or leave out a launch with nothing to do",
-                       grid[0], grid[1], grid[2], block[0], block[1], block[2]);
+                       MSG(launch_empty, .grid_x = grid[0], .grid_y = grid[1], .grid_z = grid[2],
+                           .block_x = block[0], .block_y = block[1], .block_z = block[2]));
     if (volume(block) > BLOCK_THREAD_LIMIT || volume(block) > kernel->thread_limit)
         return invalid(
-            outcome, what, launch->line, "a block of (%u, %u, %u) has %.0f threads, and %s %u",
-            block[0], block[1], block[2], volume(block),
-            kernel->thread_limit < BLOCK_THREAD_LIMIT ? "its launch bounds allow" : "the limit is",
-            kernel->thread_limit);
+            outcome, what, launch->line,
+            MSG(launch_block_too_large, .x = block[0], .y = block[1], .z = block[2],
+                .threads = volume(block),
+                .limiter = kernel->thread_limit < BLOCK_THREAD_LIMIT ? "bounds" : "device",
+                .limit = kernel->thread_limit));
     if (cuda && block[2] > CUDA_BLOCK_Z_LIMIT)
-        return invalid(outcome, what, launch->line, "a block's z size is at most %d on this card",
-                       CUDA_BLOCK_Z_LIMIT);
+        return invalid(outcome, what, launch->line,
+                       MSG(launch_block_too_deep, .limit = CUDA_BLOCK_Z_LIMIT));
     if (grid[1] > GRID_YZ_LIMIT || grid[2] > GRID_YZ_LIMIT || grid[0] > INT32_MAX ||
         (!cuda && (uint64_t)grid[0] * block[0] > UINT32_MAX))
         return invalid(outcome, what, launch->line,
-                       "a grid of (%u, %u, %u) is too large. The limits are %d blocks in y and z, "
-                       "and %s in x",
-                       grid[0], grid[1], grid[2], GRID_YZ_LIMIT,
-                       cuda ? "2^31 - 1 blocks" : "2^32 - 1 threads");
+                       MSG(launch_grid_too_large, .x = grid[0], .y = grid[1], .z = grid[2],
+                           .limit = GRID_YZ_LIMIT, .vendor = cuda ? "nvidia" : "amd"));
     uint64_t lds = (uint64_t)kernel->lds_bytes + launch->dynamic_lds;
     if (lds > target->lds_per_block_opt_in)
-        return invalid(outcome, what, launch->line,
-                       "it needs %" PRIu64 " bytes of shared memory a block, and the limit is %u",
-                       lds, target->lds_per_block_opt_in);
+        return invalid(
+            outcome, what, launch->line,
+            MSG(launch_over_shared_memory, .bytes = lds, .limit = target->lds_per_block_opt_in));
     if (cuda && volume(block) * kernel->vector_registers > target->registers_per_multiprocessor)
         return invalid(outcome, what, launch->line,
-                       "%.0f threads of %u registers each do not fit a multiprocessor's %u. Use a "
-                       "smaller block, or __launch_bounds__",
-                       volume(block), kernel->vector_registers,
-                       target->registers_per_multiprocessor);
+                       MSG(launch_over_registers, .threads = volume(block),
+                           .registers = kernel->vector_registers,
+                           .limit = target->registers_per_multiprocessor));
     return true;
 }
 
@@ -126,13 +113,13 @@ static bool validate_launch(const struct plan_operation *launch, const struct pl
                             struct outcome *outcome) {
     if (launch->module >= setting->module_count ||
         launch->kernel >= setting->modules[launch->module]->kernel_count)
-        return forged(outcome, "it names a kernel that is not there");
+        return forged(outcome, MSG(forged_kernel));
     const struct kernel_info *kernel = &setting->modules[launch->module]->kernels[launch->kernel];
     for (size_t i = 0; i < kernel->parameter_count; i++)
         if ((uint64_t)kernel->parameters[i].offset + kernel->parameters[i].size > launch->size)
-            return forged(outcome, "a launch lacks arguments");
+            return forged(outcome, MSG(forged_launch_short));
     if (launch->size > CODE_OBJECT_ARGUMENT_LIMIT_BYTES)
-        return forged(outcome, "a launch has too many arguments");
+        return forged(outcome, MSG(forged_launch_long));
     return validate_geometry(launch, kernel, setting->target, outcome);
 }
 
@@ -140,10 +127,10 @@ static bool validate_operation(const struct plan *plan, const struct plan_operat
                                const struct plan_setting *setting, struct outcome *outcome) {
     bool has_data = operation->kind == OPERATION_LAUNCH || operation->kind == OPERATION_UPLOAD;
     if (operation->kind > OPERATION_UPLOAD)
-        return forged(outcome, "an operation is of no known kind");
+        return forged(outcome, MSG(forged_operation_kind));
     if (has_data && (operation->data_offset > plan->data_size ||
                      operation->size > plan->data_size - operation->data_offset))
-        return forged(outcome, "an operation's data lies outside it");
+        return forged(outcome, MSG(forged_operation_data));
     if (operation->kind == OPERATION_LAUNCH)
         return validate_launch(operation, setting, outcome);
     return validate_range(plan, setting, operation, operation->target, "writes", outcome) &&
@@ -176,36 +163,33 @@ static bool validate_scratch(const struct plan *plan, const struct plan_setting 
                                          &setting->modules[launch->module]->kernels[launch->kernel],
                                          setting->target));
     }
-    const double mib = 1 << 20, limit = (double)setting->instance->scratch_limit;
+    const double mib = MIB, limit = (double)setting->instance->scratch_limit;
     if (allocated + variables + private <= limit)
         return true;
     return reject(outcome, VERDICT_MEMORY_LIMIT,
-                  "The submission needs %.1f MiB of scratch memory, and the limit is %.1f MiB. "
-                  "Allocations take %.1f MiB, __device__ variables %.1f MiB, and threads' private "
-                  "arrays and spills %.1f MiB.",
-                  (allocated + variables + private) / mib, limit / mib, allocated / mib,
-                  variables / mib, private / mib);
+                  MSG(scratch_over_limit, .needed = (allocated + variables + private) / mib,
+                      .limit = limit / mib, .allocations = allocated / mib,
+                      .variables = variables / mib, .private_memory = private / mib));
 }
 
 static bool validate_choices(const struct plan *plan, struct outcome *outcome) {
     if (plan->choice_count > PLAN_CHOICE_LIMIT)
-        return forged(outcome, "it has too many choices");
+        return forged(outcome, MSG(forged_choices));
     for (size_t i = 0; i < plan->choice_count; i++)
         if (plan->options[i] == 0 || plan->options[i] > OPTION_LIMIT)
-            return forged(outcome, "a choice has no options, or too many");
+            return forged(outcome, MSG(forged_options));
     return true;
 }
 
 bool plan_validate(const struct plan *plan, const struct plan_setting *setting,
                    struct outcome *outcome) {
     if (plan->region_count < setting->problem->argument_count)
-        return forged(outcome, "it lacks arguments");
+        return forged(outcome, MSG(forged_no_arguments));
     for (size_t i = 0; setting->target->kind != DEVICE_EMU && i < setting->module_count; i++)
         if (setting->modules[i]->barred_from_cards)
             return reject(outcome, VERDICT_RULE_VIOLATION,
-                          "The compiled code %s, so it may not run on a card. Device-side malloc, "
-                          "new and variables with constructors need that: do without them.",
-                          setting->modules[i]->barred_from_cards);
+                          MSG(barred_from_cards,
+                              .cause = message_of(setting->modules[i]->barred_from_cards)));
     for (size_t i = 0; i < plan->region_count; i++)
         if (!validate_region(plan, i, setting, outcome))
             return false;
@@ -219,7 +203,7 @@ bool plan_validate(const struct plan *plan, const struct plan_setting *setting,
             data_used += operation->size;
     }
     if (data_used > plan->data_size)
-        return forged(outcome, "operations share their data");
+        return forged(outcome, MSG(forged_shared_data));
     return validate_choices(plan, outcome) && validate_scratch(plan, setting, outcome);
 }
 

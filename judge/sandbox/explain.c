@@ -1,61 +1,54 @@
 /* Words for how a sandbox ended, and for a machine where none can start. */
 #include <string.h>
 
+#include "common/text.h"
 #include "judge/sandbox/sandbox.h"
+#include "messages/sandbox.h"
 
 static const char *const endings[] = {
-    [SANDBOX_KILLED] = "was stopped",
-    [SANDBOX_OVER_TIME] = "ran out of time",
-    [SANDBOX_OVER_MEMORY] = "ran out of memory",
-    [SANDBOX_OVER_TASKS] = "started too many processes or threads",
-    [SANDBOX_OVER_OUTPUT] = "wrote too much output",
+    [SANDBOX_KILLED] = MSG_CODE(end_stopped),
+    [SANDBOX_OVER_TIME] = MSG_CODE(end_over_time),
+    [SANDBOX_OVER_MEMORY] = MSG_CODE(end_over_memory),
+    [SANDBOX_OVER_TASKS] = MSG_CODE(end_over_tasks),
+    [SANDBOX_OVER_OUTPUT] = MSG_CODE(end_over_output),
 };
-
-#define NAMESPACE_ADVICE                                                                           \
-    "allow user namespaces (sysctl kernel.unprivileged_userns_clone=1 and a "                      \
-    "user.max_user_namespaces above 0; in a container, --security-opt seccomp=unconfined)"
-#define APPARMOR_ADVICE                                                                            \
-    "AppArmor seems to deny it: on Ubuntu, load the profile bwrap-userns-restrict from the "       \
-    "package apparmor-profiles; in a container, add --security-opt apparmor=unconfined"
 
 /* By what bubblewrap says. */
 static const struct {
     const char *symptom, *advice;
 } remedies[] = {
-    {"Unknown option", "install bubblewrap 0.8 or later"},
-    {"mount proc", "in a container, unmask /proc with --security-opt systempaths=unconfined"},
-    {"uid map", APPARMOR_ADVICE},
-    {"loopback", APPARMOR_ADVICE},
-    {"Failed to make / slave", APPARMOR_ADVICE},
-    {"namespace", NAMESPACE_ADVICE},
-    {"pivot_root", NAMESPACE_ADVICE},
-    {"SECCOMP", "use a kernel with CONFIG_SECCOMP_FILTER"},
+    {"Unknown option", MSG_CODE(sandbox_needs_newer_bubblewrap)},
+    {"mount proc", MSG_CODE(sandbox_needs_proc)},
+    {"uid map", MSG_CODE(sandbox_needs_apparmor_profile)},
+    {"loopback", MSG_CODE(sandbox_needs_apparmor_profile)},
+    {"Failed to make / slave", MSG_CODE(sandbox_needs_apparmor_profile)},
+    {"namespace", MSG_CODE(sandbox_needs_namespaces)},
+    {"pivot_root", MSG_CODE(sandbox_needs_namespaces)},
+    {"SECCOMP", MSG_CODE(sandbox_needs_seccomp)},
 };
 
-static struct error describe_breakage(const char *said) {
-    struct error words;
-    error_set(&words, "could not start in the sandbox (%.*s)", (int)strcspn(said, "\n"), said);
-    for (size_t i = 0; i < COUNT_OF(remedies); i++) {
-        if (strstr(said, remedies[i].symptom)) {
-            error_set(&words, "%s; %s", words.message, remedies[i].advice);
-            break;
-        }
-    }
-    return words;
+static struct message describe_breakage(const char *said) {
+    struct message breakage =
+        MSG(end_not_started, .words = text_excerpt(said, strcspn(said, "\n")).text);
+    for (size_t i = 0; i < COUNT_OF(remedies); i++)
+        if (strstr(said, remedies[i].symptom))
+            return MSG(end_with_remedy, .end_phrase = breakage,
+                       .remedy_phrase = message_of(remedies[i].advice));
+    return breakage;
 }
 
-struct error sandbox_describe(const struct sandbox_result *result) {
-    if (result->end == SANDBOX_BROKEN)
-        return describe_breakage(buffer_text(&result->output));
-    struct error words;
+struct message sandbox_describe(const struct sandbox_result *result) {
     const char *signal_name = sigabbrev_np(result->code);
-    if (result->end == SANDBOX_EXITED)
-        error_set(&words, "exited with status %d", result->code);
-    else if (result->end == SANDBOX_SIGNALED)
-        error_set(&words, "died of SIG%s", signal_name ? signal_name : "RT");
-    else
-        error_set(&words, "%s", endings[result->end]);
-    return words;
+    switch (result->end) {
+    case SANDBOX_BROKEN:
+        return describe_breakage(buffer_text(&result->output));
+    case SANDBOX_EXITED:
+        return MSG(end_exited, .status = result->code);
+    case SANDBOX_SIGNALED:
+        return MSG(end_signaled, .signal = signal_name ? signal_name : "RT");
+    default:
+        return message_of(endings[result->end]);
+    }
 }
 
 bool sandbox_probe(struct error *error) {
@@ -69,6 +62,5 @@ bool sandbox_probe(struct error *error) {
         return false;
     buffer_free(&result.output);
     return sandbox_succeeded(&result) ||
-           fail(error, "the sandbox does not confine programs (its test %s): reinstall bubblewrap",
-                sandbox_describe(&result).message);
+           fail(error, MSG(sandbox_does_not_confine, .end_phrase = sandbox_describe(&result)));
 }

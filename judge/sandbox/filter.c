@@ -9,6 +9,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "messages/sandbox.h"
+
 /* Calls are listed by name, with spaces between. A name that this libseccomp or this processor
    does not have is passed over. */
 
@@ -82,7 +84,7 @@ static int rules_export(struct rules *rules, struct error *error) {
         return fd;
     close(fd);
     errno = -rules->status;
-    error_set_errno(error, "cannot build a seccomp filter");
+    error_set_errno(error, MSG(cannot_build_filter));
     return -1;
 }
 

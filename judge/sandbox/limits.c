@@ -13,6 +13,7 @@
 
 #include "common/file.h"
 #include "common/paths.h"
+#include "messages/sandbox.h"
 
 #define SMALL_FILE_LIMIT ((size_t)1 << 20)
 #define MEASURED_PROCESS_LIMIT 4096
@@ -108,7 +109,7 @@ bool limits_apply(pid_t process, const struct sandbox_limits *limits, bool limit
               (!seconds || lower(process, RLIMIT_CPU, seconds, seconds + 1)) &&
               (!limit_address_space || lower(process, RLIMIT_AS, memory, memory));
     if (!ok)
-        return fail_errno(error, "cannot set the sandbox's limits");
+        return fail_errno(error, MSG(cannot_limit_sandbox));
     join_group(process, limits);
     return true;
 }

@@ -15,6 +15,7 @@
 #include "common/file.h"
 #include "judge/sandbox/limits.h"
 #include "judge/sandbox/spawn.h"
+#include "messages/sandbox.h"
 
 #define WATCH_INTERVAL_MS 50
 /* A process that is stuck in a GPU driver cannot die, and must not hold the supervisor up. */
@@ -160,14 +161,14 @@ static bool start_keeper(struct sandbox *sandbox, struct error *error) {
     int status = pthread_create(&sandbox->keeper, NULL, keep, sandbox);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = status;
-    return status == 0 || fail_errno(error, "cannot start a thread");
+    return status == 0 || fail_errno(error, MSG(cannot_start_thread));
 }
 
 struct sandbox *sandbox_start(const struct sandbox_request *request, struct error *error) {
     limits_initialize();
     struct sandbox *sandbox = malloc(sizeof *sandbox);
     if (!sandbox) {
-        error_set(error, "out of memory");
+        error_set(error, MSG(out_of_memory));
         return NULL;
     }
     *sandbox = (struct sandbox){.request = request,
@@ -188,7 +189,7 @@ struct sandbox *sandbox_start(const struct sandbox_request *request, struct erro
     pthread_mutex_unlock(&sandbox->lock);
     if (!refused)
         return sandbox;
-    error_set(error, "%s", sandbox->refusal.message);
+    error_set(error, sandbox->refusal.reason);
     sandbox_finish(sandbox, NULL);
     return NULL;
 }
@@ -233,7 +234,8 @@ bool sandbox_run(const struct sandbox_request *request, struct sandbox_result *r
         sandbox_wait(sandbox, INT64_MAX);
     sandbox_finish(sandbox, result);
     if (sandbox && result->end == SANDBOX_BROKEN) {
-        error_set(error, "%s %s", request->arguments[0], sandbox_describe(result).message);
+        error_set(error, MSG(program_ended, .program = request->arguments[0],
+                             .end_phrase = sandbox_describe(result)));
         buffer_free(&result->output);
     }
     return result->end != SANDBOX_BROKEN;
@@ -243,13 +245,13 @@ int sandbox_memory_file(const void *bytes, size_t size, struct error *error) {
     int fd = memfd_create("sandbox", MFD_CLOEXEC);
     if (fd >= 0 && file_write_all(fd, bytes, size) && lseek(fd, 0, SEEK_SET) == 0)
         return fd;
-    error_set_errno(error, "cannot make a file in memory");
+    error_set_errno(error, MSG(cannot_make_memory_file));
     file_close(fd);
     return -1;
 }
 
 bool sandbox_read_memory_file(int fd, size_t limit, struct buffer *out, struct error *error) {
     if (lseek(fd, 0, SEEK_SET) != 0)
-        return fail_errno(error, "cannot read the output");
-    return file_read_fd(fd, "the output", limit, out, error);
+        return fail_errno(error, MSG(cannot_read_output));
+    return file_read_fd(fd, "sandbox output", limit, out, error);
 }

@@ -118,7 +118,7 @@ static inline bool sandbox_succeeded(const struct sandbox_result *result) {
 }
 
 /* What follows the program's name in a sentence: "exited with status 1", "ran out of time". */
-struct error sandbox_describe(const struct sandbox_result *result);
+struct message sandbox_describe(const struct sandbox_result *result);
 
 /* Runs a program in a whole sandbox. The error says what is wrong and how to fix it. */
 bool sandbox_probe(struct error *error);

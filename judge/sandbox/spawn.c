@@ -13,6 +13,7 @@
 #include "judge/sandbox/filter.h"
 #include "judge/sandbox/limits.h"
 #include "judge/sandbox/view.h"
+#include "messages/sandbox.h"
 
 /* What bubblewrap will have at each number, or -1. All are copies above that range, so that putting
    one in place never overwrites another. */
@@ -23,7 +24,7 @@ struct descriptor_table {
 static bool lend(struct descriptor_table *table, int inside, int fd, struct error *error) {
     file_close(table->copies[inside]);
     table->copies[inside] = fcntl(fd, F_DUPFD_CLOEXEC, VIEW_FD_END);
-    return table->copies[inside] >= 0 || fail_errno(error, "cannot pass on a descriptor");
+    return table->copies[inside] >= 0 || fail_errno(error, MSG(cannot_pass_descriptor));
 }
 
 /* Takes over `fd`. When that is -1, `error` is already set. */
@@ -38,7 +39,7 @@ static bool give_pipe(struct descriptor_table *table, int inside, int given, int
                       struct error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return fail_errno(error, "cannot make a pipe");
+        return fail_errno(error, MSG(cannot_make_pipe));
     *kept = ends[1 - given];
     return give(table, inside, ends[given], error);
 }
@@ -46,7 +47,7 @@ static bool give_pipe(struct descriptor_table *table, int inside, int given, int
 static bool give_requested(struct descriptor_table *table, const struct sandbox_request *request,
                            struct error *error) {
     if (request->file_count > SANDBOX_FILE_LIMIT)
-        return fail(error, "a sandbox takes at most %d files", SANDBOX_FILE_LIMIT);
+        return fail(error, MSG(sandbox_file_limit, .limit = SANDBOX_FILE_LIMIT));
     for (size_t i = 0; i < request->file_count; i++) {
         int fd = sandbox_memory_file(request->files[i].bytes, request->files[i].size, error);
         if (!give(table, VIEW_FD_FIRST_FILE + (int)i, fd, error))
@@ -55,7 +56,7 @@ static bool give_requested(struct descriptor_table *table, const struct sandbox_
     for (size_t i = 0; i < request->descriptor_count; i++) {
         struct sandbox_descriptor descriptor = request->descriptors[i];
         if (descriptor.inside < 0 || descriptor.inside >= SANDBOX_DESCRIPTOR_LIMIT)
-            return fail(error, "a sandbox cannot have descriptor %d", descriptor.inside);
+            return fail(error, MSG(sandbox_bad_descriptor, .descriptor = descriptor.inside));
         if (!lend(table, descriptor.inside, descriptor.outside, error))
             return false;
     }
@@ -111,10 +112,9 @@ static bool start_bubblewrap(const char *const *arguments, const struct descript
     int status = words.failed ? ENOMEM : start_process((char *const *)words.data, table, out);
     buffer_free(&words);
     if (status == ENOENT)
-        return fail(error, "bwrap is not on PATH, and nothing is judged without a sandbox: install "
-                           "the package bubblewrap");
+        return fail(error, MSG(sandbox_not_installed));
     errno = status;
-    return status == 0 || fail_errno(error, "cannot start bwrap");
+    return status == 0 || fail_errno(error, MSG(cannot_start_sandbox));
 }
 
 /* bubblewrap does nothing until it has read all of its options, so the limits come first. */
@@ -122,7 +122,7 @@ static bool release(pid_t process, int options_fd, const struct sandbox_request 
                     const struct sandbox_limits *limits, struct error *error) {
     struct buffer options = {0};
     view_options(request, limits, &options);
-    bool ok = (!options.failed || fail(error, "out of memory")) &&
+    bool ok = (!options.failed || fail(error, MSG(out_of_memory))) &&
               limits_apply(process, limits, !profile_is_runner(request->profile), error);
     /* The write fails only if bubblewrap has ended, and then its output says why. */
     if (ok)

@@ -1,9 +1,6 @@
 /*
- * The sandboxed Python process (runtime/main.py) that runs a Triton submission's `solve`.
- *
- * The supervisor sends a request, one line of JSON, on descriptor 3. The host forks, and the child
- * leaves its reply, JSON too, in the file at descriptor 4. The host then sends the child's wait
- * status, an int. The submission could have written all of the reply. messages.h has both forms.
+ * The sandboxed Python process (runtime/main.py) that runs a Triton submission's `solve`, as
+ * judge/record/host.h describes. Requests and replies are JSON, and protocol.h has their forms.
  */
 #ifndef JUDGE_TRITON_HOST_H
 #define JUDGE_TRITON_HOST_H

@@ -12,6 +12,8 @@
 
 #include "common/file.h"
 #include "common/json.h"
+#include "messages/sandbox.h"
+#include "messages/triton.h"
 
 #define SETTING "WAVEJUDGE_TRITON_PYTHON"
 #define SUPPORTED_VERSION "3.6."
@@ -20,7 +22,7 @@
 static bool run_probe(const char *python, struct buffer *output, struct error *error) {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
-        return fail_errno(error, "cannot make a pipe");
+        return fail_errno(error, MSG(cannot_make_pipe));
     struct path script = path_in_lib("triton-host/probe.py");
     const char *arguments[] = {python, "-I", script.text, NULL};
     posix_spawn_file_actions_t actions;
@@ -28,7 +30,7 @@ static bool run_probe(const char *python, struct buffer *output, struct error *e
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     pid_t child;
     errno = posix_spawnp(&child, python, &actions, NULL, (char *const *)arguments, environ);
-    bool started = errno == 0 || fail_errno(error, "cannot run %s", python);
+    bool started = errno == 0 || fail_errno(error, MSG(cannot_run, .program = python));
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     bool ok = started && file_read_fd(ends[0], python, PROBE_OUTPUT_LIMIT, output, error);
@@ -42,11 +44,11 @@ static bool read_answer(const char *python, const json_t *answer, struct triton_
                         struct error *error) {
     const char *version = json_get_text(answer, "version", NULL);
     if (!answer)
-        return fail(error, "%s does not answer as Python 3 does", python);
+        return fail(error, MSG(not_python, .program = python));
     if (!version)
-        return fail(error, "%s has no Triton", python);
+        return fail(error, MSG(python_lacks_triton, .program = python));
     if (strncmp(version, SUPPORTED_VERSION, strlen(SUPPORTED_VERSION)) != 0)
-        return fail(error, "%s has Triton %.40s", python, version);
+        return fail(error, MSG(python_has_other_triton, .program = python, .version = version));
     out->program = path_format("%s", json_get_text(answer, "program", ""));
     out->prefix = path_format("%s", json_get_text(answer, "prefix", ""));
     out->packages = path_format("%s", json_get_text(answer, "packages", ""));
@@ -60,7 +62,7 @@ static bool probe(struct triton_python *out, struct error *error) {
     if (!python || !*python) {
         python = own.text;
         if (access(python, X_OK) != 0)
-            return fail(error, "Triton is not installed");
+            return fail(error, MSG(triton_not_installed));
     }
     struct buffer output = {0};
     bool ok = run_probe(python, &output, error);
@@ -80,7 +82,6 @@ const struct triton_python *triton_find_python(struct error *error) {
     bool found = known = known || probe(&python, &cause);
     pthread_mutex_unlock(&lock);
     if (!found)
-        error_set(error, "%s. Run `make triton`, or set " SETTING " to a Python with Triton 3.6",
-                  cause.message);
+        error_set(error, MSG(triton_unavailable, .cause = cause.reason));
     return found ? &python : NULL;
 }

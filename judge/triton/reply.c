@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "common/json.h"
-#include "judge/compile/backend.h"
-#include "judge/record/rejection.h"
-#include "judge/triton/messages.h"
-
-#define REPLY_MODULE_LIMIT 512
+#include "judge/record/host.h"
+#include "judge/triton/protocol.h"
+#include "messages/compile.h"
+#include "messages/record.h"
+#include "messages/triton.h"
 
 static const char *const operation_names[] = {[OPERATION_LAUNCH] = "launch",
                                               [OPERATION_SET] = "set",
@@ -18,7 +18,7 @@ static const char *const operation_names[] = {[OPERATION_LAUNCH] = "launch",
 /* Where each of the reply's modules lies in the program. */
 struct module_map {
     size_t count;
-    uint32_t indices[REPLY_MODULE_LIMIT];
+    uint32_t indices[MODULE_LIMIT];
 };
 
 static void keep_text(const json_t *reply, const char *name, struct buffer *out) {
@@ -31,10 +31,10 @@ bool triton_read_verdict(const json_t *reply, struct outcome *outcome) {
     keep_text(reply, "printed", &outcome->printed);
     enum verdict verdict;
     if (!verdict_parse(json_get_text(reply, "verdict", NULL), &verdict))
-        return rejection_for_forgery("it has no verdict", outcome);
+        return host_reject_forgery(MSG(forged_no_verdict), outcome);
     return verdict == VERDICT_ACCEPTED ||
-           rejection_as_told(verdict, (uint32_t)json_get_integer(reply, "line", 0),
-                             json_get_text(reply, "message", ""), outcome);
+           host_reject_as_told(verdict, (uint32_t)json_get_integer(reply, "line", 0),
+                               json_get_message(reply, "message"), outcome);
 }
 
 static bool append_hex(const json_t *hex, struct buffer *out) {
@@ -46,30 +46,18 @@ static bool append_hex(const json_t *hex, struct buffer *out) {
            sodium_hex2bin(bytes, length / 2, json_string_value(hex), length, NULL, NULL, NULL) == 0;
 }
 
-static bool find_or_add_module(struct program *program, const struct buffer *code, uint32_t *index,
-                               struct outcome *outcome) {
-    for (*index = 0; *index < program_module_count(program); ++*index) {
-        const struct code_object *known = program_module(program, *index);
-        if (known->size == code->length &&
-            memcmp(known->bytes, buffer_text(code), known->size) == 0)
-            return true;
-    }
-    return program_add_module(program, buffer_text(code), code->length, outcome);
-}
-
-static bool read_modules(const json_t *modules, struct program *program, struct module_map *map,
+static bool read_modules(const json_t *codes, struct modules *modules, struct module_map *map,
                          struct outcome *outcome) {
-    map->count = json_array_size(modules);
-    if (map->count > REPLY_MODULE_LIMIT)
+    map->count = json_array_size(codes);
+    if (map->count > MODULE_LIMIT)
         return reject(outcome, VERDICT_RULE_VIOLATION,
-                      "One call of solve launches more than %d different kernels.",
-                      REPLY_MODULE_LIMIT);
+                      MSG(too_many_modules, .limit = MODULE_LIMIT));
     bool ok = true;
     for (size_t i = 0; ok && i < map->count; i++) {
         struct buffer code = {0};
-        ok = append_hex(json_array_get(modules, i), &code)
-                 ? find_or_add_module(program, &code, &map->indices[i], outcome)
-                 : rejection_for_forgery("a module is not in hexadecimal", outcome);
+        ok = append_hex(json_array_get(codes, i), &code)
+                 ? modules_add(modules, &code, &map->indices[i], outcome)
+                 : host_reject_forgery(MSG(forged_module), outcome);
         buffer_free(&code);
     }
     return ok;
@@ -147,7 +135,7 @@ static bool read_operations(const json_t *operations, const struct module_map *m
 }
 
 bool triton_read_plan(const json_t *reply, const struct problem *problem,
-                      const struct instance *instance, struct program *program, struct plan *out,
+                      const struct instance *instance, struct modules *modules, struct plan *out,
                       struct outcome *outcome) {
     const json_t *allocations = json_object_get(reply, "allocations");
     const json_t *operations = json_object_get(reply, "operations");
@@ -158,19 +146,18 @@ bool triton_read_plan(const json_t *reply, const struct problem *problem,
                         .choice_count = (uint32_t)json_array_size(options)};
     if (plan.region_count > PLAN_REGION_LIMIT || plan.operation_count > PLAN_OPERATION_LIMIT ||
         plan.choice_count > PLAN_CHOICE_LIMIT)
-        return rejection_for_forgery("the plan is over a limit", outcome);
+        return host_reject_forgery(MSG(plan_over_limit), outcome);
     struct module_map map;
-    if (!read_modules(json_object_get(reply, "modules"), program, &map, outcome))
+    if (!read_modules(json_object_get(reply, "modules"), modules, &map, outcome))
         return false;
 
     for (size_t i = 0; i < plan.choice_count; i++)
         plan.options[i] = (uint32_t)json_integer_value(json_array_get(options, i));
     plan.regions = calloc(plan.region_count + 1, sizeof *plan.regions);
     plan.operations = calloc(plan.operation_count + 1, sizeof *plan.operations);
-    bool ok = (plan.regions && plan.operations) ||
-              outcome_break(outcome, &(struct error){.message = "out of memory"});
+    bool ok = (plan.regions && plan.operations) || outcome_break(outcome, MSG(out_of_memory));
     ok = ok && (read_operations(operations, &map, &plan) ||
-                rejection_for_forgery("an operation is malformed", outcome));
+                host_reject_forgery(MSG(forged_operation), outcome));
     if (!ok) {
         plan_free(&plan);
         return false;

@@ -1,7 +1,7 @@
 #include "common/json.h"
 #include "judge/record/protocol.h"
 #include "judge/triton/host.h"
-#include "judge/triton/messages.h"
+#include "judge/triton/protocol.h"
 
 static const char *const dtype_names[] = {
     [TYPE_FLOAT] = "float32",   [TYPE_HALF] = "float16", [TYPE_INT] = "int32",

@@ -12,7 +12,7 @@
 #include "common/text.h"
 #include "judge/cli/commands.h"
 #include "judge/client/api.h"
-#include "judge/compile/program.h"
+#include "judge/program/program.h"
 #include "judge/sandbox/sandbox.h"
 #include "judge/worker/worker.h"
 

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "judge/pipeline/judge.h"
+#include "judge/pipeline/pipeline.h"
 
 struct health {
     pthread_mutex_t lock;

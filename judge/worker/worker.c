@@ -19,10 +19,10 @@ static json_t *advertise(struct worker *worker, int wait_seconds) {
     const struct judge_device *device = &worker->device;
     return json_pack("{s:o, s:s, s:i, s:O, s:[{s:s, s:s, s:o, s:o, s:o}], s:i}", "name",
                      json_text(worker->name), "version", WAVEJUDGE_VERSION, "harness_version",
-                     JUDGE_HARNESS_VERSION, "languages", worker->languages, "devices", "kind",
-                     device->kind, "model", device->model, "name", json_text(device->target.name),
-                     "driver", json_text(device->driver), "sick", health_sickness(&worker->health),
-                     "wait_seconds", wait_seconds);
+                     judge_harness_version(device->target.kind), "languages", worker->languages,
+                     "devices", "kind", device->kind, "model", device->model, "name",
+                     json_text(device->target.name), "driver", json_text(device->driver), "sick",
+                     health_sickness(&worker->health), "wait_seconds", wait_seconds);
 }
 
 static void note_answer(const struct worker *worker, struct line *line) {

@@ -5,7 +5,9 @@
 #include <string.h>
 #include <ucontext.h>
 
+#include "common/text.h"
 #include "judge/record/runtime/session.h"
+#include "messages/record.h"
 
 static const int caught_signals[] = {SIGSEGV, SIGBUS, SIGILL,  SIGTRAP, SIGFPE,
                                      SIGABRT, SIGSYS, SIGXCPU, SIGXFSZ};
@@ -26,22 +28,17 @@ static bool touched_device_memory(const siginfo_t *signal, const ucontext_t *con
 
 static _Noreturn void explain_bad_access(const siginfo_t *signal, const ucontext_t *context) {
     if (touched_device_memory(signal, context))
-        record_refuse("host code reads or writes device memory through a pointer. " READ_BACK_ADVICE
-                      " To set it, use a memset, a copy or a kernel.");
+        session_reject(VERDICT_RULE_VIOLATION, MSG(refused_device_pointer));
     if (errno == ENOMEM)
         record_exception(NULL, true);
     session_reject(VERDICT_RUNTIME_ERROR,
-                   "the host code crashed on a bad address (%#lx): a null or stray pointer, or a "
-                   "stack that overflowed.",
-                   (unsigned long)signal->si_addr);
+                   MSG(host_bad_address, .address = text_hex((unsigned long)signal->si_addr).text));
 }
 
 static _Noreturn void explain_system_call(int number) {
     const char *name = seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, number);
     session_reject(VERDICT_RULE_VIOLATION,
-                   "host code made the system call `%s`. It may compute, print and call the GPU "
-                   "runtime, but not use files, the network, signals, threads or processes.",
-                   name ? name : "unknown");
+                   MSG(host_named_system_call, .name = name ? name : "unknown"));
 }
 
 static void explain(int number, siginfo_t *signal, void *context) {
@@ -52,21 +49,16 @@ static void explain(int number, siginfo_t *signal, void *context) {
     case SIGSYS:
         explain_system_call(signal->si_syscall);
     case SIGXCPU:
-        session_reject(VERDICT_TIME_LIMIT,
-                       "the host code was still running after %d s. Look for a loop that never "
-                       "ends.",
-                       RECORD_CPU_SECONDS);
+        session_reject(VERDICT_TIME_LIMIT, MSG(host_still_running, .seconds = RECORD_CPU_SECONDS));
     case SIGXFSZ:
-        session_reject(VERDICT_RUNTIME_ERROR, "the host code printed more than %d MiB.",
-                       RECORD_PRINT_LIMIT_MIB);
+        session_reject(VERDICT_RUNTIME_ERROR,
+                       MSG(host_printed_too_much, .mib = RECORD_PRINT_LIMIT_MIB));
     case SIGFPE:
-        session_reject(VERDICT_RUNTIME_ERROR, "the host code divided an integer by zero.");
+        session_reject(VERDICT_RUNTIME_ERROR, MSG(host_divided_by_zero));
     case SIGABRT:
-        session_reject(VERDICT_RUNTIME_ERROR,
-                       "the host code aborted, as a failed assert does. See what it printed.");
+        session_reject(VERDICT_RUNTIME_ERROR, MSG(host_aborted));
     default:
-        session_reject(VERDICT_RUNTIME_ERROR,
-                       "the host code hit a trap. Does a function end without returning a value?");
+        session_reject(VERDICT_RUNTIME_ERROR, MSG(host_trapped));
     }
 }
 

@@ -17,6 +17,7 @@
 #include "common/file.h"
 #include "judge/record/plan_wire.h"
 #include "judge/record/runtime/session.h"
+#include "messages/record.h"
 
 #define FILTER_LIMIT_BYTES 65536
 
@@ -33,7 +34,7 @@ static void tighten(const struct buffer *filter) {
     struct sock_fprog program = {(unsigned short)(filter->length / sizeof(struct sock_filter)),
                                  (struct sock_filter *)filter->data};
     if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0)
-        session_reject(VERDICT_RUNTIME_ERROR, "the host code could not be confined.");
+        session_reject(VERDICT_RUNTIME_ERROR, MSG(host_not_confined));
 }
 
 static void confine(void) {
@@ -42,8 +43,8 @@ static void confine(void) {
     struct rlimit printed = {RECORD_PRINT_LIMIT_MIB << 20, RECORD_PRINT_LIMIT_MIB << 20};
     if (setrlimit(RLIMIT_CPU, &time) != 0 || setrlimit(RLIMIT_FSIZE, &printed) != 0 ||
         dup2(RECORD_FD_PRINTED, STDOUT_FILENO) < 0 || dup2(RECORD_FD_PRINTED, STDERR_FILENO) < 0)
-        session_reject(VERDICT_RUNTIME_ERROR, "the host code could not be given its limits.");
-    for (int fd = RECORD_FD_CHANNEL; fd <= RECORD_FD_RUNNING_FILTER; fd++)
+        session_reject(VERDICT_RUNTIME_ERROR, MSG(host_not_limited));
+    for (int fd = CHANNEL_DESCRIPTOR; fd <= RECORD_FD_RUNNING_FILTER; fd++)
         close(fd);
     setvbuf(stdout, print_buffer, _IOLBF, sizeof print_buffer);
     faults_catch();
@@ -54,19 +55,18 @@ static _Noreturn void reject_unloadable(const char *reason) {
     static const char label[] = "undefined symbol: ";
     const char *name = strstr(reason, label);
     if (!name)
-        session_reject(VERDICT_COMPILE_ERROR, "the host code cannot be loaded: %s.", reason);
-    session_reject(VERDICT_COMPILE_ERROR,
-                   "the host code uses `%s`, which is defined neither in this file nor by the "
-                   "judge. It provides the C and C++ libraries, and the runtime calls for "
-                   "launches, memory, streams, events and device properties.",
-                   code_object_readable_name(name + strlen(label)));
+        session_reject(VERDICT_COMPILE_ERROR, MSG(host_not_loaded, .words = reason));
+    const char *readable = code_object_readable_name(name + strlen(label));
+    snprintf(session.reply->missing_name, sizeof session.reply->missing_name, "%s",
+             readable ? readable : "");
+    session_reject(VERDICT_COMPILE_ERROR, MSG(host_undefined_name, .name = readable));
 }
 
 static void send_plan(void) {
     struct buffer bytes = {0};
     plan_encode(&session.plan, &bytes);
     if (bytes.failed)
-        session_reject(VERDICT_MEMORY_LIMIT, "the host code ran out of memory.");
+        session_reject(VERDICT_MEMORY_LIMIT, MSG(host_out_of_memory));
     memcpy(session.reply + 1, bytes.data, bytes.length);
     *session.reply = (struct record_reply){.written = true, .plan_size = (uint32_t)bytes.length};
 }
@@ -95,23 +95,36 @@ static _Noreturn void serve_request(void) {
     _exit(EXIT_SUCCESS);
 }
 
+/* Each child gets memory of its own for the reply, so that it can leave nothing for the next. */
+static bool answer_from_child(void) {
+    session.reply =
+        mmap(NULL, RECORD_REPLY_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    pid_t child = session.reply == MAP_FAILED ? -1 : fork();
+    if (child == 0)
+        serve_request();
+    int status;
+    if (child < 0 || waitpid(child, &status, 0) != child)
+        return false;
+    size_t size = sizeof *session.reply + session.reply->plan_size;
+    return frame_send(CHANNEL_DESCRIPTOR, (uint32_t)status, session.reply,
+                      size < RECORD_REPLY_BYTES ? size : RECORD_REPLY_BYTES,
+                      NO_DEADLINE) == TRANSFER_DONE &&
+           munmap(session.reply, RECORD_REPLY_BYTES) == 0;
+}
+
 static bool prepare(struct error *error) {
     for (size_t i = 0; i < COUNT_OF(libraries); i++)
         if (!dlopen(libraries[i], RTLD_LAZY | RTLD_GLOBAL))
-            return fail(error, "%s", dlerror());
+            return fail(error, MSG(verbatim, .text = dlerror()));
     struct buffer module = {0};
-    if (!file_read_fd(RECORD_FD_LOADING_FILTER, "a filter", FILTER_LIMIT_BYTES, &loading_filter,
+    if (!file_read_fd(RECORD_FD_LOADING_FILTER, "seccomp", FILTER_LIMIT_BYTES, &loading_filter,
                       error) ||
-        !file_read_fd(RECORD_FD_RUNNING_FILTER, "a filter", FILTER_LIMIT_BYTES, &running_filter,
+        !file_read_fd(RECORD_FD_RUNNING_FILTER, "seccomp", FILTER_LIMIT_BYTES, &running_filter,
                       error) ||
         !file_read(RECORD_MODULE_PATH, CODE_OBJECT_LIMIT_BYTES, &module, error))
         return false;
     session.module = code_object_read(module.data, module.length, error);
     buffer_free(&module);
-    session.reply =
-        mmap(NULL, RECORD_REPLY_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, RECORD_FD_REPLY, 0);
-    if (session.reply == MAP_FAILED)
-        return fail_errno(error, "cannot map the reply");
     lines_load();
     return session.module;
 }
@@ -122,13 +135,9 @@ int main(void) {
         fprintf(stderr, "%s\n", error.message);
         return EXIT_FAILURE;
     }
-    while (file_read_all(RECORD_FD_CHANNEL, &session.request, sizeof session.request)) {
-        pid_t child = fork();
-        if (child == 0)
-            serve_request();
-        int status;
-        if (child < 0 || waitpid(child, &status, 0) != child ||
-            !file_write_all(RECORD_FD_CHANNEL, &status, sizeof status)) {
+    while (frame_receive_exactly(CHANNEL_DESCRIPTOR, &session.request, sizeof session.request,
+                                 NO_DEADLINE) == TRANSFER_DONE) {
+        if (!answer_from_child()) {
             perror("cannot serve a request");
             return EXIT_FAILURE;
         }

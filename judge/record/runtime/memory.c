@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "judge/record/runtime/session.h"
+#include "messages/record.h"
 
 #define NO_REGION PLAN_REGION_LIMIT
 
@@ -37,10 +38,8 @@ static size_t best_freed_region(uint64_t size) {
 static void take_scratch(uint64_t more, uint64_t asked) {
     if (more > record_free_scratch())
         session_reject(VERDICT_MEMORY_LIMIT,
-                       "allocating %llu bytes on top of %llu passes this case's scratch limit of "
-                       "%llu MiB.",
-                       (unsigned long long)asked, (unsigned long long)scratch_bytes,
-                       (unsigned long long)session.request.scratch_limit >> 20);
+                       MSG(scratch_limit_passed, .bytes = asked, .held = scratch_bytes,
+                           .mib = session.request.scratch_limit >> 20));
     scratch_bytes += more;
 }
 
@@ -102,7 +101,7 @@ bool record_copy(void *target, const void *source, size_t size) {
     bool to_device = record_is_device_address(target);
     bool from_device = record_is_device_address(source);
     if (from_device && !to_device)
-        record_refuse("this copies device memory to the host. " READ_BACK_ADVICE);
+        session_reject(VERDICT_RULE_VIOLATION, MSG(refused_copy_to_host));
     if (from_device) {
         struct plan_operation *operation = session_add_operation(OPERATION_COPY, record_line(), 0);
         operation->target = (uintptr_t)target;

@@ -3,6 +3,7 @@
 
 #include "common/buffer.h"
 #include "judge/record/runtime/session.h"
+#include "messages/record.h"
 
 struct entry {
     const void *handle;
@@ -29,13 +30,11 @@ static struct entry *find_entry(const void *handle) {
 static const struct kernel_info *find_kernel(const void *handle) {
     const struct entry *entry = find_entry(handle);
     if (!entry)
-        session_reject(VERDICT_RUNTIME_ERROR, "this is given something that is not a kernel.");
+        session_reject(VERDICT_RUNTIME_ERROR, MSG(not_a_kernel));
     const struct kernel_info *kernel = code_object_kernel(session.module, entry->name);
     if (!kernel)
         session_reject(VERDICT_RUNTIME_ERROR,
-                       "the kernel %s was not built for the device. Is it inside an #if that only "
-                       "the host takes?",
-                       code_object_readable_name(entry->name));
+                       MSG(kernel_not_built, .name = code_object_readable_name(entry->name)));
     return kernel;
 }
 

@@ -49,8 +49,13 @@ bool record_free(void *address);
 bool record_set(void *target, int value, size_t size);
 bool record_copy(void *target, const void *source, size_t size);
 
-/* `reason` is a sentence without its first capital. */
-__attribute__((noreturn)) void record_refuse(const char *reason);
+enum record_refusal {
+    REFUSED_MANAGED_VARIABLE,
+    REFUSED_CLUSTER_SIZE,
+    REFUSED_GRAPH
+};
+
+__attribute__((noreturn)) void record_refuse(enum record_refusal refusal);
 __attribute__((noreturn)) void record_exception(const char *what, bool out_of_memory);
 
 #ifdef __cplusplus

@@ -6,21 +6,17 @@
 #include "judge/record/protocol.h"
 #include "judge/record/runtime/record.h"
 
-#define READ_BACK_ADVICE                                                                           \
-    "Host code never sees device data here: keep the value in device memory, and pass its "        \
-    "pointer to the next kernel."
-
 struct session {
     const struct code_object *module;
     struct record_request request;
-    struct record_reply *reply; /* shared with the supervisor; the plan follows it */
+    struct record_reply *reply; /* shared with the parent; the plan follows it */
     struct plan plan;           /* its arrays are as large as the limits */
 };
 
 extern struct session session;
 
 /* Answers with a verdict, at the line that record_line finds, and ends the child. */
-_Noreturn void session_reject(enum verdict verdict, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void session_reject(enum verdict verdict, struct message reason);
 
 /* Appends an operation, and `data_size` bytes of zeroed data for it. */
 struct plan_operation *session_add_operation(enum operation_kind kind, uint32_t line,

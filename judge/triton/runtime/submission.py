@@ -25,8 +25,6 @@ from rejection import SOURCE_PATH, Rejection, current_line
 from stand_in_torch import module
 from tensor import Storage, Tensor
 
-REPLY_FD = 4
-
 
 class Printed(io.StringIO):
     """Keeps the start of what is printed."""
@@ -37,7 +35,8 @@ class Printed(io.StringIO):
 
 
 class Call:
-    def __init__(self) -> None:
+    def __init__(self, reply_fd: int) -> None:
+        self.reply_fd = reply_fd
         self.limits = plan.request["limits"]
         self.printed = Printed()
         self.log = tempfile.TemporaryFile()  # noqa: SIM115 (the process ends in `reply`)
@@ -50,7 +49,7 @@ class Call:
         fields["printed"] = self.printed.getvalue()
         for name in {"log", "printed", "message"} & set(fields):
             fields[name] = fields[name][: self.limits["text"]].replace("\0", "?")
-        with open(REPLY_FD, "wb") as file:
+        with open(self.reply_fd, "wb") as file:
             file.write(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
         os._exit(0)
 
@@ -149,9 +148,9 @@ def make_arguments(solve: Any, source: str) -> list[Any]:
     return values
 
 
-def answer(request: dict[str, Any]) -> NoReturn:
+def answer(request: dict[str, Any], reply_fd: int) -> NoReturn:
     plan.request = request
-    call = Call()
+    call = Call(reply_fd)
     backend.install(call.compiling)
     stand_in_cudart.install()
     is_amd = request["target"]["architecture"].startswith("gfx")

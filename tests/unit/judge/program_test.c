@@ -3,7 +3,7 @@
 
 #include "common/file.h"
 #include "common/text.h"
-#include "judge/compile/program.h"
+#include "judge/program/program.h"
 #include "tests/unit/harness.h"
 
 #define SOLVE "void solve(const float *A, const float *B, float *C, int N)"
@@ -58,7 +58,7 @@ static void build_free(struct build *build) {
 
 static void require_accepted(const struct build *build) {
     if (build->outcome.verdict != VERDICT_ACCEPTED)
-        EXPECT_CONTAINS(build->outcome.reason.message, "(no complaint)");
+        EXPECT_CONTAINS(message_english(build->outcome.reason).text, "(no complaint)");
     REQUIRE(build->program && build->outcome.verdict == VERDICT_ACCEPTED);
 }
 
@@ -66,7 +66,7 @@ static void expect_rejected(const char *source, struct target target, enum verdi
                             const char *words) {
     struct build build = build_and_record(source, target, true);
     CU_ASSERT_EQUAL(build.outcome.verdict, verdict);
-    EXPECT_CONTAINS(build.outcome.reason.message, words);
+    EXPECT_CONTAINS(message_english(build.outcome.reason).text, words);
     build_free(&build);
 }
 

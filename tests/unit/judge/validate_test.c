@@ -2,6 +2,7 @@
 
 #include "judge/device/scene.h"
 #include "judge/replay/validate.h"
+#include "messages/object.h"
 #include "tests/unit/harness.h"
 
 /* A sound plan for solve(float *data, int N): one allocation, one launch, one copy. */
@@ -62,7 +63,7 @@ static void expect(enum verdict verdict, const char *words) {
     struct outcome outcome = {0};
     CU_ASSERT_EQUAL(plan_validate(&fixture.plan, &setting, &outcome), verdict == VERDICT_ACCEPTED);
     CU_ASSERT_EQUAL(outcome.verdict, verdict);
-    EXPECT_CONTAINS(outcome.reason.message, words);
+    EXPECT_CONTAINS(message_english(outcome.reason).text, words);
     outcome_free(&outcome);
     reset();
 }
@@ -123,9 +124,9 @@ static void all_memory_counts_as_scratch(void) {
 
 static void hostcall_is_for_the_emulator_alone(void) {
     reset();
-    fixture.module.barred_from_cards = "asks for hostcall";
+    fixture.module.barred_from_cards = MSG_CODE(code_asks_for_hostcall);
     expect(VERDICT_ACCEPTED, "");
-    fixture.module.barred_from_cards = "asks for hostcall";
+    fixture.module.barred_from_cards = MSG_CODE(code_asks_for_hostcall);
     fixture.target.kind = DEVICE_HIP;
     expect(VERDICT_RULE_VIOLATION, "asks for hostcall");
 }

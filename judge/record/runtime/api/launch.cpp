@@ -80,8 +80,7 @@ void EMITTED(RegisterVar)(void **, const void *handle, char *, const char *name,
 }
 
 void EMITTED(RegisterManagedVar)() {
-    record_refuse("a __managed__ variable is shared with the host, which never sees device data "
-                  "here. Declare it __device__.");
+    record_refuse(REFUSED_MANAGED_VARIABLE);
 }
 
 cudaError_t EMITTED(PopCallConfiguration)(dim3 *grid, dim3 *block, size_t *dynamic_lds,
@@ -147,8 +146,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *how, const void *kerne
         const cudaLaunchAttribute &attribute = how->attrs[i];
         cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative;
         if (attribute.id == cudaLaunchAttributeClusterDimension)
-            record_refuse("a launch cannot set a cluster size here. Put __cluster_dims__ on the "
-                          "kernel instead.");
+            record_refuse(REFUSED_CLUSTER_SIZE);
     }
     return launch(kernel, how->gridDim, how->blockDim, arguments, how->dynamicSmemBytes,
                   cooperative);

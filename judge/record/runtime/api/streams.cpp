@@ -31,8 +31,7 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *status)
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t, cudaStreamCaptureMode) {
-    record_refuse("graphs are not available. Launch the kernels directly: the judge queues all of "
-                  "them before it starts the clock, so a graph would save nothing.");
+    record_refuse(REFUSED_GRAPH);
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {

@@ -4,14 +4,16 @@
  * A request: {only_load, target, arguments: [{name, dtype, shape or scalar}], choices, limits,
  * scratch_limit, first_address, slot_bytes}.
  *
- * A reply: {verdict, log, printed}, with {line, message} for a rejection, and otherwise {modules:
- * [bytes], allocations: [{size, line}], operations: [{kind, line, data, ...}], options: [count]}.
- * A launch names its module by its place in this reply.
+ * A reply: {verdict, log, printed}, with {line, message_code, message_arguments} for a rejection,
+ * and otherwise {modules: [bytes], allocations: [{size, line}], operations: [{kind, line, data,
+ * ...}], options: [count]}. A launch names its module by its place in this reply.
  */
-#ifndef JUDGE_TRITON_MESSAGES_H
-#define JUDGE_TRITON_MESSAGES_H
+#ifndef JUDGE_TRITON_PROTOCOL_H
+#define JUDGE_TRITON_PROTOCOL_H
 
-#include "judge/compile/program.h"
+#include "judge/compile/modules.h"
+#include "judge/compile/request.h"
+#include "judge/record/plan_wire.h"
 
 /* `choices` may be NULL. With `only_load`, the host checks the signature and calls nothing. */
 json_t *triton_request(const struct problem *problem, const struct target *target,
@@ -21,9 +23,9 @@ json_t *triton_request(const struct problem *problem, const struct target *targe
  */
 bool triton_read_verdict(const json_t *reply, struct outcome *outcome);
 
-/* Adds those of the reply's modules that `program` lacks. On false, `out` is empty. */
+/* Adds those of the reply's modules that `modules` lacks. On false, `out` is empty. */
 bool triton_read_plan(const json_t *reply, const struct problem *problem,
-                      const struct instance *instance, struct program *program, struct plan *out,
+                      const struct instance *instance, struct modules *modules, struct plan *out,
                       struct outcome *outcome);
 
 #endif

@@ -4,11 +4,12 @@
 #include <unistd.h>
 
 #include "common/file.h"
-#include "judge/compile/backend.h"
 #include "judge/compile/diagnostics.h"
 #include "judge/compile/source.h"
 #include "judge/compile/toolchain.h"
+#include "judge/program/backend.h"
 #include "judge/record/recorder.h"
+#include "messages/compile.h"
 
 /* A file that uses any of these keeps HIP's vector types and compiler macros: it, or a library that
    it includes, knows about AMD's. */
@@ -78,25 +79,24 @@ static bool compile(const struct program_request *request, struct compile_result
     struct compile_job job = {.source = repaired.source,
                               .hides_libraries = repaired.forbids_libraries};
     struct toolchain toolchain;
-    struct error error = {.message = "out of memory"};
+    struct error error = {.reason = MSG(out_of_memory)};
     bool ran = !source.failed && !prologue.failed &&
                toolchain_open(&request->target, &toolchain, &error) &&
                compile_renaming(&toolchain, job, &prologue, out, &error);
-    bool ok =
-        ran ? diagnostics_report(&repaired, &out->run, outcome) : outcome_break(outcome, &error);
+    bool ok = ran ? diagnostics_report(&repaired, &out->run, outcome)
+                  : outcome_break(outcome, error.reason);
     buffer_free(&source);
     buffer_free(&prologue);
     return ok;
 }
 
-static void *native_build(struct program *program, const struct program_request *request,
+static void *native_build(struct modules *modules, const struct program_request *request,
                           struct outcome *outcome) {
     struct compile_result built = {0};
-    const struct code_object *module = NULL;
-    if (compile(request, &built, outcome))
-        module = program_add_module(program, built.device.data, built.device.length, outcome);
-    struct recorder *recorder =
-        module ? recorder_open(&built.host, module, request, outcome) : NULL;
+    struct recorder *recorder = NULL;
+    uint32_t index;
+    if (compile(request, &built, outcome) && modules_add(modules, &built.device, &index, outcome))
+        recorder = recorder_open(&built.host, modules->all[index], request, outcome);
     compile_result_free(&built);
     return recorder;
 }
@@ -121,11 +121,11 @@ static bool compile_own_kernels(const struct toolchain *toolchain, const char *s
     write_prologue(NULL, target, source, &prologue);
     struct compile_job job = {source, buffer_text(&prologue), .device_only = true};
     struct compile_result built;
-    bool ok = toolchain_compile(toolchain, &job, &built, error) &&
-              (sandbox_succeeded(&built.run) ||
-               fail(error, "the judge's own kernels do not compile: %.600s",
-                    buffer_text(&built.run.output))) &&
-              file_write(path, built.device.data, built.device.length, 0644, error);
+    bool ok =
+        toolchain_compile(toolchain, &job, &built, error) &&
+        (sandbox_succeeded(&built.run) ||
+         fail(error, MSG(own_kernels_do_not_compile, .log = buffer_text(&built.run.output)))) &&
+        file_write(path, built.device.data, built.device.length, 0644, error);
     compile_result_free(&built);
     buffer_free(&prologue);
     return ok;

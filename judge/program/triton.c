@@ -1,13 +1,13 @@
 /* Triton as a language: `solve` runs in a Python host, which compiles kernels as it meets them. */
 #include <stdlib.h>
 
-#include "judge/compile/backend.h"
+#include "judge/program/backend.h"
 #include "judge/triton/host.h"
-#include "judge/triton/messages.h"
+#include "judge/triton/protocol.h"
 #include "judge/triton/python.h"
 
 struct submission {
-    struct program *program;
+    struct modules *modules;
     const struct problem *problem;
     struct target target;
     struct triton_host *host;
@@ -28,10 +28,10 @@ static bool call(const struct submission *submission, const struct instance *ins
     json_t *request =
         triton_request(submission->problem, &submission->target, instance, choices, !out);
     if (!request)
-        return outcome_break(outcome, &(struct error){.message = "out of memory"});
+        return outcome_break(outcome, MSG(out_of_memory));
     json_t *reply = triton_host_ask(submission->host, request, outcome);
     bool ok = reply && triton_read_verdict(reply, outcome) &&
-              (!out || triton_read_plan(reply, submission->problem, instance, submission->program,
+              (!out || triton_read_plan(reply, submission->problem, instance, submission->modules,
                                         out, outcome));
     json_decref(request);
     json_decref(reply);
@@ -45,15 +45,15 @@ static void triton_free(void *state) {
     free(submission);
 }
 
-static void *triton_build(struct program *program, const struct program_request *request,
+static void *triton_build(struct modules *modules, const struct program_request *request,
                           struct outcome *outcome) {
-    struct error error = {.message = "out of memory"};
+    struct error error = {.reason = MSG(out_of_memory)};
     struct submission *submission = malloc(sizeof *submission);
     if (submission)
-        *submission = (struct submission){program, request->problem, request->target,
+        *submission = (struct submission){modules, request->problem, request->target,
                                           triton_host_start(request->source, &error)};
     if (!submission || !submission->host)
-        outcome_break(outcome, &error);
+        outcome_break(outcome, error.reason);
     else if (call(submission, &request->problem->example, NULL, NULL, outcome))
         return submission;
     triton_free(submission);

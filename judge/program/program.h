@@ -1,22 +1,13 @@
 /* A submission, built for one target: its device modules, and a host program that yields plans. */
-#ifndef JUDGE_COMPILE_PROGRAM_H
-#define JUDGE_COMPILE_PROGRAM_H
+#ifndef JUDGE_PROGRAM_PROGRAM_H
+#define JUDGE_PROGRAM_PROGRAM_H
 
-#include "common/problem/problem.h"
-#include "judge/compile/target.h"
+#include "judge/compile/request.h"
 #include "judge/object/code_object.h"
 #include "judge/outcome.h"
 #include "judge/record/plan_wire.h"
 
 struct program;
-
-struct program_request {
-    const struct problem *problem; /* must outlive the program */
-    const char *source;            /* UTF-8 with LF line ends, as text_decode leaves it */
-    enum language language;
-    struct target target;
-    bool forbids_libraries;
-};
 
 /* Compiles in the sandbox. On NULL, `outcome` has the verdict. Different threads may build at once.
  */

@@ -1,11 +1,9 @@
-#include "judge/compile/program.h"
+#include "judge/program/program.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "judge/compile/backend.h"
-
-#define MODULE_LIMIT 1024
+#include "judge/program/backend.h"
 
 static const struct backend *const backends[LANGUAGE_COUNT] = {
     [LANGUAGE_HIP] = &native_backend,
@@ -17,8 +15,7 @@ struct program {
     const struct backend *backend;
     void *state;
     pthread_mutex_t recording;
-    _Atomic size_t module_count;
-    struct code_object *modules[MODULE_LIMIT];
+    struct modules modules;
 };
 
 bool program_toolchain(enum language language, const struct target *target, struct buffer *version,
@@ -27,16 +24,15 @@ bool program_toolchain(enum language language, const struct target *target, stru
 }
 
 struct program *program_build(const struct program_request *request, struct outcome *outcome) {
-    struct error error = {.message = "out of memory"};
     const struct backend *backend = backends[request->language];
     struct program *program = calloc(1, sizeof *program);
     if (!program) {
-        outcome_break(outcome, &error);
+        outcome_break(outcome, MSG(out_of_memory));
         return NULL;
     }
     program->backend = backend;
     pthread_mutex_init(&program->recording, NULL);
-    program->state = backend->build(program, request, outcome);
+    program->state = backend->build(&program->modules, request, outcome);
     if (program->state)
         return program;
     program_free(program);
@@ -48,8 +44,7 @@ void program_free(struct program *program) {
         return;
     if (program->state)
         program->backend->free(program->state);
-    for (size_t i = 0; i < program->module_count; i++)
-        code_object_free(program->modules[i]);
+    modules_free(&program->modules);
     pthread_mutex_destroy(&program->recording);
     free(program);
 }
@@ -63,26 +58,10 @@ bool program_record(struct program *program, const struct instance *instance,
     return ok;
 }
 
-const struct code_object *program_add_module(struct program *program, const void *bytes,
-                                             size_t size, struct outcome *outcome) {
-    struct error error;
-    error_set(&error, "there are more than %d modules", MODULE_LIMIT);
-    struct code_object *module =
-        program->module_count < MODULE_LIMIT ? code_object_read(bytes, size, &error) : NULL;
-    if (!module) {
-        outcome_set(outcome, VERDICT_COMPILE_ERROR, "The compiled code cannot be used: %s.",
-                    error.message);
-        return NULL;
-    }
-    program->modules[program->module_count] = module;
-    program->module_count++;
-    return module;
-}
-
 size_t program_module_count(const struct program *program) {
-    return program->module_count;
+    return program->modules.count;
 }
 
 const struct code_object *program_module(const struct program *program, size_t index) {
-    return index < program->module_count ? program->modules[index] : NULL;
+    return index < program->modules.count ? program->modules.all[index] : NULL;
 }

@@ -8,7 +8,7 @@
  * emulator, for its findings and profile. An AMD card can take its host down with it, so there the
  * emulator's correctness cases must end first, and a hang or a wild write goes no further.
  */
-#include "judge/pipeline/judge.h"
+#include "judge/pipeline/pipeline.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -19,11 +19,18 @@
 
 #include "common/clock.h"
 #include "common/text.h"
+#include "common/units.h"
 #include "judge/pipeline/card_access.h"
 #include "judge/pipeline/measured.h"
 #include "judge/pipeline/modelled.h"
 #include "judge/pipeline/result.h"
 #include "judge/pipeline/tune.h"
+#include "messages/verdict.h"
+
+int judge_harness_version(enum device_kind kind) {
+    static const int versions[] = {[DEVICE_EMU] = 1, [DEVICE_HIP] = 1, [DEVICE_CUDA] = 1};
+    return versions[kind];
+}
 
 /* The emulated judging beside a card's. */
 struct companion {
@@ -72,9 +79,7 @@ static void join_companion(struct companion *companion) {
 
 static bool emulator_clears(struct judging *judging, struct companion *companion) {
     if (!companion->started)
-        return outcome_break(
-            &judging->outcome,
-            &(struct error){.message = "the emulator, which guards the card, cannot start"});
+        return outcome_break(&judging->outcome, MSG(emulator_cannot_guard));
     while (sem_wait(&companion->tested) != 0)
         continue;
     enum verdict verdict = companion->test_verdict;
@@ -83,8 +88,7 @@ static bool emulator_clears(struct judging *judging, struct companion *companion
     join_companion(companion);
     judging->cases = json_incref(companion->judging.cases);
     return reject(&judging->outcome, verdict,
-                  "The emulator stopped this before it reached the card. %s",
-                  companion->judging.outcome.reason.message);
+                  MSG(emulator_stopped_first, .cause = companion->judging.outcome.reason));
 }
 
 /* The runner must be gone before the lock is: only its end frees a card from a hung kernel. */
@@ -105,7 +109,7 @@ static void use_card(struct judging *judging) {
     judging_announce(judging, "waiting");
     int lock = card_lock(judging->device, &error);
     if (lock < 0) {
-        outcome_break(&judging->outcome, &error);
+        outcome_break(&judging->outcome, error.reason);
         return;
     }
     int64_t start_ns = clock_now_ns();
@@ -137,14 +141,13 @@ static bool read_source(const struct judge_request *request, struct buffer *sour
                         struct outcome *outcome) {
     struct error error;
     if (request->source_length > SOURCE_LIMIT_BYTES)
-        return reject(outcome, VERDICT_COMPILE_ERROR, "The source is over the limit of %zu KiB.",
-                      SOURCE_LIMIT_BYTES / 1024);
+        return reject(outcome, VERDICT_COMPILE_ERROR,
+                      MSG(source_too_large, .kib = SOURCE_LIMIT_BYTES / KIB));
     if (!text_decode(request->source, request->source_length, source, &error))
-        return reject(outcome, VERDICT_COMPILE_ERROR, "The source cannot be read: %s.",
-                      error.message);
+        return reject(outcome, VERDICT_COMPILE_ERROR,
+                      MSG(source_unreadable, .cause = error.reason));
     const char *text = buffer_text(source);
-    return text[strspn(text, " \t\n")] ||
-           reject(outcome, VERDICT_COMPILE_ERROR, "The source is empty: it must define solve.");
+    return text[strspn(text, " \t\n")] || reject(outcome, VERDICT_COMPILE_ERROR, MSG(source_empty));
 }
 
 static bool read_inputs(const struct judge_request *request, struct instance **own,
@@ -154,7 +157,7 @@ static bool read_inputs(const struct judge_request *request, struct instance **o
         return true;
     *own = instance_from_inputs(request->problem, request->inputs, &error);
     return *own ||
-           reject(outcome, VERDICT_RULE_VIOLATION, "The input cannot be used: %s.", error.message);
+           reject(outcome, VERDICT_RULE_VIOLATION, MSG(input_unusable, .cause = error.reason));
 }
 
 json_t *judge_run(const struct judge_request *request) {
@@ -188,7 +191,6 @@ json_t *judge_result_without_device(const struct judge_request *request, const c
     snprintf(missing.kind, sizeof missing.kind, "%.*s", (int)strcspn(wanted, ":"), wanted);
     struct judging judging = {.request = request, .device = &missing};
     outcome_set(&judging.outcome, VERDICT_JUDGE_ERROR,
-                "There is no %s device to judge on: %s. With --device emu no GPU is needed.",
-                missing.kind, error->message);
+                MSG(device_missing, .kind = missing.kind, .cause = error->reason));
     return result_build(&judging, 0);
 }

@@ -1,13 +1,14 @@
 /* What a language provides to program.c. Each function answers the one of its name in program.h. */
-#ifndef JUDGE_COMPILE_BACKEND_H
-#define JUDGE_COMPILE_BACKEND_H
+#ifndef JUDGE_PROGRAM_BACKEND_H
+#define JUDGE_PROGRAM_BACKEND_H
 
-#include "judge/compile/program.h"
+#include "judge/compile/modules.h"
+#include "judge/program/program.h"
 
 struct backend {
     bool (*toolchain)(const struct target *target, struct buffer *version, struct error *error);
     /* Returns the state that the two below are given; or NULL, with a verdict. */
-    void *(*build)(struct program *program, const struct program_request *request,
+    void *(*build)(struct modules *modules, const struct program_request *request,
                    struct outcome *outcome);
     /* Never called twice at once for one program. */
     bool (*record)(void *state, const struct instance *instance,
@@ -15,10 +16,6 @@ struct backend {
                    struct outcome *outcome);
     void (*free)(void *state);
 };
-
-/* Reads a code object or a cubin, and makes it the program's next module. NULL sets a verdict. */
-const struct code_object *program_add_module(struct program *program, const void *bytes,
-                                             size_t size, struct outcome *outcome);
 
 /* HIP and CUDA. */
 extern const struct backend native_backend;

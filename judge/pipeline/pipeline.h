@@ -1,12 +1,12 @@
 /* The whole judge: source in, result out. docs/results.md describes the result. */
-#ifndef JUDGE_PIPELINE_JUDGE_H
-#define JUDGE_PIPELINE_JUDGE_H
+#ifndef JUDGE_PIPELINE_PIPELINE_H
+#define JUDGE_PIPELINE_PIPELINE_H
 
 #include "common/problem/problem.h"
 #include "judge/device/description.h"
 
-/* Raised whenever times taken before and after a change cannot be compared. */
-#define JUDGE_HARNESS_VERSION 1
+/* Raised for a kind of device whenever its times before and after a change cannot be compared. */
+int judge_harness_version(enum device_kind kind);
 
 /* `wanted` is "auto", "emu", "hip" or "cuda", the last two with an optional ":ORDINAL". */
 bool judge_find_device(const char *wanted, struct judge_device *out, struct error *error);

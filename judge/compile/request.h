@@ -1,0 +1,16 @@
+/* What is to be built. */
+#ifndef JUDGE_COMPILE_REQUEST_H
+#define JUDGE_COMPILE_REQUEST_H
+
+#include "common/problem/problem.h"
+#include "judge/compile/target.h"
+
+struct program_request {
+    const struct problem *problem; /* must outlive the program */
+    const char *source;            /* as text_decode_source leaves it */
+    enum language language;
+    struct target target;
+    bool forbids_libraries;
+};
+
+#endif

@@ -1,0 +1,28 @@
+/*
+ * What running a submission's host code has in common in every language.
+ *
+ * The program in the sandbox forks for each request, and only the child runs the submission. The
+ * answer's tag is the child's wait status, and its body is what the child left behind: the
+ * submission could have written all of that.
+ */
+#ifndef JUDGE_RECORD_HOST_H
+#define JUDGE_RECORD_HOST_H
+
+#include "judge/channel/channel.h"
+#include "judge/outcome.h"
+
+/* Leaves the answer in the channel. `if_late` is the reason of a time limit. */
+bool host_ask(struct channel *channel, const void *request, size_t size, struct message if_late,
+              struct outcome *outcome);
+
+/* How the child ended, for one that left nothing. A kill stands for its CPU limit. */
+struct sandbox_result host_child_end(const struct channel *channel);
+
+/* These two return false. What came back is not what the judge's own code would have sent. */
+bool host_reject_forgery(struct message cause, struct outcome *outcome);
+
+/* The host program gave itself a verdict, which is untrusted. */
+bool host_reject_as_told(uint32_t verdict, uint32_t told_line, struct message told,
+                         struct outcome *outcome);
+
+#endif
