@@ -45,17 +45,16 @@ json_t *json_parse(const char *bytes, size_t length, struct error *error) {
         length -= 3;
     }
     if (too_deep(bytes, length)) {
-        error_set(error, "the JSON is nested more than %d deep", JSON_DEPTH_LIMIT);
+        error_set(error, MSG(json_too_deep, .limit = JSON_DEPTH_LIMIT));
         return NULL;
     }
     json_error_t cause;
     json_t *value = json_loadb(length ? bytes : "", length, JSON_REJECT_DUPLICATES, &cause);
     if (!value && json_error_code(&cause) == json_error_null_character)
-        error_set(error, "the JSON holds a NUL character (line %d): binary data is not accepted",
-                  cause.line);
+        error_set(error, MSG(json_has_nul, .line = cause.line));
     else if (!value)
-        error_set(error, "the JSON is broken at line %d, column %d: %s", cause.line, cause.column,
-                  cause.text);
+        error_set(error, MSG(json_broken, .line = cause.line, .column = cause.column,
+                             .words = cause.text));
     return value;
 }
 

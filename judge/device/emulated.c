@@ -73,13 +73,16 @@ static bool place_region(struct emulated *self, size_t index, struct fill_key ke
         self->places[index] = emu_variable(self->emu, (int)region->module, variable);
         return self->places[index] || fail(error, MSG(emulator_lost_variable, .name = variable));
     }
-    struct message_text name = message_english(scene_region_name(self->scene, index));
-    struct emu_buffer buffer = {name.text, region->size, 1, false, true};
+    struct emu_buffer buffer = {.size = region->size,
+                                .element_size = 1,
+                                .uninitialized = true,
+                                .title = scene_region_name(self->scene, index)};
     if (region->kind == REGION_ARGUMENT) {
         const struct scene_argument *argument = &self->scene->arguments[index];
         self->places[index] = 0;
         if (argument->role == ROLE_SCALAR)
             return true;
+        buffer.name = argument->name;
         buffer.element_size = element_size(argument->type);
         buffer.read_only = argument->role == ROLE_INPUT;
         buffer.uninitialized = argument->role == ROLE_OUTPUT;

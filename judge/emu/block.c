@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "judge/emu/worker.h"
+#include "messages/emulator.h"
 
 /* Short enough that a block's waves move together, as on the card, and share its near cache. */
 #define SLICE_INSTRUCTIONS 512
@@ -118,7 +119,7 @@ struct block *block_start(struct worker *worker, uint64_t number) {
     const uint32_t *grid = launch->request->grid;
     struct block *block = take_block(worker);
     if (!block) {
-        worker_fail(worker, EMU_UNSUPPORTED, "The emulator has no memory for another block.");
+        worker_fail(worker, EMU_UNSUPPORTED, MSG(emulator_out_of_memory));
         return NULL;
     }
     block->index[0] = (uint32_t)(number % grid[0]);
@@ -145,7 +146,7 @@ HOT static void run_slice(struct worker *worker, struct wave *wave) {
     while (wave->state == WAVE_RUNNING && done < SLICE_INSTRUCTIONS) {
         const struct instruction *instruction = wave->next, *last = &all[instruction->last];
         if ((size_t)(instruction - own) >= own_count) {
-            wave_fault(wave, instruction, 0, FINDING_FAULT, "runs off the end of its code.");
+            wave_fault(wave, instruction, 0, FINDING_FAULT, MSG(thread_runs_off_end));
             break;
         }
         /* On a card, waves are seldom so far apart that one overwrites what another has yet to

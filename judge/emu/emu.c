@@ -1,9 +1,9 @@
-#include <inttypes.h>
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 
 #include "judge/emu/machine.h"
+#include "messages/emulator.h"
 
 #define BYTES_PER_INSTRUCTION 512 /* what a fill or a copy costs of the budget */
 
@@ -15,7 +15,7 @@ static uint32_t usable_cores(void) {
 struct emu *emu_create(int threads, struct error *error) {
     struct emu *emu = calloc(1, sizeof *emu);
     if (!emu) {
-        error_set(error, "out of memory");
+        error_set(error, MSG(out_of_memory));
         return NULL;
     }
     uint32_t wanted = threads > 0 ? (uint32_t)threads : usable_cores();
@@ -58,12 +58,12 @@ static bool load_module(struct emu *emu, struct module *module, struct error *er
     const struct code_object *object = listing->object;
     if (object->is_cubin || !amd_layout(object, &listing->layout, error) ||
         !listing->layout.is_rdna4)
-        return fail(error, "the emulator runs only code built for gfx1201");
+        return fail(error, MSG(emulator_wrong_architecture));
     for (size_t i = 0; i < object->kernel_count; i++)
         if (object->kernels[i].amd.hidden[HIDDEN_HOSTCALL].size &&
             !hostcall_open(&emu->hostcall, &emu->space, error))
             return false;
-    struct emu_buffer image = {.name = "the module's variables",
+    struct emu_buffer image = {.title = MSG(region_module),
                                .size = listing->layout.size,
                                .read_only = object->variable_bytes == 0};
     module->image = space_add(&emu->space, &image, ROLE_MODULE, error);
@@ -80,7 +80,7 @@ static bool load_module(struct emu *emu, struct module *module, struct error *er
 int emu_load(struct emu *emu, const struct code_object *object, struct error *error) {
     struct module *module = emu->module_count < MODULE_LIMIT ? calloc(1, sizeof *module) : NULL;
     if (!module) {
-        error_set(error, "the emulator has no room for another module");
+        error_set(error, MSG(emulator_module_limit));
         return -1;
     }
     module->listing.object = object;
@@ -147,10 +147,11 @@ static struct region *transfer_region(struct emu *emu, uint64_t address, uint64_
         return region;
     const struct region *near = space_region(&emu->space, address);
     if (near && near->role == ROLE_BUFFER)
-        error_set(error, "A %s %" PRIu64 " bytes at byte %" PRId64 " of %s, which has %u bytes.",
-                  what, size, (int64_t)(address - near->address), near->name, near->size);
+        error_set(error, MSG(transfer_outside, .transfer = what, .bytes = size,
+                             .offset = (int64_t)(address - near->address),
+                             .region_phrase = near->title, .size = near->size));
     else
-        error_set(error, "A %s %" PRIu64 " bytes that are not in device memory.", what, size);
+        error_set(error, MSG(transfer_not_on_device, .transfer = what, .bytes = size));
     return NULL;
 }
 
@@ -168,21 +169,19 @@ static bool all_are(const unsigned char *bytes, uint64_t size, uint8_t value) {
 /* Writes `bytes`, or where that is NULL, `value`. The cache's traffic holds any reads so far. */
 static enum emu_status transfer(struct emu *emu, uint64_t target, const void *bytes, uint8_t value,
                                 uint64_t size, struct error *error) {
-    struct region *region =
-        transfer_region(emu, target, size, bytes ? "copy writes" : "memset writes", error);
+    struct region *region = transfer_region(emu, target, size, bytes ? "copy" : "memset", error);
     if (!region)
         return EMU_FAULT;
     unsigned char *at = region->bytes + (target - region->address);
     if (region->role == ROLE_BUFFER && region->writable_from &&
         (bytes ? memcmp(at, bytes, size) != 0 : !all_are(at, size, value))) {
-        error_set(error, "A %s writes to %s, which is read-only.", bytes ? "copy" : "memset",
-                  region->name);
+        error_set(error, MSG(transfer_read_only, .transfer = bytes ? "copy" : "memset",
+                             .region_phrase = region->title));
         return EMU_FAULT;
     }
     emu->run.spent += size / BYTES_PER_INSTRUCTION;
     if (emu->run.spent > emu->run.budget) {
-        error_set(error,
-                  "The copies and memsets move more bytes than the emulator's limit allows.");
+        error_set(error, MSG(transfers_over_budget));
         return EMU_OVER_BUDGET;
     }
     if (bytes)
@@ -207,7 +206,7 @@ enum emu_status emu_copy(struct emu *emu, uint64_t target, uint64_t source, uint
                          struct error *error) {
     if (!size)
         return EMU_OK;
-    const struct region *region = transfer_region(emu, source, size, "copy reads", error);
+    const struct region *region = transfer_region(emu, source, size, "read", error);
     if (!region)
         return EMU_FAULT;
     emu->run.cache.traffic = (struct cache_traffic){0};

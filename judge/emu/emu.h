@@ -25,11 +25,12 @@ enum emu_status {
 };
 
 struct emu_buffer {
-    const char *name; /* copied; findings use it */
+    const char *name; /* of an array, or NULL; copied */
     uint64_t size;
     uint32_t element_size; /* findings give indices in this unit */
     bool read_only;        /* a write that changes it faults */
     bool uninitialized;    /* reading a byte before it is written is a finding */
+    struct message title;  /* what findings call one that has no name */
 };
 
 struct emu_launch {

@@ -1,6 +1,7 @@
 #include "judge/emu/grid.h"
 
 #include "judge/emu/block.h"
+#include "messages/emulator.h"
 
 /* About two milliseconds of work. A smaller launch never pays for a thread. */
 #define CHUNK_INSTRUCTIONS 250000
@@ -103,7 +104,7 @@ static void run_in_parallel(struct launch *launch, struct crew *crew) {
 
 void grid_run(struct launch *launch, struct crew *crew) {
     if (!enlist(crew, 0, launch)) {
-        error_set(launch->error, "The emulator is out of memory.");
+        error_set(launch->error, MSG(emulator_out_of_memory));
         launch->status = EMU_UNSUPPORTED;
         return;
     }

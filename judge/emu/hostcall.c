@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "judge/emu/isa/row.h"
+#include "messages/emulator.h"
 
 #define PACKETS 2048 /* one for each wave that the card can hold */
 #define SERVICE_PRINTF 2
@@ -37,7 +38,7 @@ struct printing {
 };
 
 bool hostcall_open(struct hostcall *hostcall, struct space *space, struct error *error) {
-    struct emu_buffer buffer = {.name = "the printf mailbox", .size = sizeof(struct mailbox)};
+    struct emu_buffer buffer = {.title = MSG(region_mailbox), .size = sizeof(struct mailbox)};
     if (!hostcall->mailbox)
         hostcall->mailbox = space_add(space, &buffer, ROLE_RUNTIME, error);
     return hostcall->mailbox != NULL;
@@ -93,8 +94,8 @@ static void keep_complaint(struct hostcall *hostcall, const char *text) {
     const char *end = start ? strstr(start, "' failed.") : NULL;
     start = end ? start + strlen(opening) : text;
     int length = (int)(end ? (size_t)(end - start) : strcspn(start, "\n"));
-    snprintf(hostcall->complaint, sizeof hostcall->complaint, "%.*s is false.",
-             length < 200 ? length : 200, start);
+    snprintf(hostcall->complaint, sizeof hostcall->complaint, "%.*s", length < 200 ? length : 200,
+             start);
 }
 
 /* Returns what printf returns. */

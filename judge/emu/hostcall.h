@@ -19,7 +19,7 @@ struct hostcall {
     uint32_t message_count, first_free;
     size_t held_bytes;
     struct buffer printed;
-    char complaint[300]; /* what an assert last wrote */
+    char complaint[300]; /* the test of the assert that last failed */
 };
 
 /* Makes the mailbox, unless there is one. */

@@ -1,8 +1,8 @@
 /* Checks a launch, lays out what its kernel finds when it starts, runs it, and books its time. */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "judge/emu/machine.h"
+#include "messages/emulator.h"
 
 #define PRIVATE_LIMIT_BYTES (256 << 10)
 #define DYNAMIC_STACK_BYTES 16384 /* what the compiler assumes where it cannot know */
@@ -27,10 +27,11 @@ struct grid_barrier {
 #define PACKET_OFFSET (CODE_OBJECT_ARGUMENT_LIMIT_BYTES + ARGUMENT_SLACK_BYTES)
 
 bool launch_set_up(struct emu *emu, struct error *error) {
-    struct emu_buffer arguments = {.name = "the kernel's arguments",
+    struct emu_buffer arguments = {.title = MSG(region_arguments),
                                    .size = PACKET_OFFSET + sizeof(struct dispatch_packet),
                                    .read_only = true};
-    struct emu_buffer barrier = {.name = "the grid barrier", .size = sizeof(struct grid_barrier)};
+    struct emu_buffer barrier = {.title = MSG(region_grid_barrier),
+                                 .size = sizeof(struct grid_barrier)};
     return (emu->arguments = space_add(&emu->space, &arguments, ROLE_RUNTIME, error)) &&
            (emu->grid_barrier = space_add(&emu->space, &barrier, ROLE_RUNTIME, error));
 }
@@ -42,19 +43,19 @@ static bool check_shape(const struct emu_launch *request, const struct kernel_in
     uint64_t threads = (uint64_t)block[0] * block[1];
     if (!threads || !block[2] || threads > kernel->thread_limit ||
         threads * block[2] > kernel->thread_limit)
-        return fail(error, "The kernel %s takes blocks of 1 to %u threads, not %u x %u x %u.", name,
-                    kernel->thread_limit, block[0], block[1], block[2]);
+        return fail(error, MSG(kernel_bad_block, .kernel = name, .limit = kernel->thread_limit,
+                               .x = block[0], .y = block[1], .z = block[2]));
     if (!grid[0] || !grid[1] || !grid[2] || grid[1] > GRID_YZ_LIMIT || grid[2] > GRID_YZ_LIMIT)
-        return fail(error, "The kernel %s cannot have a grid of %u x %u x %u blocks.", name,
-                    grid[0], grid[1], grid[2]);
+        return fail(error,
+                    MSG(kernel_bad_grid, .kernel = name, .x = grid[0], .y = grid[1], .z = grid[2]));
     if ((uint64_t)kernel->lds_bytes + request->dynamic_lds > LDS_LIMIT_BYTES)
-        return fail(error, "The kernel %s needs more than a block's %d bytes of shared memory.",
-                    name, LDS_LIMIT_BYTES);
+        return fail(error,
+                    MSG(kernel_over_shared_memory, .kernel = name, .limit = LDS_LIMIT_BYTES));
     if (kernel->private_bytes > PRIVATE_LIMIT_BYTES)
-        return fail(error, "The kernel %s needs more than a thread's %d bytes of private memory.",
-                    name, PRIVATE_LIMIT_BYTES);
+        return fail(error,
+                    MSG(kernel_over_private_memory, .kernel = name, .limit = PRIVATE_LIMIT_BYTES));
     if (request->argument_size > CODE_OBJECT_ARGUMENT_LIMIT_BYTES)
-        return fail(error, "The kernel %s was given too many bytes of arguments.", name);
+        return fail(error, MSG(kernel_over_arguments, .kernel = name));
     return true;
 }
 
@@ -144,18 +145,18 @@ static struct profile *find_profile(struct run *run, const struct listing *listi
         return *link;
     struct kernel_code code;
     if (!(kernel->amd.properties & AMD_WAVE32)) {
-        error_set(error, "The emulator runs waves of 32, and %s has 64.", kernel->readable_name);
+        error_set(error, MSG(kernel_wave64, .kernel = kernel->readable_name));
         return NULL;
     }
     if (!listing_kernel_code(listing, kernel, &code)) {
-        error_set(error, "The kernel %s does not start at an instruction.", kernel->readable_name);
+        error_set(error, MSG(kernel_bad_entry, .kernel = kernel->readable_name));
         return NULL;
     }
     *link = calloc(1, sizeof **link + code.count * sizeof(struct tally));
     if (*link)
         **link = (struct profile){.listing = listing, .kernel = kernel, .code = code};
     else
-        error_set(error, "The emulator is out of memory.");
+        error_set(error, MSG(emulator_out_of_memory));
     return *link;
 }
 
@@ -208,18 +209,16 @@ enum emu_status emu_launch(struct emu *emu, const struct emu_launch *request, st
         launch.kernel = code_object_kernel(launch.listing->object, request->kernel);
     }
     if (!launch.kernel) {
-        error_set(error, "The emulator has no kernel named %s.", request->kernel);
+        error_set(error, MSG(kernel_unknown, .kernel = request->kernel));
         return EMU_UNSUPPORTED;
     }
     if (!check_shape(request, launch.kernel, error))
         return EMU_FAULT;
     lay_out_blocks(&launch);
     if (request->cooperative && launch.occupancy.blocks > launch.occupancy.resident_blocks) {
-        error_set(error,
-                  "The cooperative launch of %s has %" PRIu64
-                  " blocks, but the card holds only %u of them at once.",
-                  launch.kernel->readable_name, launch.occupancy.blocks,
-                  launch.occupancy.resident_blocks);
+        error_set(error, MSG(cooperative_too_large, .kernel = launch.kernel->readable_name,
+                             .blocks = launch.occupancy.blocks,
+                             .limit = launch.occupancy.resident_blocks));
         return EMU_FAULT;
     }
     launch.profile = find_profile(&emu->run, launch.listing, launch.kernel, error);

@@ -5,6 +5,7 @@
 
 #include "judge/emu/execute/control.h"
 #include "judge/emu/execute/vector.h"
+#include "messages/emulator.h"
 
 #define SPIN_LOOP_LIMIT 48 /* instructions */
 #define FENCE_REACH 64
@@ -186,10 +187,9 @@ static void mark_polls(struct listing *listing) {
 
 bool listing_decode(struct listing *listing, const unsigned char *image, struct error *error) {
     if (listing->layout.code_end - listing->layout.code_start > LISTING_LIMIT_BYTES)
-        return fail(error, "the kernels' code is larger than the emulator's limit of %d MiB",
-                    LISTING_LIMIT_BYTES >> 20);
+        return fail(error, MSG(emulator_code_limit, .mib = LISTING_LIMIT_BYTES >> 20));
     if (!decode_all(listing, image))
-        return fail(error, "out of memory");
+        return fail(error, MSG(out_of_memory));
     bind_executors(listing);
     cut_into_stretches(listing);
     mark_polls(listing);

@@ -1,10 +1,10 @@
 #include "judge/emu/worker.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "judge/emu/block.h"
+#include "messages/emulator.h"
 
 struct worker *worker_create(uint32_t number) {
     /* Unlike aligned_alloc and memset, calloc leaves untouched the pages that go unused. */
@@ -92,13 +92,10 @@ bool worker_is_sound(struct worker *worker) {
            !atomic_load_explicit(&worker->launch->stopped, memory_order_relaxed);
 }
 
-void worker_fail(struct worker *worker, enum emu_status status, const char *format, ...) {
+void worker_fail(struct worker *worker, enum emu_status status, struct message reason) {
     if (worker->status != EMU_OK)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(worker->error.message, sizeof worker->error.message, format, arguments);
-    va_end(arguments);
+    worker->failure = reason;
     worker->status = status;
 }
 
@@ -139,18 +136,16 @@ static const struct instruction *busiest_loop(const struct worker *worker) {
 static void report_over_budget(struct worker *worker) {
     struct launch *launch = worker->launch;
     const struct instruction *loop = busiest_loop(worker);
-    struct finding finding = {
-        FINDING_FAULT, SEVERITY_ERROR, loop ? loop->line : 0, 0, launch->kernel, ""};
-    char place[48] = "";
-    if (finding.line)
-        snprintf(place, sizeof place, " in the loop on line %u,", finding.line);
-    snprintf(finding.message, sizeof finding.message,
-             "The kernel %s was stopped%s at the limit of %" PRIu64
-             " wave instructions. It does far too much work, or %s.",
-             launch->kernel->readable_name, place, launch->run->budget,
-             launch->code.may_wait ? "waits for something that never comes" : "a loop never ends");
-    findings_add(&launch->run->findings, &finding);
-    error_set(launch->error, "%s", finding.message);
+    uint32_t line = loop ? loop->line : 0;
+    const char *name = launch->kernel->readable_name;
+    int64_t budget = (int64_t)launch->run->budget;
+    struct message stop =
+        message_join(line ? MSG(over_budget_in_loop, .kernel = name, .line = line, .budget = budget)
+                          : MSG(over_budget, .kernel = name, .budget = budget),
+                     launch->code.may_wait ? MSG(over_budget_waiting) : MSG(over_budget_looping));
+    findings_add(&launch->run->findings,
+                 &(struct finding){FINDING_FAULT, SEVERITY_ERROR, line, 0, launch->kernel, stop});
+    error_set(launch->error, stop);
     launch->status = EMU_OVER_BUDGET;
 }
 
@@ -178,7 +173,7 @@ void worker_commit(struct worker *worker) {
     if (over_budget) {
         report_over_budget(worker);
     } else if (worker->status != EMU_OK) {
-        error_set(launch->error, "%s", worker->error.message);
+        error_set(launch->error, worker->failure);
         launch->status = worker->status;
     }
     forget_chunk(worker);
@@ -188,67 +183,71 @@ static uint32_t line_of(const struct wave *wave, const struct instruction *instr
     return instruction->line ? instruction->line : wave->call_line;
 }
 
+struct index_text {
+    char text[40];
+};
+
 /* Shows only the dimensions that the launch uses. */
-static void describe_index(const uint32_t index[3], const uint32_t sizes[3], char out[40]) {
+static struct index_text describe_index(const uint32_t index[3], const uint32_t sizes[3]) {
+    struct index_text out;
     if (sizes[2] > 1)
-        snprintf(out, 40, "(%u, %u, %u)", index[0], index[1], index[2]);
+        snprintf(out.text, sizeof out.text, "(%u, %u, %u)", index[0], index[1], index[2]);
     else if (sizes[1] > 1)
-        snprintf(out, 40, "(%u, %u)", index[0], index[1]);
+        snprintf(out.text, sizeof out.text, "(%u, %u)", index[0], index[1]);
     else
-        snprintf(out, 40, "%u", index[0]);
+        snprintf(out.text, sizeof out.text, "%u", index[0]);
+    return out;
 }
 
-PRINTF_LIKE(4, 0)
-static void describe(struct finding *finding, const struct wave *wave, uint32_t lane,
-                     const char *format, va_list arguments) {
+static struct index_text describe_thread(const struct wave *wave, uint32_t lane) {
     const struct launch *launch = wave->worker->launch;
     uint32_t packed = launch->thread_numbers[wave->number].u[lane];
-    char thread[40], block[40];
-    describe_index((uint32_t[]){packed & 1023, packed >> 10 & 1023, packed >> 20},
-                   launch->request->block, thread);
-    describe_index(wave->block->index, launch->request->grid, block);
-    int length = snprintf(finding->message, sizeof finding->message, "Thread %s of block %s ",
-                          thread, block);
-    vsnprintf(finding->message + length, sizeof finding->message - (size_t)length, format,
-              arguments);
-    finding->kernel = launch->kernel;
+    return describe_index((uint32_t[]){packed & 1023, packed >> 10 & 1023, packed >> 20},
+                          launch->request->block);
+}
+
+static struct index_text describe_block(const struct wave *wave) {
+    return describe_index(wave->block->index, wave->worker->launch->request->grid);
+}
+
+static void add_finding(struct wave *wave, uint32_t lane, struct finding finding) {
+    finding.kernel = wave->worker->launch->kernel;
+    finding.message = MSG(thread_deed, .thread = describe_thread(wave, lane).text,
+                          .block = describe_block(wave).text, .deed_phrase = finding.message);
+    findings_add(&wave->worker->findings, &finding);
 }
 
 void wave_report(struct wave *wave, const struct instruction *instruction, uint32_t lane,
-                 enum finding_kind kind, uint32_t other_line, const char *format, ...) {
-    struct finding finding = {kind, SEVERITY_WARNING, line_of(wave, instruction), other_line, NULL,
-                              ""};
+                 enum finding_kind kind, uint32_t other_line, struct message deed) {
     if (wave->worker->status != EMU_OK)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    describe(&finding, wave, lane, format, arguments);
-    va_end(arguments);
     wave_tally(wave, instruction)->reported |= 1U << kind;
-    findings_add(&wave->worker->findings, &finding);
+    add_finding(wave, lane,
+                (struct finding){kind, SEVERITY_WARNING, line_of(wave, instruction), other_line,
+                                 NULL, deed});
 }
 
 void wave_fault(struct wave *wave, const struct instruction *instruction, uint32_t lane,
-                enum finding_kind kind, const char *format, ...) {
-    struct finding finding = {kind, SEVERITY_ERROR, line_of(wave, instruction), 0, NULL, ""};
+                enum finding_kind kind, struct message deed) {
     wave->state = WAVE_ENDED;
     if (wave->worker->status != EMU_OK)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    describe(&finding, wave, lane, format, arguments);
-    va_end(arguments);
-    findings_add(&wave->worker->findings, &finding);
-    char place[32] = "";
-    if (finding.line)
-        snprintf(place, sizeof place, ", on line %u", finding.line);
-    worker_fail(wave->worker, EMU_FAULT, "In the kernel %s%s, t%s", finding.kernel->readable_name,
-                place, finding.message + 1);
+    uint32_t line = line_of(wave, instruction);
+    const char *name = wave->worker->launch->kernel->readable_name;
+    add_finding(wave, lane, (struct finding){kind, SEVERITY_ERROR, line, 0, NULL, deed});
+    worker_fail(wave->worker, EMU_FAULT,
+                MSG(thread_fault,
+                    .where_phrase = line ? MSG(in_kernel_on_line, .kernel = name, .line = line)
+                                         : MSG(in_kernel, .kernel = name),
+                    .thread = describe_thread(wave, lane).text, .block = describe_block(wave).text,
+                    .deed_phrase = deed));
 }
 
-void wave_unsupported(struct wave *wave, const struct instruction *instruction, const char *what) {
+void wave_unsupported(struct wave *wave, const struct instruction *instruction,
+                      struct message what) {
     wave->state = WAVE_ENDED;
     worker_fail(wave->worker, EMU_UNSUPPORTED,
-                "The emulator cannot run %s, which the kernel %s uses on line %u.", what,
-                wave->worker->launch->kernel->readable_name, line_of(wave, instruction));
+                MSG(emulator_cannot_run, .what_phrase = what,
+                    .kernel = wave->worker->launch->kernel->readable_name,
+                    .line = line_of(wave, instruction)));
 }

@@ -68,7 +68,7 @@ struct worker {
 
     /* Since its last commit. */
     enum emu_status status;
-    struct error error;
+    struct message failure;
     uint64_t instructions, start_costs;
     struct work work;
     struct tally *tallies; /* for each instruction of the kernel's code */
@@ -100,8 +100,7 @@ void worker_commit(struct worker *worker);
 /* Whether the worker may go on: it has no fault, and the budget and the launch have not ended. */
 bool worker_is_sound(struct worker *worker);
 
-void worker_fail(struct worker *worker, enum emu_status status, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+void worker_fail(struct worker *worker, enum emu_status status, struct message reason);
 
 void worker_drain_trace(struct worker *worker);
 
@@ -128,13 +127,13 @@ INLINE bool wave_may_report(const struct wave *wave, const struct instruction *i
     return !(wave_tally(wave, instruction)->reported >> kind & 1);
 }
 
-/* The text of these follows "Thread 3 of block 7 ". `other_line` is a race's, else 0. */
+/* `deed` follows "Thread 3 of block 7 ". `other_line` is a race's, else 0. */
 void wave_report(struct wave *wave, const struct instruction *instruction, uint32_t lane,
-                 enum finding_kind kind, uint32_t other_line, const char *format, ...)
-    PRINTF_LIKE(6, 7);
+                 enum finding_kind kind, uint32_t other_line, struct message deed);
 void wave_fault(struct wave *wave, const struct instruction *instruction, uint32_t lane,
-                enum finding_kind kind, const char *format, ...) PRINTF_LIKE(5, 6);
+                enum finding_kind kind, struct message deed);
 
-void wave_unsupported(struct wave *wave, const struct instruction *instruction, const char *what);
+void wave_unsupported(struct wave *wave, const struct instruction *instruction,
+                      struct message what);
 
 #endif

@@ -48,6 +48,10 @@ def build(source, *flags):
     return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout
 
 
+MESSAGE_BYTES = 2048  # of a struct message
+ERROR_BYTES = 1024 + MESSAGE_BYTES  # of a struct error: the English, and the message
+
+
 class BufferRequest(ctypes.Structure):
     _fields_ = (
         ("name", c_char_p),
@@ -55,6 +59,7 @@ class BufferRequest(ctypes.Structure):
         ("element_size", c_uint32),
         ("read_only", c_bool),
         ("uninitialized", c_bool),
+        ("title", ctypes.c_char * MESSAGE_BYTES),
     )
 
 
@@ -145,7 +150,7 @@ class Device:
     """An emulator with one module, in a run that has begun."""
 
     def __init__(self, code, threads=1, budget=10**9):
-        self.error = ctypes.create_string_buffer(768)
+        self.error = ctypes.create_string_buffer(ERROR_BYTES)
         self.emu = library().emu_create(threads, self.error)
         self.object = library().code_object_read(code, len(code), self.error)
         if not self.object or library().emu_load(self.emu, self.object, self.error) != 0:

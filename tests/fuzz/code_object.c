@@ -39,7 +39,8 @@ static void run_kernel(struct emu *emu, const struct kernel_info *kernel, uint64
 
 static void run_kernels(const struct code_object *object) {
     struct emu *emu = emu_create(1, NULL);
-    struct emu_buffer buffer = {"data", 4096, 4, false, true};
+    struct emu_buffer buffer = {
+        .name = "data", .size = 4096, .element_size = 4, .uninitialized = true};
     if (emu && emu_load(emu, object, NULL) == 0) {
         uint64_t address = emu_allocate(emu, &buffer, NULL);
         for (size_t i = 0; i < object->kernel_count && i < KERNELS_RUN; i++)

@@ -37,7 +37,11 @@ static void run_in_hole(const uint32_t *words, size_t count) {
     struct emu *emu = emu_create(1, NULL);
     if (!emu || emu_load(emu, host, NULL) != 0)
         abort();
-    uint64_t address = emu_allocate(emu, &(struct emu_buffer){"data", 1000, 4, false, true}, NULL);
+    uint64_t address =
+        emu_allocate(emu,
+                     &(struct emu_buffer){
+                         .name = "data", .size = 1000, .element_size = 4, .uninitialized = true},
+                     NULL);
     struct emu_launch launch = {0,   "hole",   {1, 1, 1},      {45, 1, 1},
                                 500, &address, sizeof address, false};
     emu_begin_run(emu, BUDGET);

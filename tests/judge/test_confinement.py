@@ -129,7 +129,7 @@ static unsigned *find_reply() {
 static void forge(unsigned verdict, std::initializer_list<unsigned> plan) {
     unsigned *reply = find_reply(), header[] = {1, verdict, 0, 4 * (unsigned)plan.size()};
     memcpy(reply, header, sizeof header);
-    memcpy(reply + 154, plan.begin(), 4 * plan.size());
+    memcpy(reply + (sizeof header + 2048 + 128) / 4, plan.begin(), 4 * plan.size());
     _exit(0);
 }
 """
@@ -156,5 +156,4 @@ class Forgery(JudgeTest):
     def test_a_forged_plan_with_larger_arguments_is_refused(self):
         regions = ", 0, 0, 1 << 30, 0, 0, 0" * 4
         result = sample(FORGER, f"forge(0, {{{MAGIC}, 4, 0, 0{NO_CHOICES}{regions}}});")
-        self.assert_verdict(result, "rule_violation")
-        self.assertNotIn("counts", result["message"])
+        self.assert_verdict(result, "rule_violation", "an argument has another size")

@@ -80,7 +80,8 @@ hipError_t hipSetDevice(int device) {
 }
 
 hipError_t hipMalloc(void **address, size_t size) {
-    struct emu_buffer buffer = {.name = "device memory", .size = size, .element_size = 1};
+    struct emu_buffer buffer = {
+        .title = MSG(verbatim, .text = "device memory"), .size = size, .element_size = 1};
     *address = (void *)emu_allocate(stand_in_emu, &buffer, NULL);
     return *address ? hipSuccess : hipErrorOutOfMemory;
 }

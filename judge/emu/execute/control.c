@@ -1,11 +1,11 @@
 /* Branches, calls, barriers, waits, traps, and the hardware's own registers. */
 #include "judge/emu/execute/control.h"
 
-#include <stdio.h>
-
+#include "common/text.h"
 #include "judge/emu/execute/vector.h"
 #include "judge/emu/hostcall.h"
 #include "judge/emu/worker.h"
+#include "messages/emulator.h"
 
 #define REGISTER_MODE 1
 #define REGISTER_CYCLES_LOW 29
@@ -15,14 +15,12 @@
 #define DEBUG_TRAP 3
 
 void execute_unknown(struct wave *wave, const struct instruction *instruction) {
-    char what[160];
-    if (instruction->left_out)
-        snprintf(what, sizeof what, "the instruction %s (%s)", instruction->left_out->name,
-                 instruction->left_out->reason);
-    else
-        snprintf(what, sizeof what, "an instruction that begins with 0x%08x",
-                 (uint32_t)instruction->immediate);
-    wave_unsupported(wave, instruction, what);
+    const struct left_out *left_out = instruction->left_out;
+    wave_unsupported(
+        wave, instruction,
+        left_out ? MSG(unsupported_instruction, .name = left_out->name,
+                       .cause = message_of(left_out->reason))
+                 : MSG(unsupported_word, .word = text_hex((uint32_t)instruction->immediate).text));
 }
 
 static uint32_t first_lane(const struct wave *wave) {
@@ -30,9 +28,7 @@ static uint32_t first_lane(const struct wave *wave) {
 }
 
 static void leave_the_code(struct wave *wave, const struct instruction *instruction) {
-    wave_fault(
-        wave, instruction, first_lane(wave), FINDING_FAULT,
-        "runs off its code. A function may lack a return, or a pointer to one may be wrong.");
+    wave_fault(wave, instruction, first_lane(wave), FINDING_FAULT, MSG(thread_leaves_code));
 }
 
 static void go_to(struct wave *wave, const struct instruction *instruction, uint32_t index) {
@@ -94,11 +90,10 @@ static void trap(struct wave *wave, const struct instruction *instruction) {
     if (instruction->immediate == DEBUG_TRAP)
         return;
     if (*complaint)
-        wave_fault(wave, instruction, first_lane(wave), FINDING_FAULT, "fails an assert: %s",
-                   complaint);
-    else
         wave_fault(wave, instruction, first_lane(wave), FINDING_FAULT,
-                   "stops at a trap: it called abort, or reached code that should be unreachable.");
+                   MSG(thread_fails_assert, .test = complaint));
+    else
+        wave_fault(wave, instruction, first_lane(wave), FINDING_FAULT, MSG(thread_traps));
 }
 
 /* The whole barrier stands at its wait: that orders no less than the two halves do. */

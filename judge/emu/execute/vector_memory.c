@@ -2,6 +2,7 @@
 #include "judge/emu/execute/transfer.h"
 #include "judge/emu/execute/vector.h"
 #include "judge/emu/worker.h"
+#include "messages/emulator.h"
 
 #define DESCRIPTOR_ADDS_LANE (1U << 23)
 #define DESCRIPTOR_CHECK_SHIFT 28
@@ -86,7 +87,7 @@ static void buffer_addresses(struct wave *wave, const struct access *access, str
     uint64_t base = descriptor.base + read_32(wave, &instruction->extra);
     unsigned piece = access->action <= ACTION_STORE && access->size > 4 ? 4 : access->size;
     if (descriptor.swizzled)
-        wave_unsupported(wave, instruction, "a swizzled buffer descriptor");
+        wave_unsupported(wave, instruction, MSG(unsupported_swizzle));
     for (uint32_t lane = 0; lane < LANES; lane++) {
         uint64_t index = (uint64_t)(instruction->indexed ? given->u[lane] : 0) +
                          (descriptor.flags & DESCRIPTOR_ADDS_LANE ? lane : 0);

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "common/error.h"
+#include "messages/emulator.h"
 
 #define NUMBER_LIMIT 1024
 
@@ -39,32 +40,28 @@ const struct opcode_cost opcode_costs[COST_COUNT] = {
     [COST_OTHER] = {KIND_OTHER, 0, 0, 0},
 };
 
-static const char graphics[] = "it serves graphics";
-static const char traps[] = "it serves trap handlers and debuggers";
-static const char named_barriers[] = "this card has no named barriers";
-
 static const struct left_out left_out[] = {
-    {FORMAT_SOP1, 74, 74, "s_rfe_b64", traps},
-    {FORMAT_SOP1, 80, 80, "s_get_barrier_state", traps},
-    {FORMAT_SOP1, 81, 81, "s_barrier_init", named_barriers},
-    {FORMAT_SOP1, 82, 82, "s_barrier_join", named_barriers},
-    {FORMAT_SOP1, 83, 83, "s_alloc_vgpr", "HIP cannot launch a kernel with dynamic registers"},
-    {FORMAT_SOPP, 1, 1, "s_setkill", traps},
-    {FORMAT_SOPP, 2, 2, "s_sethalt", traps},
-    {FORMAT_SOPP, 21, 21, "s_barrier_leave", named_barriers},
-    {FORMAT_SOPP, 49, 49, "s_endpgm_saved", traps},
-    {FORMAT_SOPP, 55, 55, "s_sendmsghalt", traps},
-    {FORMAT_VOP3, 524, 527, "v_cube*_f32", graphics},
-    {FORMAT_VOP3, 536, 536, "v_mullit_f32", graphics},
-    {FORMAT_DS, 224, 226, "ds_bvh_stack_*", graphics},
-    {FORMAT_GLOBAL, 115, 115, "global_atomic_ordered_add_b64", graphics},
-    {FORMAT_BUFFER, 0, 15, "buffer_*_format_*", graphics},
-    {FORMAT_BUFFER, 38, 39, "buffer_*_d16_hi_format_x", graphics},
-    {FORMAT_BUFFER, 128, 143, "tbuffer_*", graphics},
-    {FORMAT_IMAGE, 0, 255, "image_*", graphics},
-    {FORMAT_GRAPHICS, 0xcd, 0xcd, "v_interp_*", graphics},
-    {FORMAT_GRAPHICS, 0xce, 0xce, "ds_*_load", graphics},
-    {FORMAT_GRAPHICS, 0xf8, 0xfb, "export", graphics},
+    {FORMAT_SOP1, 74, 74, "s_rfe_b64", MSG_CODE(left_out_traps)},
+    {FORMAT_SOP1, 80, 80, "s_get_barrier_state", MSG_CODE(left_out_traps)},
+    {FORMAT_SOP1, 81, 81, "s_barrier_init", MSG_CODE(left_out_named_barriers)},
+    {FORMAT_SOP1, 82, 82, "s_barrier_join", MSG_CODE(left_out_named_barriers)},
+    {FORMAT_SOP1, 83, 83, "s_alloc_vgpr", MSG_CODE(left_out_dynamic_registers)},
+    {FORMAT_SOPP, 1, 1, "s_setkill", MSG_CODE(left_out_traps)},
+    {FORMAT_SOPP, 2, 2, "s_sethalt", MSG_CODE(left_out_traps)},
+    {FORMAT_SOPP, 21, 21, "s_barrier_leave", MSG_CODE(left_out_named_barriers)},
+    {FORMAT_SOPP, 49, 49, "s_endpgm_saved", MSG_CODE(left_out_traps)},
+    {FORMAT_SOPP, 55, 55, "s_sendmsghalt", MSG_CODE(left_out_traps)},
+    {FORMAT_VOP3, 524, 527, "v_cube*_f32", MSG_CODE(left_out_graphics)},
+    {FORMAT_VOP3, 536, 536, "v_mullit_f32", MSG_CODE(left_out_graphics)},
+    {FORMAT_DS, 224, 226, "ds_bvh_stack_*", MSG_CODE(left_out_graphics)},
+    {FORMAT_GLOBAL, 115, 115, "global_atomic_ordered_add_b64", MSG_CODE(left_out_graphics)},
+    {FORMAT_BUFFER, 0, 15, "buffer_*_format_*", MSG_CODE(left_out_graphics)},
+    {FORMAT_BUFFER, 38, 39, "buffer_*_d16_hi_format_x", MSG_CODE(left_out_graphics)},
+    {FORMAT_BUFFER, 128, 143, "tbuffer_*", MSG_CODE(left_out_graphics)},
+    {FORMAT_IMAGE, 0, 255, "image_*", MSG_CODE(left_out_graphics)},
+    {FORMAT_GRAPHICS, 0xcd, 0xcd, "v_interp_*", MSG_CODE(left_out_graphics)},
+    {FORMAT_GRAPHICS, 0xce, 0xce, "ds_*_load", MSG_CODE(left_out_graphics)},
+    {FORMAT_GRAPHICS, 0xf8, 0xfb, "export", MSG_CODE(left_out_graphics)},
 };
 
 static const struct opcode *by_number[FORMAT_COUNT][NUMBER_LIMIT];

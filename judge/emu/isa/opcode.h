@@ -195,8 +195,8 @@ const struct opcode *opcode_find(enum format format, unsigned number);
 struct left_out {
     uint8_t format;
     uint16_t first, last;
-    const char *name; /* may hold a `*` */
-    const char *reason;
+    const char *name;   /* may hold a `*` */
+    const char *reason; /* the code of a message */
 };
 
 const struct left_out *opcode_left_out(enum format format, unsigned number);

@@ -305,7 +305,7 @@ static void print_one(const struct instruction *instruction, struct buffer *out)
 void instruction_print(const struct instruction *instruction, struct buffer *out) {
     if (instruction->left_out) {
         buffer_printf(out, "%s ; left out: %s", instruction->left_out->name,
-                      instruction->left_out->reason);
+                      message_english(message_of(instruction->left_out->reason)).text);
     } else if (!instruction->opcode) {
         buffer_printf(out, ".long 0x%08x", (uint32_t)instruction->immediate);
     } else {

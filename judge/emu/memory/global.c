@@ -1,52 +1,51 @@
 /* Global memory: bounds, read-only buffers, the near cache, and signals between blocks. */
-#include <inttypes.h>
-#include <stdio.h>
 
+#include "common/text.h"
 #include "judge/emu/memory/race.h"
 #include "judge/emu/model.h"
 #include "judge/emu/worker.h"
+#include "messages/emulator.h"
 
 #define SCATTERED_FROM_RUNS 8
 #define REPEATS_BEFORE_YIELD 2
 #define POLLS_BEFORE_YIELD 4096
 #define NULL_PAGE_BYTES (UINT64_C(1) << 31)
 
-static const char *null_hint(const struct launch *launch) {
+static struct message null_hint(const struct launch *launch) {
     const struct kernel_parameter *hidden = launch->kernel->amd.hidden;
     if (hidden[HIDDEN_GRID_BARRIER].size && !launch->request->cooperative)
-        return " A grid barrier needs hipLaunchCooperativeKernel.";
-    return hidden[HIDDEN_HEAP].size ? " Kernels cannot call malloc or new here." : "";
+        return MSG(hint_grid_barrier);
+    return hidden[HIDDEN_HEAP].size ? MSG(hint_no_malloc) : (struct message){0};
 }
 
 static void fault_wild(struct wave *wave, const struct access *access, uint32_t lane,
                        uint64_t address) {
     if (address < NULL_PAGE_BYTES)
         wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS,
-                   "%s address 0x%" PRIx64 ", through a null pointer.%s", access_verb(access),
-                   address, null_hint(wave->worker->launch));
+                   message_join(MSG(access_null, .verb = access_verb(access),
+                                    .address = text_hex(address).text),
+                                null_hint(wave->worker->launch)));
     else
-        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS,
-                   "%s address 0x%" PRIx64 ", which is in no buffer: a host pointer, freed memory "
-                   "or a wild index.",
-                   access_verb(access), address);
+        wave_fault(
+            wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS,
+            MSG(access_wild, .verb = access_verb(access), .address = text_hex(address).text));
 }
 
 static void report_stray(struct wave *wave, const struct access *access, uint32_t lane,
                          const struct region *region, int64_t offset, bool harmless) {
-    char place[200], text[400];
     /* A wide access that starts inside is named by its first element outside. */
-    region_describe(region, offset >= 0 && offset < region->size ? region->size : offset, place,
-                    sizeof place);
+    struct message place =
+        region_describe(region, offset >= 0 && offset < region->size ? region->size : offset);
+    struct message deed =
+        MSG(access_outside_module, .verb = access_verb(access), .place_phrase = place);
     if (region->role == ROLE_BUFFER)
-        snprintf(text, sizeof text, "%s %s, but %s has %u %s.", access_verb(access), place,
-                 region->name, region->size / region->element_size,
-                 region->element_size == 1 ? "bytes" : "elements");
-    else
-        snprintf(text, sizeof text, "%s %s, which is outside it.", access_verb(access), place);
+        deed = MSG(access_outside_buffer, .verb = access_verb(access), .place_phrase = place,
+                   .region_phrase = region->title, .count = region->size / region->element_size,
+                   .unit = region->element_size == 1 ? "bytes" : "elements");
     if (harmless)
-        wave_report(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, 0, "%s", text);
+        wave_report(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, 0, deed);
     else
-        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, "%s", text);
+        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, deed);
 }
 
 /* Deals with the lanes that reach outside the region, and takes them out of the access. */
@@ -70,18 +69,17 @@ static void leave_out_strays(struct wave *wave, struct access *access, const str
 }
 
 static bool check_write(struct wave *wave, struct access *access, const struct region *region) {
-    char place[200];
     EACH_LANE_IN(access->lanes) {
         uint32_t offset = access->offsets.u[lane];
         bool misaligned = action_is_atomic(access->action) && offset % access->size;
         if (!misaligned &&
             (offset >= region->writable_from || !access_changes(access, lane, region->bytes)))
             continue;
-        region_describe(region, offset, place, sizeof place);
-        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, "%s %s%s",
-                   access_verb(access), place,
-                   misaligned ? " with an atomic that is not aligned to its size."
-                              : ", which is read-only.");
+        struct message place = region_describe(region, offset);
+        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS,
+                   misaligned
+                       ? MSG(access_misaligned, .verb = access_verb(access), .place_phrase = place)
+                       : MSG(access_read_only, .verb = access_verb(access), .place_phrase = place));
         return false;
     }
     return true;
@@ -89,7 +87,6 @@ static bool check_write(struct wave *wave, struct access *access, const struct r
 
 static void check_written(struct wave *wave, const struct access *access,
                           const struct region *region, uint32_t suspects) {
-    char place[200];
     if (!region->writes || !wave_may_report(wave, access->instruction, FINDING_UNINITIALIZED))
         return;
     EACH_LANE_IN(suspects) {
@@ -97,10 +94,9 @@ static void check_written(struct wave *wave, const struct access *access,
         for (uint32_t at = start; at < start + access->size; at += 4) {
             if (region->bytes[at] != EMU_POISON || region->writes[at / 4])
                 continue;
-            region_describe(region, at, place, sizeof place);
             wave_report(wave, access->instruction, lane, FINDING_UNINITIALIZED, 0,
-                        "%s %s, which nothing has written yet. It starts with garbage, not zeros.",
-                        access_verb(access), place);
+                        MSG(access_unwritten, .verb = access_verb(access),
+                            .place_phrase = region_describe(region, at)));
             return;
         }
     }

@@ -1,19 +1,21 @@
 /* A block's shared memory. As on the card, a read outside it gives zeros. */
 #include "judge/emu/memory/race.h"
 #include "judge/emu/worker.h"
+#include "messages/emulator.h"
 
 static void leave_out_strays(struct wave *wave, struct access *access, uint32_t size) {
     uint32_t outside = access_lanes_outside(access, size), lane = (uint32_t)__builtin_ctz(outside);
-    static const char format[] = "%s byte %d of shared memory, which has %u bytes.";
     if (access->action != ACTION_LOAD) {
-        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, format,
-                   access_verb(access), access->offsets.i[lane], size);
+        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS,
+                   MSG(access_outside_shared, .verb = access_verb(access),
+                       .offset = access->offsets.i[lane], .size = size));
         access->lanes = 0;
         return;
     }
     if (wave_may_report(wave, access->instruction, FINDING_OUT_OF_BOUNDS))
-        wave_report(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, 0, format,
-                    access_verb(access), access->offsets.i[lane], size);
+        wave_report(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, 0,
+                    MSG(access_outside_shared, .verb = access_verb(access),
+                        .offset = access->offsets.i[lane], .size = size));
     access_load_partly(access, outside, wave->block->lds, 0, size, 0);
     access->lanes &= ~outside;
 }
@@ -28,9 +30,9 @@ static void check_written(struct wave *wave, const struct access *access, uint32
             if (race_tag_is_since(block->lds_writes[word], block->first_moment))
                 continue;
             wave_report(wave, access->instruction, lane, FINDING_UNINITIALIZED, 0,
-                        "%s byte %u of shared memory, which nothing has written yet. It starts "
-                        "with garbage, not zeros.",
-                        access_verb(access), 4 * word > start ? 4 * word : start);
+                        MSG(access_unwritten, .verb = access_verb(access),
+                            .place_phrase =
+                                MSG(place_shared, .offset = 4 * word > start ? 4 * word : start)));
             return;
         }
     }

@@ -1,14 +1,13 @@
 /* A thread's private memory, or scratch: its stack, its indexed arrays and its spills. */
 #include "judge/emu/model.h"
 #include "judge/emu/worker.h"
+#include "messages/emulator.h"
 
 static void report_unwritten(struct wave *wave, const struct access *access, uint32_t lane,
                              uint32_t offset) {
     if (wave_may_report(wave, access->instruction, FINDING_UNINITIALIZED))
         wave_report(wave, access->instruction, lane, FINDING_UNINITIALIZED, 0,
-                    "reads byte %u of its private memory, which nothing has written yet. A local "
-                    "array starts with garbage, not zeros.",
-                    offset);
+                    MSG(access_unwritten_private, .offset = offset));
 }
 
 /* Every lane has the same whole words, as in a spill: a row for each. */
@@ -60,16 +59,15 @@ static void move_lane(struct wave *wave, struct access *access, uint32_t lane) {
 
 static void leave_out_strays(struct wave *wave, struct access *access, uint32_t outside) {
     uint32_t lane = (uint32_t)__builtin_ctz(outside);
-    static const char format[] =
-        "%s byte %d of its private memory, which has %u bytes: an index ran off a "
-        "local array, or calls nest too deeply.";
     uint32_t size = wave->worker->launch->private_bytes;
     if (access->action != ACTION_LOAD)
-        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, format,
-                   access_verb(access), access->offsets.i[lane], size);
+        wave_fault(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS,
+                   MSG(access_outside_private, .verb = access_verb(access),
+                       .offset = access->offsets.i[lane], .size = size));
     else if (wave_may_report(wave, access->instruction, FINDING_OUT_OF_BOUNDS))
-        wave_report(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, 0, format,
-                    access_verb(access), access->offsets.i[lane], size);
+        wave_report(wave, access->instruction, lane, FINDING_OUT_OF_BOUNDS, 0,
+                    MSG(access_outside_private, .verb = access_verb(access),
+                        .offset = access->offsets.i[lane], .size = size));
     access_load_partly(access, outside, NULL, 0, 0, EMU_POISON);
     access->lanes &= ~outside;
 }
@@ -77,7 +75,7 @@ static void leave_out_strays(struct wave *wave, struct access *access, uint32_t 
 void private_access(struct wave *wave, struct access *access) {
     if (action_is_atomic(access->action)) {
         wave_fault(wave, access->instruction, (uint32_t)__builtin_ctz(access->lanes), FINDING_FAULT,
-                   "uses an atomic on a local variable, which the card cannot do.");
+                   MSG(access_private_atomic));
         return;
     }
     const struct pattern *pattern = access_pattern(wave, access, false);

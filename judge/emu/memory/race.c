@@ -1,8 +1,7 @@
 #include "judge/emu/memory/race.h"
 
-#include <stdio.h>
-
 #include "judge/emu/worker.h"
+#include "messages/emulator.h"
 
 /* A tag, from its lowest bit: bytes (4), loose (1), manner (2), instruction (20), wave (5), moment.
  */
@@ -105,19 +104,16 @@ static void report(const struct watch *watch, uint32_t lane, uint32_t word, uint
     const char *deed = !other_wrote                        ? "read"
                        : manner_of(other) >= MANNER_ATOMIC ? "updated"
                                                            : "wrote";
-    char place[200], who[32] = "another wave";
-    if (watch->region)
-        region_describe(watch->region, (int64_t)word * 4, place, sizeof place);
-    else
-        snprintf(place, sizeof place, "byte %u of shared memory", word * 4);
-    if (!same_block)
-        snprintf(who, sizeof who, "another block");
-    else if (number != wave->number)
-        snprintf(who, sizeof who, "wave %u", number);
-    wave_report(wave, instruction, lane, FINDING_RACE, line, "%s %s, which %s %s on line %u%s",
-                access_verb(watch->access), place, who, deed, line,
-                same_block ? ", with no barrier between them. Put __syncthreads() between the two."
-                           : ". Blocks run in any order, so use an atomic or a second kernel.");
+    struct message place = watch->region ? region_describe(watch->region, (int64_t)word * 4)
+                                         : MSG(place_shared, .offset = word * 4);
+    struct message who =
+        number != wave->number ? MSG(wave_numbered, .number = number) : MSG(wave_other);
+    const char *verb = access_verb(watch->access);
+    wave_report(wave, instruction, lane, FINDING_RACE, line,
+                same_block ? MSG(race_in_block, .verb = verb, .place_phrase = place,
+                                 .who_phrase = who, .deed = deed, .line = line)
+                           : MSG(race_across_blocks, .verb = verb, .place_phrase = place,
+                                 .deed = deed, .line = line));
 }
 
 static bool read_and_write_clash(uint64_t read, uint64_t write) {

@@ -1,10 +1,11 @@
 #include "judge/emu/memory/space.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "messages/emulator.h"
 
 /* Tags take up to four times the memory that they watch. Regions past this go unwatched. */
 #define WATCHED_LIMIT_BYTES (UINT64_C(160) << 20)
@@ -63,8 +64,7 @@ struct region *space_add(struct space *space, const struct emu_buffer *buffer,
     while (slot < SPACE_SLOTS && space->slots[slot])
         slot++;
     if (slot == SPACE_SLOTS || buffer->size > REGION_LIMIT_BYTES) {
-        error_set(error, "the emulator holds at most %d buffers, each under 2 GiB",
-                  SPACE_SLOTS - 1);
+        error_set(error, MSG(emulator_buffer_limit, .limit = SPACE_SLOTS - 1));
         return NULL;
     }
     struct region *region = calloc(1, sizeof *region);
@@ -75,14 +75,15 @@ struct region *space_add(struct space *space, const struct emu_buffer *buffer,
         region->writable_from = buffer->read_only ? region->size : 0;
         region->role = role;
         region->uninitialized = buffer->uninitialized;
-        snprintf(region->name, sizeof region->name, "%s", buffer->name ? buffer->name : "memory");
+        snprintf(region->name, sizeof region->name, "%s", buffer->name ? buffer->name : "");
+        region->title = buffer->name ? MSG(verbatim, .text = buffer->name) : buffer->title;
         space->slots[slot] = region;
         space->slots_used = slot >= space->slots_used ? slot + 1 : space->slots_used;
         if (back_with_memory(space, region))
             return region;
         space_remove(space, region);
     }
-    error_set(error, "the emulator has no memory for %" PRIu64 " bytes more", buffer->size);
+    error_set(error, MSG(emulator_no_memory_for, .bytes = buffer->size));
     return NULL;
 }
 
@@ -132,18 +133,19 @@ static const struct variable_info *nearest_variable(const struct code_object *ob
     return nearest;
 }
 
-void region_describe(const struct region *region, int64_t offset, char *out, size_t size) {
+struct message region_describe(const struct region *region, int64_t offset) {
     const struct variable_info *variable = nearest_variable(region->object, offset);
     if (variable) {
         char *name = code_object_readable_name(variable->name);
-        snprintf(out, size, "byte %" PRId64 " of %s", offset - (int64_t)variable->offset,
-                 name ? name : variable->name);
+        struct message place =
+            MSG(place_byte, .offset = offset - (int64_t)variable->offset,
+                .region_phrase = MSG(verbatim, .text = name ? name : variable->name));
         free(name);
-    } else if (region->element_size == 1 && strchr(region->name, ' ')) {
-        snprintf(out, size, "byte %" PRId64 " of %s", offset, region->name);
-    } else {
-        int64_t unit = region->element_size;
-        snprintf(out, size, "%s[%" PRId64 "]", region->name,
-                 (offset < 0 ? offset - unit + 1 : offset) / unit);
+        return place;
     }
+    if (!region->name[0])
+        return MSG(place_byte, .offset = offset, .region_phrase = region->title);
+    int64_t unit = region->element_size;
+    return MSG(place_element, .name = region->name,
+               .index = (offset < 0 ? offset - unit + 1 : offset) / unit);
 }

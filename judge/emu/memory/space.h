@@ -36,7 +36,8 @@ struct region {
     /* The latest launches, by their serial numbers, that left a tag. */
     _Atomic uint32_t written_in, read_in;
     const struct code_object *object; /* of a module */
-    char name[96];
+    char name[96];                    /* of an array; else empty */
+    struct message title;
 };
 
 struct space {
@@ -69,7 +70,7 @@ static inline struct region *space_holder(const struct space *space, uint64_t ad
 void space_cool_caches(struct space *space);
 void space_forget_accesses(struct space *space);
 
-/* Such as "output[12]", or "counter + 8 bytes" in a module. */
-void region_describe(const struct region *region, int64_t offset, char *out, size_t size);
+/* Such as "output[12]", or "byte 8 of counter" in a module. */
+struct message region_describe(const struct region *region, int64_t offset);
 
 #endif

@@ -33,13 +33,13 @@ void findings_add(struct findings *findings, const struct finding *finding) {
 }
 
 static json_t *finding_json(const struct finding *finding) {
-    json_t *object = json_pack(
-        "{s:s, s:I, s:o, s:s, s:o}", "kind", kind_names[finding->kind], "line",
-        (json_int_t)finding->line, "message", json_text(finding->message), "severity",
-        severity_names[finding->severity], "kernel", json_text(finding->kernel->readable_name));
+    json_t *object =
+        json_pack("{s:s, s:I, s:s, s:o}", "kind", kind_names[finding->kind], "line",
+                  (json_int_t)finding->line, "severity", severity_names[finding->severity],
+                  "kernel", json_text(finding->kernel->readable_name));
     if (finding->kind == FINDING_RACE)
         json_object_set_new(object, "other_line", json_integer(finding->other_line));
-    return object;
+    return json_set_message(object, "message", finding->message);
 }
 
 /* What stopped the run comes first, then the kinds in their order. */

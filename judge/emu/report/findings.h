@@ -31,7 +31,7 @@ struct finding {
     enum severity severity;
     uint32_t line, other_line;
     const struct kernel_info *kernel;
-    char message[512];
+    struct message message;
 };
 
 struct findings {

@@ -207,7 +207,7 @@ static json_t *profile_json(const struct profile *profile, size_t *room) {
     set_rounded(object, "intensity",
                 ratio(breakdown.all.operations, profile->dram_lines * CACHE_LINE_BYTES));
     json_object_set_new(object, "bound", json_string(term_names[profile_bound(profile)]));
-    json_object_set_new(object, "advice", json_string(advice_for(profile, &breakdown.all)));
+    json_set_message(object, "advice", message_of(advice_for(profile, &breakdown.all)));
     json_object_set_new(object, "lines", lines_json(profile, &breakdown));
     json_object_set_new(object, "disassembly", disassembly_json(profile, room));
     free(breakdown.lines);

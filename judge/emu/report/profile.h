@@ -47,7 +47,7 @@ json_t *profiles_json(const struct profile *profiles);
 /* The slow spots: uncoalesced access, bank conflicts, spills and low occupancy. */
 void advice_add_findings(const struct profile *profile, struct findings *findings);
 
-/* A sentence on what to try next. */
+/* The code of a sentence on what to try next. */
 const char *advice_for(const struct profile *profile, const struct totals *all);
 
 #endif

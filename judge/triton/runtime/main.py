@@ -9,6 +9,7 @@ import json
 import os
 import signal
 import struct
+import tempfile
 import traceback
 
 import stand_in_torch
@@ -43,7 +44,7 @@ def serve() -> None:
     with open(CHANNEL_FD, "rb") as requests, open(CHANNEL_FD, "wb", closefd=False) as answers:
         while header := requests.read(FRAME_HEADER.size):
             _, size = FRAME_HEADER.unpack(header)
-            with open(os.memfd_create("reply"), "rb") as left:
+            with tempfile.TemporaryFile() as left:
                 status = run_child(requests.read(size), left.fileno())
                 left.seek(0)
                 reply = left.read()
