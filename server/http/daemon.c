@@ -235,7 +235,7 @@ static enum MHD_Result dispatch(struct exchange *exchange) {
     struct request *request = &exchange->request;
     if (request->reply.status)
         return send_answer(exchange);
-    enum lane lane = request->route->lane;
+    enum lane lane = lane_of(request);
     if (lane == LANE_NONE) {
         application->run(request);
     } else if (!lane_has_room(lane)) {

@@ -60,6 +60,7 @@ bool exchanges_are_stopping(void);
 int64_t exchanges_detached(void);
 
 bool lanes_start(const struct application *application);
+enum lane lane_of(const struct request *request);
 bool lane_has_room(enum lane lane);
 void lane_push(enum lane lane, struct exchange *exchange);
 void lanes_stop(void);

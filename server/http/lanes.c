@@ -21,8 +21,19 @@ static struct line {
 static const struct application *application;
 
 /* A classroom that signs in at one moment fits, and waits some seconds at the worst. */
-static const int64_t length_limits[LANE_COUNT] = {
-    [LANE_USUAL] = 4096, [LANE_PASSWORD] = 512, [LANE_REPORT] = 4096, [LANE_LIVE] = INT64_MAX};
+static const int64_t length_limits[LANE_COUNT] = {[LANE_USUAL] = 4096,
+                                                  [LANE_READ] = 4096,
+                                                  [LANE_PASSWORD] = 512,
+                                                  [LANE_REPORT] = 4096,
+                                                  [LANE_LIVE] = INT64_MAX};
+
+/* Visitors' and users' reads get fewer threads than writes, and so less of the processor. */
+enum lane lane_of(const struct request *request) {
+    const struct route *route = request->route;
+    bool is_for_people = route->access == ACCESS_PUBLIC || route->access == ACCESS_USER;
+    return route->lane == LANE_USUAL && is_for_people && request_only_reads(request) ? LANE_READ
+                                                                                     : route->lane;
+}
 
 bool lane_has_room(enum lane lane) {
     return lines[lane].length < length_limits[lane];
@@ -89,6 +100,7 @@ static void *serve_line(void *line) {
 
 bool lanes_start(const struct application *served) {
     const int64_t wanted[LANE_COUNT] = {[LANE_USUAL] = settings.handler_threads,
+                                        [LANE_READ] = (settings.handler_threads + 3) / 4,
                                         [LANE_PASSWORD] = settings.password_threads,
                                         [LANE_REPORT] = 1,
                                         [LANE_LIVE] = LIVE_THREADS};

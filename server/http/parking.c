@@ -46,7 +46,7 @@ static bool look_at(struct exchange *exchange, int64_t now) {
         return false;
     }
     if (is_due && !exchange_has_output(exchange)) {
-        lane_push(exchange->is_stream ? LANE_LIVE : exchange->request.route->lane, exchange);
+        lane_push(exchange->is_stream ? LANE_LIVE : lane_of(&exchange->request), exchange);
         return false;
     }
     if (exchange->is_stream && now >= exchange->ping_ns)

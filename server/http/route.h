@@ -28,6 +28,7 @@ enum access {
 /* Each lane has threads of its own, so that a flood in one never starves another. */
 enum lane {
     LANE_USUAL,
+    LANE_READ,     /* takes over the usual GETs of visitors and users: see lane_of */
     LANE_PASSWORD, /* for every handler that hashes a password: its threads bound the memory */
     LANE_REPORT,   /* for reads whose cost grows with the site: one thread, so at most one core */
     LANE_LIVE,     /* later runs of streams */
