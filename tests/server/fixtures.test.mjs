@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, Stack } from "../support/stack.mjs";
+import { eventually, ROOT, Stack } from "../support/stack.mjs";
 
 const FOLDER = join(ROOT, "tests/fixtures");
 const dumps = readdirSync(FOLDER).filter((name) => name.endsWith(".dump"));
@@ -18,15 +18,19 @@ function assertKeeps(now, then, where) {
     assertKeeps(now?.[key], value, `${where} ${key}`);
 }
 
+async function open(t, dump) {
+  const stack = new Stack();
+  t.after(() => stack.stop());
+  await stack.startDatabase();
+  const env = { ...process.env, WAVEJUDGE_DATABASE_URL: stack.databaseUrl };
+  execFileSync(join(ROOT, "deploy/backup.sh"), ["restore", join(FOLDER, dump)], { env });
+  await stack.startServer();
+  return stack;
+}
+
 for (const dump of dumps) {
   test(`the site in ${dump} gives its old answers, and takes new work`, async (t) => {
-    const stack = new Stack();
-    t.after(() => stack.stop());
-    await stack.startDatabase();
-    const env = { ...process.env, WAVEJUDGE_DATABASE_URL: stack.databaseUrl };
-    execFileSync(join(ROOT, "deploy/backup.sh"), ["restore", join(FOLDER, dump)], { env });
-    await stack.startServer();
-
+    const stack = await open(t, dump);
     const organiser = await stack.signIn("organiser");
     const answers = JSON.parse(readFileSync(join(FOLDER, dump.replace(/dump$/, "json"))));
     for (const [path, then] of Object.entries(answers)) {
@@ -37,8 +41,33 @@ for (const dump of dumps) {
     const newcomer = await stack.user("newcomer");
     await newcomer.post("/contests/cup/virtual");
     await newcomer.post("/contests/cup/submissions", { problem: "B", source: "// new" });
-    await (await stack.scriptedWorker()).judge();
+    await (await stack.scriptedWorker()).judgeAll();
     assert.equal((await newcomer.get("/contests/cup/standing")).solved, 1);
     await newcomer.get("/problems/vector-add");
   });
 }
+
+test("a site of 0.1.0 keeps its queue and its boards, and refills one that a typo emptied", async (t) => {
+  const stack = await open(t, "0.1.0-practice.dump");
+  const [admin, alice] = [await stack.signIn("organiser"), await stack.signIn("alice")];
+  await eventually(async () => (await stack.sql("SELECT count(*) FROM renewals")) === "0");
+  const jobs = await (await stack.scriptedWorker()).judgeAll();
+  assert.deepEqual(
+    jobs.map(({ source }) => source),
+    ["// waiting", "// before the typo"],
+  );
+  const total = async () => (await alice.get("/problems/own/leaderboard?device=emu")).total;
+  assert.equal(await total(), 1);
+
+  const revisions = await admin.get("/admin/problems/own/revisions");
+  assert.deepEqual(
+    revisions.map(({ title, version, present }) => [title, version, present]),
+    [
+      ["Own", 2, true],
+      ["Onw", 1, false],
+    ],
+  );
+  await admin.post("/admin/problems/own/revisions/1/restore");
+  const { title, version } = await alice.get("/problems/own");
+  assert.deepEqual([title, version, await total()], ["Onw", 2, 1]);
+});
