@@ -72,27 +72,34 @@ CROSS JOIN LATERAL (SELECT coalesce(offer.harness_version, w.harness_version)) o
 JOIN devices d ON d.model = offer.model
 WHERE NOT w.forgotten;
 
--- Counts for each problem: its solvers, and its results on each board. A change adds a row, so that
--- no writer waits for another, and a reader adds them up. The server folds the rows now and then.
+-- Counts for each problem: its solvers, its results on each board, and its rejudgings in the queue.
+-- A change adds a row, so that no writer waits for another, and a reader adds them up. The server
+-- folds the rows now and then.
 CREATE TABLE tallies (
     problem_id bigint NOT NULL,
     solvers bigint NOT NULL DEFAULT 0,
     results bigint NOT NULL DEFAULT 0,
     device_model text NOT NULL DEFAULT '',
     problem_version integer NOT NULL DEFAULT 0,
-    harness_version integer NOT NULL DEFAULT 0
+    harness_version integer NOT NULL DEFAULT 0,
+    rejudgings bigint NOT NULL DEFAULT 0
 ) WITH (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 500);
+
+CREATE FUNCTION is_rejudging(priority integer) RETURNS boolean LANGUAGE sql IMMUTABLE
+RETURN priority = 40; -- PRIORITY_REJUDGE
 
 -- The same counts, made from the whole history.
 CREATE VIEW recounted_tallies AS
 SELECT problem_id, count(*) AS solvers, 0 AS results, '' AS device_model, 0 AS problem_version,
-       0 AS harness_version
+       0 AS harness_version, 0 AS rejudgings
 FROM progress WHERE solved GROUP BY 1
 UNION ALL
-SELECT s.problem_id, 0, count(*), s.device_model, j.problem_version, j.harness_version
+SELECT s.problem_id, 0, count(*), s.device_model, j.problem_version, j.harness_version, 0
 FROM submissions s JOIN judgings j ON j.id = s.judging_id
 WHERE s.user_id IS NOT NULL AND s.published AND s.mode <> 'sample'
-GROUP BY 1, 4, 5, 6;
+GROUP BY 1, 4, 5, 6
+UNION ALL
+SELECT problem_id, 0, 0, '', 0, 0, count(*) FROM jobs WHERE is_rejudging(priority) GROUP BY 1;
 INSERT INTO tallies SELECT * FROM recounted_tallies;
 
 CREATE FUNCTION tally_solver() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -120,6 +127,19 @@ END $$;
 CREATE TRIGGER tally BEFORE UPDATE OF judging_id, published OR DELETE ON submissions
 FOR EACH ROW WHEN (OLD.user_id IS NOT NULL AND OLD.mode <> 'sample')
 EXECUTE FUNCTION tally_result();
+
+-- For each statement, since a rejudge comes and goes in one.
+CREATE FUNCTION tally_rejudgings() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO tallies (problem_id, rejudgings)
+    SELECT problem_id, CASE TG_OP WHEN 'INSERT' THEN count(*) ELSE -count(*) END
+    FROM changed WHERE is_rejudging(priority) GROUP BY problem_id;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER tally_added AFTER INSERT ON jobs REFERENCING NEW TABLE AS changed
+EXECUTE FUNCTION tally_rejudgings();
+CREATE TRIGGER tally_removed AFTER DELETE ON jobs REFERENCING OLD TABLE AS changed
+EXECUTE FUNCTION tally_rejudgings();
 
 -- While a contest is frozen, the numbers of submissions and judgings follow the clock, 100 to the
 -- second. The gap between two of them then tells the time, and not how many entries came between.

@@ -48,27 +48,43 @@ json_t *boards_baseline(struct db *db, const struct board *board) {
 
 json_t *boards_older(struct db *db, const struct board *board) {
     return db_rows(db,
-                   "SELECT problem_version, harness_version, count(*) AS total FROM bests "
-                   "WHERE problem_id = $1 AND device_model = $3 AND language = $5 AND "
-                   "  (problem_version < $2 OR (problem_version = $2 AND harness_version < $4) "
-                   "   OR problem_version > (SELECT version FROM problems WHERE id = $1)) "
-                   "GROUP BY 1, 2 ORDER BY 1 DESC, 2 DESC",
+                   "SELECT problem_version, harness_version, total FROM ("
+                   "  SELECT DISTINCT problem_version, harness_version FROM tallies "
+                   "  WHERE problem_id = $1 AND device_model = $3 "
+                   "    AND ((problem_version, harness_version) < ($2, $4) "
+                   "      OR problem_version > (SELECT version FROM problems WHERE id = $1))) t, "
+                   "LATERAL (SELECT count(*) AS total FROM bests WHERE problem_id = $1 "
+                   "  AND problem_version = t.problem_version AND device_model = $3 "
+                   "  AND harness_version = t.harness_version AND language = $5) counted "
+                   "WHERE total > 0 ORDER BY 1 DESC, 2 DESC",
                    BOARD_VALUES(board));
 }
 
+/*
+ * Only the early submissions are all read: those up to the 200th oldest of today's bests. A later
+ * record has beaten every one of those 200, and few users have.
+ */
 json_t *boards_records(struct db *db, const struct board *board) {
-    return db_rows(db,
-                   "SELECT username, display_name, time_ns, submission_id, submitted_at FROM ("
-                   "  SELECT u.username, u.display_name, j.time_ns, s.id AS submission_id, "
-                   "    s.created_at AS submitted_at, min(j.time_ns) OVER (ORDER BY s.id "
-                   "      ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS earlier_best "
-                   "  FROM submissions s JOIN judgings j ON j.id = s.judging_id "
-                   "  JOIN users u ON u.id = s.user_id "
-                   "  WHERE s.problem_id = $1 AND j.problem_version = $2 AND s.device_model = $3 "
-                   "    AND j.harness_version = $4 AND $5 IN ('all', s.language) "
-                   "    AND s.published AND j.ranked AND NOT u.banned) timed "
-                   "WHERE earlier_best IS NULL OR time_ns < earlier_best ORDER BY submission_id",
-                   BOARD_VALUES(board));
+    return db_rows(
+        db,
+        "WITH early AS (SELECT max(submission_id) AS last_id, min(time_ns) AS best_ns FROM ("
+        "  SELECT submission_id, time_ns FROM bests WHERE" ON_BOARD "ORDER BY 1 LIMIT 200) oldest) "
+        "SELECT username, display_name, time_ns, submission_id, submitted_at FROM ("
+        "  SELECT u.username, u.display_name, j.time_ns, s.id AS submission_id, "
+        "    s.created_at AS submitted_at, min(j.time_ns) OVER (ORDER BY s.id "
+        "      ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS earlier_best "
+        "  FROM submissions s JOIN judgings j ON j.id = s.judging_id "
+        "  JOIN users u ON u.id = s.user_id "
+        "  WHERE s.id = ANY (ARRAY("
+        "    SELECT id FROM submissions WHERE problem_id = $1 AND id <= (SELECT last_id FROM "
+        "early) "
+        "    UNION SELECT id FROM submissions WHERE problem_id = $1 AND user_id = ANY (ARRAY("
+        "      SELECT user_id FROM bests WHERE" ON_BOARD
+        "      AND time_ns < (SELECT best_ns FROM early))))) "
+        "    AND j.problem_version = $2 AND s.device_model = $3 AND j.harness_version = $4 "
+        "    AND $5 IN ('all', s.language) AND s.published AND j.ranked AND NOT u.banned) timed "
+        "WHERE earlier_best IS NULL OR time_ns < earlier_best ORDER BY submission_id",
+        BOARD_VALUES(board));
 }
 
 /* Sums are rounded, so that equal scores tie in whatever order they were added. */

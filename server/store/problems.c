@@ -1,7 +1,5 @@
 #include "server/store/problems.h"
 
-#include "server/store/queue.h"
-
 json_t *problems_find(struct db *db, int64_t viewer, const char *slug) {
     return db_row(db,
                   "SELECT p.id, slug, title, p.version, package_hash AS hash, hidden, bundled, "
@@ -53,17 +51,15 @@ json_t *problems_list(struct db *db, int64_t viewer, int64_t user_id, const char
 
 json_t *problems_list_for_admin(struct db *db) {
     return db_rows(
-        db,
-        "SELECT slug, title, p.version, package_hash AS hash, bundled, hidden, contest_id, "
-        "  coalesce(t.outdated, 0) AS outdated, coalesce(q.rejudging, 0) AS rejudging "
-        "FROM problems p" JOIN_PRESENT_VERSION
-        "LEFT JOIN (SELECT problem_id, sum(results)::bigint AS outdated FROM tallies t "
-        "  JOIN problems p ON p.id = problem_id JOIN devices d ON d.model = device_model "
-        "  WHERE (t.problem_version, t.harness_version) <> (p.version, d.harness_version) "
-        "  GROUP BY 1) t ON t.problem_id = p.id "
-        "LEFT JOIN (SELECT problem_id, count(*) AS rejudging FROM jobs WHERE priority = $1 "
-        "  GROUP BY 1) q ON q.problem_id = p.id ORDER BY position, p.id",
-        PRIORITY_REJUDGE);
+        db, "SELECT slug, title, p.version, package_hash AS hash, bundled, hidden, contest_id, "
+            "  coalesce(t.outdated, 0) AS outdated, coalesce(q.rejudging, 0) AS rejudging "
+            "FROM problems p" JOIN_PRESENT_VERSION
+            "LEFT JOIN (SELECT problem_id, sum(results)::bigint AS outdated FROM tallies t "
+            "  JOIN problems p ON p.id = problem_id JOIN devices d ON d.model = device_model "
+            "  WHERE (t.problem_version, t.harness_version) <> (p.version, d.harness_version) "
+            "  GROUP BY 1) t ON t.problem_id = p.id "
+            "LEFT JOIN (SELECT problem_id, sum(rejudgings)::bigint AS rejudging FROM tallies "
+            "  GROUP BY 1) q ON q.problem_id = p.id ORDER BY position, p.id");
 }
 
 void problems_fold_tallies(struct db *db) {
@@ -73,7 +69,7 @@ void problems_fold_tallies(struct db *db) {
                    "  GROUP BY problem_id, device_model, problem_version, harness_version "
                    "  HAVING count(*) > 1) RETURNING *) "
                    "INSERT INTO tallies SELECT problem_id, sum(solvers), sum(results), "
-                   "  device_model, problem_version, harness_version FROM folded "
+                   "  device_model, problem_version, harness_version, sum(rejudgings) FROM folded "
                    "GROUP BY 1, 4, 5, 6");
 }
 

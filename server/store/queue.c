@@ -215,10 +215,11 @@ json_t *queue_list(struct db *db, int64_t limit) {
         "  q.language, q.priority, q.stage, q.attempts, w.name AS worker, q.created_at, "
         "  CASE WHEN q.attempt IS NULL THEN 'queued' ELSE 'running' END AS status, " IS_SUSPENDED
         "  AS suspended "
-        "FROM jobs q JOIN submissions s ON s.id = q.submission_id "
+        "FROM (SELECT * FROM jobs ORDER BY attempt IS NULL, priority, turn, id LIMIT $1) q "
+        "JOIN submissions s ON s.id = q.submission_id "
         "JOIN problems p ON p.id = s.problem_id LEFT JOIN users u ON u.id = q.user_id "
         "LEFT JOIN workers w ON w.id = q.worker_id "
-        "ORDER BY q.attempt IS NULL, q.priority, q.turn, q.id LIMIT $1",
+        "ORDER BY q.attempt IS NULL, q.priority, q.turn, q.id",
         limit);
 }
 

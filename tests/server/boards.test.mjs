@@ -47,6 +47,34 @@ describe("boards", () => {
     assert.deepEqual(rows({ entries: records }), ["carol 900000", "bob 500000", "carol 400000"]);
   });
 
+  test("the records of a long board are every time that beat all before it", async () => {
+    await upload("long");
+    await stack.sql(`
+      INSERT INTO users (username, password_hash) SELECT 'long' || n, '' FROM generate_series(1, 400) n;
+      INSERT INTO submissions (user_id, problem_id, mode, language, device_model, source, fingerprint)
+      SELECT u.id, p.id, 'rank', 'hip', 'emu', '', 'long' FROM generate_series(1, 3) n, users u, problems p
+      WHERE username LIKE 'long%' AND slug = 'long' ORDER BY u.id / 50, n;
+      WITH j AS (
+        INSERT INTO judgings (submission_id, problem_version, harness_version, verdict, ranked, time_ns)
+        SELECT id, 1, 1, 'accepted', true, 90000 - 20 * id + id * 7919 % 9973
+        FROM submissions WHERE fingerprint = 'long' RETURNING *)
+      UPDATE submissions s SET judging_id = j.id FROM j WHERE s.id = j.submission_id;
+      SELECT refresh_standing(user_id, problem_id) FROM submissions WHERE fingerprint = 'long'
+      GROUP BY user_id, problem_id`);
+    const times = await stack.sql(`SELECT time_ns FROM judgings j JOIN submissions s
+      ON s.judging_id = j.id WHERE fingerprint = 'long' ORDER BY s.id`);
+    const expected = [];
+    for (const time of times.split("\n").map(Number))
+      if (time < (expected.at(-1) ?? Infinity)) expected.push(time);
+    const shown = async () =>
+      (await alice.get("/problems/long/records?device=emu")).records.map((each) => each.time_ns);
+    assert.deepEqual(await shown(), expected);
+    await score(alice, "long", expected.at(-1));
+    assert.deepEqual(await shown(), expected);
+    await score(alice, "long", 5);
+    assert.deepEqual(await shown(), [...expected, 5]);
+  });
+
   test("only accepted, ranked times count, each on its own device and language", async () => {
     await upload("apart");
     await score(alice, "apart", 1, { result: { verdict: "wrong_answer", ranked: true } });

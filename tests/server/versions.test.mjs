@@ -273,13 +273,18 @@ describe("versions", () => {
   });
 
   test("the kept counts are those of the history, also after a ban and a deletion", async () => {
+    await admin.post("/admin/problems/grows/rejudge", { all: true });
     await admin.patch("/admin/users/bob", { banned: true });
     await alice.delete("/me", { password: alice.password });
     const sums = (table) =>
       stack.sql(`SELECT problem_id, device_model, problem_version, harness_version, sum(solvers),
-        sum(results) FROM ${table} GROUP BY 1, 2, 3, 4
-        HAVING (sum(solvers), sum(results)) <> (0, 0) ORDER BY 1, 2, 3, 4`);
+        sum(results), sum(rejudgings) FROM ${table} GROUP BY 1, 2, 3, 4
+        HAVING (sum(solvers), sum(results), sum(rejudgings)) <> (0, 0, 0) ORDER BY 1, 2, 3, 4`);
     assert.notEqual(await sums("tallies"), "");
+    assert.equal(await sums("tallies"), await sums("recounted_tallies"));
+    const unfolded = `SELECT count(*) - count(DISTINCT (problem_id, device_model, problem_version,
+      harness_version)) FROM tallies`;
+    await eventually(async () => (await stack.sql(unfolded)) === "0");
     assert.equal(await sums("tallies"), await sums("recounted_tallies"));
   });
 });

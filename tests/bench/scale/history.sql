@@ -46,6 +46,7 @@ INSERT INTO progress (user_id, problem_id, tried, solved)
 SELECT user_id, problem_id, true, true FROM bests WHERE language = 'all';
 INSERT INTO tallies SELECT * FROM recounted_tallies;
 
+DELETE FROM rescorings; -- a new site begins with one, which would now have work to do
 SELECT setval(pg_get_serial_sequence(name, 'id'), 10000000 + :last)
 FROM unnest(ARRAY['submissions', 'judgings']) name;
 VACUUM ANALYZE;

@@ -9,7 +9,7 @@ import { toast } from "../ui/notices";
 import { Section } from "../ui/Page";
 import { PackagePicker, type ProblemPackage } from "./PackagePicker";
 
-type Replaced = Pick<AdminProblem, "slug" | "title" | "bundled" | "hidden"> & {
+export type Replaced = Pick<AdminProblem, "slug" | "title" | "bundled" | "hidden"> & {
   starts_anew: boolean;
 };
 
@@ -31,12 +31,13 @@ function mayReplace(problem: Replaced): Promise<boolean> {
 export async function uploadPackage(
   address: string,
   body: { package: ProblemPackage; hidden?: boolean },
+  asks = mayReplace,
 ): Promise<Uploaded | null> {
   try {
     return await api.post<Uploaded>(address, { ...body, replace: false });
   } catch (thrown) {
     if (!(thrown instanceof ApiError) || thrown.code !== "replaces_problem") throw thrown;
-    if (!(await mayReplace(thrown.body.problem as Replaced))) return null;
+    if (!(await asks(thrown.body.problem as Replaced))) return null;
     return api.post<Uploaded>(address, { ...body, replace: true });
   }
 }
