@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "messages/admin.h"
 #include "server/judged_parts.h"
 #include "server/store/problems.h"
 
@@ -57,7 +58,7 @@ static bool is_superseded(struct db *db, const struct problem *problem, const js
 static bool load_one(struct db *db, const char *slug, int64_t position, struct error *error) {
     struct problem *problem = problem_load_bundled(slug, error);
     if (!problem)
-        return fail(error, "the bundled problem %s cannot be read: %s", slug, error->message);
+        return fail(error, MSG(bundled_problem_unreadable, .slug = slug, .cause = error->reason));
     const json_t *existing = revisions_lock(db, slug);
     if (!existing || !is_superseded(db, problem, existing))
         catalogue_install(db, problem, existing,

@@ -7,6 +7,8 @@
 
 #include "common/clock.h"
 #include "common/log.h"
+#include "messages/admin.h"
+#include "messages/submissions.h"
 #include "server/metrics.h"
 #include "server/settings.h"
 #include "server/store/baselines.h"
@@ -38,9 +40,7 @@ static void spare_leases(void) {
 
 /* A hang can lock a card's whole host, and then no result ever tells of it. */
 static void give_up(struct db *db, const json_t *job) {
-    judgings_abandon(db, job,
-                     "Each worker that took this submission stopped answering, so it was given up. "
-                     "Submit it again, or tell an admin.");
+    judgings_abandon(db, job, MSG(abandoned_after_silence));
     if (!json_says(job, "device_model", "emu"))
         users_count_hang(db, json_get_integer(job, "user_id", 0));
 }
@@ -135,7 +135,7 @@ static void *maintain(void *unused) {
 
 bool maintenance_start(struct error *error) {
     return pthread_create(&thread, NULL, maintain, NULL) == 0 ||
-           fail(error, "cannot start a thread");
+           fail(error, MSG(cannot_start_timed_work));
 }
 
 void maintenance_stop(void) {

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "common/clock.h"
+#include "messages/accounts.h"
 #include "server/store/tokens.h"
 
 #define COOKIE_PREFIX "wavejudge_session="
@@ -20,6 +21,10 @@ const char *access_bearer_token(const struct request *request) {
     return header + strspn(header, " ");
 }
 
+/*
+ * Not by libmicrohttpd. Its version 1.0 stops at the first cookie that holds a comma, a space or a
+ * quote, so another program's cookie for the same domain would keep a user from signing in.
+ */
 const char *access_cookie_token(struct request *request) {
     for (const char *at = request_header(request, "Cookie"); at && *at; at += strcspn(at, ";")) {
         at += strspn(at, "; ");
@@ -42,9 +47,7 @@ bool access_require_own_page(struct request *request) {
     const char *site = request_header(request, "Sec-Fetch-Site");
     return (request_header(request, "X-Wavejudge-Csrf") &&
             (!site || strcmp(site, "same-origin") == 0)) ||
-           refuse(request, 403, "csrf",
-                  "A request with the session cookie must come from this site, with the header "
-                  "X-Wavejudge-Csrf: 1.");
+           refuse(request, 403, "csrf", MSG(request_from_other_site));
 }
 
 static bool signs_out(const struct route *route) {
@@ -60,11 +63,10 @@ static bool identify(struct request *request) {
     const char *secret = by_bearer ? bearer : access_cookie_token(request);
     const json_t *token = secret ? tokens_authenticate(request->db, secret) : NULL;
     if (!token)
-        return !by_bearer ||
-               refuse(request, 401, "unauthenticated", "The token is unknown, revoked or expired.");
+        return !by_bearer || refuse(request, 401, "unauthenticated", MSG(token_unknown));
     if (json_get_flag(token, "banned") && !signs_out(request->route))
         return (!by_bearer && request->route->access == ACCESS_PUBLIC) ||
-               refuse(request, 403, "banned", "This account is banned.");
+               refuse(request, 403, "banned", MSG(account_banned));
     request->caller = (struct caller){.user_id = json_get_integer(token, "user_id", 0),
                                       .token_id = id_of(token),
                                       .username = json_get_text(token, "username", NULL),
@@ -78,7 +80,7 @@ static bool require_page_owner(struct request *request) {
     const char *owner = request_header(request, "X-Wavejudge-User");
     return !owner ||
            strcmp(owner, arena_printf(&request->arena, "%" PRId64, request->caller.user_id)) == 0 ||
-           refuse(request, 401, "unauthenticated", "Your sign-in has ended. Sign in again.");
+           refuse(request, 401, "unauthenticated", MSG(sign_in_ended));
 }
 
 /* Only a program can send a token. A page sends the first header, and a followed link the second.
@@ -86,9 +88,8 @@ static bool require_page_owner(struct request *request) {
 static bool refuse_anonymous(struct request *request) {
     const char *accepted = request_header(request, "Accept");
     if (request_header(request, "X-Wavejudge-Csrf") || (accepted && strstr(accepted, "text/html")))
-        return refuse(request, 401, "unauthenticated", "Sign in first.");
-    return refuse(request, 401, "unauthenticated",
-                  "Sign in, or send the header Authorization: Bearer TOKEN.");
+        return refuse(request, 401, "unauthenticated", MSG(sign_in_first));
+    return refuse(request, 401, "unauthenticated", MSG(sign_in_or_send_token));
 }
 
 bool access_check(struct request *request) {
@@ -108,10 +109,9 @@ bool access_check(struct request *request) {
     if (!caller->token_id)
         return refuse_anonymous(request);
     if (access == ACCESS_WORKER)
-        return caller->is_worker ||
-               refuse(request, 403, "forbidden", "This route needs a worker token.");
+        return caller->is_worker || refuse(request, 403, "forbidden", MSG(route_for_workers));
     if (caller->is_worker)
-        return refuse(request, 403, "forbidden", "A worker token is only for the worker routes.");
+        return refuse(request, 403, "forbidden", MSG(worker_token_misused));
     return access == ACCESS_USER || caller->is_admin ||
-           refuse(request, 403, "forbidden", "This route is for admins.");
+           refuse(request, 403, "forbidden", MSG(route_for_admins));
 }

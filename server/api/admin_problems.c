@@ -1,6 +1,8 @@
 /* For admins: problems, rejudging, and times that are held back. */
 #include <inttypes.h>
 
+#include "messages/admin.h"
+#include "messages/submissions.h"
 #include "server/api/problem_upload.h"
 #include "server/store/judgings.h"
 #include "server/store/problems.h"
@@ -12,34 +14,37 @@ static void list_problems(struct request *request) {
     reply_json(request, 200, problems_list_for_admin(request->db));
 }
 
-static void upload_problem(struct request *request) {
-    problem_upload(request, 0);
+INPUT(admin_upload, SPREAD(upload),
+      OPTIONAL(flag, hidden, "bool `For a new problem. One that exists stays as it is`"));
+
+static void upload_problem(struct request *request, const struct admin_upload *body) {
+    problem_upload(request, &body->upload, body->hidden, 0);
 }
 
 static void list_revisions(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_problem(request, request->path.slug);
     if (problem)
         reply_json(request, 200, revisions_list(request->db, id_of(problem)));
 }
 
 static void restore_revision(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_problem(request, request->path.slug);
     if (!problem)
         return;
-    json_t *package =
-        revisions_package(request->db, id_of(problem), request_integer(request, "id", 0));
-    if (require_found(request, package, "revision"))
+    json_t *package = revisions_package(request->db, id_of(problem), request->path.id);
+    if (require_found(request, package, MSG(no_such_revision)))
         problem_restore(request, package);
 }
 
-static void change_problem(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
+INPUT(problem_changes, REQUIRED(flag, hidden, "bool"));
+
+static void change_problem(struct request *request, const struct problem_changes *body) {
+    const json_t *problem = require_problem(request, request->path.slug);
     if (!problem)
         return;
-    bool hidden = json_get_flag(request->body, "hidden");
-    problems_set_hidden(request->db, id_of(problem), hidden);
-    audit(request, hidden ? "problem.hide" : "problem.show", json_get_text(problem, "slug", ""),
-          NULL);
+    problems_set_hidden(request->db, id_of(problem), body->hidden);
+    audit(request, body->hidden ? "problem.hide" : "problem.show",
+          json_get_text(problem, "slug", ""), NULL);
     reply_empty(request);
 }
 
@@ -50,12 +55,13 @@ static void reply_queued(struct request *request, const char *action, const char
     reply_json(request, 200, answer);
 }
 
-static void rejudge_problem(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
+INPUT(rejudge_scope, OPTIONAL(flag, all, "bool `Not only the outdated ones`"));
+
+static void rejudge_problem(struct request *request, const struct rejudge_scope *body) {
+    const json_t *problem = require_problem(request, request->path.slug);
     if (problem)
         reply_queued(request, "problem.rejudge", json_get_text(problem, "slug", ""),
-                     rejudging_queue_problem(request->db, id_of(problem),
-                                             json_get_flag(request->body, "all")));
+                     rejudging_queue_problem(request->db, id_of(problem), body->all));
 }
 
 static void cancel_rejudging(struct request *request, int64_t problem_id, const char *subject) {
@@ -66,7 +72,7 @@ static void cancel_rejudging(struct request *request, int64_t problem_id, const 
 }
 
 static void cancel_rejudge(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_problem(request, request->path.slug);
     if (problem)
         cancel_rejudging(request, id_of(problem), json_get_text(problem, "slug", ""));
 }
@@ -76,31 +82,30 @@ static void cancel_all_rejudges(struct request *request) {
 }
 
 static const char *id_as_text(struct request *request) {
-    return arena_printf(&request->arena, "%" PRId64, request_integer(request, "id", 0));
+    return arena_printf(&request->arena, "%" PRId64, request->path.id);
 }
 
 static void rejudge_submission(struct request *request) {
-    int64_t id = request_integer(request, "id", 0);
+    int64_t id = request->path.id;
     const json_t *submission = submissions_find(request->db, request->caller.user_id, id);
     if (json_get_integer(submission, "contest_id", 0))
-        reply_error(request, 409, "conflict",
-                    "Rejudge this in its contest, which gives a preview.");
-    else if (require_found(request, submission, "submission"))
+        reply_error(request, 409, "conflict", MSG(rejudge_belongs_to_contest));
+    else if (require_found(request, submission, MSG(no_such_submission)))
         reply_queued(request, "submission.rejudge", id_as_text(request),
                      rejudging_queue_submission(request->db, id));
 }
 
-static void list_held(struct request *request) {
-    reply_json(request, 200,
-               submissions_list_held(request->db, page_before(request), page_limit(request)));
+static void list_held(struct request *request, const struct page *page) {
+    reply_json(request, 200, submissions_list_held(request->db, page_bound(page), page->limit));
 }
 
-static void settle_held(struct request *request) {
-    bool release = json_get_flag(request->body, "release");
-    bool was_held = judgings_settle_held(request->db, request_integer(request, "id", 0), release);
-    if (!require_found(request, was_held, "held time"))
+INPUT(ruling, REQUIRED(flag, release, "bool"));
+
+static void settle_held(struct request *request, const struct ruling *body) {
+    bool was_held = judgings_settle_held(request->db, request->path.id, body->release);
+    if (!require_found(request, was_held, MSG(no_such_held_time)))
         return;
-    audit(request, release ? "time.release" : "time.reject", id_as_text(request), NULL);
+    audit(request, body->release ? "time.release" : "time.reject", id_as_text(request), NULL);
     reply_empty(request);
 }
 
@@ -118,32 +123,27 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"GET", "/admin/problems", ACCESS_ADMIN, list_problems, "All problems",
      .returns = "200 AdminProblem[]"},
-    {"POST", "/admin/problems", ACCESS_ADMIN, upload_problem,
-     "Upload a problem, or a new revision of one",
-     .body =
-         "{package: Package, hidden?: bool `For a new problem. One that exists stays as it is`, "
-         "replace?: bool `One with this slug. If not given: yes, unless it is bundled`}",
-     .returns = "200,201 Uploaded", .body_limit = BODY_LIMIT_LARGE},
+    {"POST", "/admin/problems", ACCESS_ADMIN, TAKING(upload_problem, admin_upload),
+     "Upload a problem, or a new revision of one", .returns = "200,201 Uploaded",
+     .body_limit = BODY_LIMIT_LARGE},
     {"GET", "/admin/problems/{slug}/revisions", ACCESS_ADMIN, list_revisions,
      "Every package that a problem has had, newest first", .returns = "200 Revision[]"},
     {"POST", "/admin/problems/{slug}/revisions/{id}/restore", ACCESS_ADMIN, restore_revision,
      "Return to a revision, and to its version's boards", .returns = "200 Uploaded"},
-    {"PATCH", "/admin/problems/{slug}", ACCESS_ADMIN, change_problem, "Hide or show a problem",
-     .body = "{hidden: bool}", .returns = "204"},
-    {"POST", "/admin/problems/{slug}/rejudge", ACCESS_ADMIN, rejudge_problem,
-     "Rejudge a problem's practice submissions",
-     .body = "{all?: bool `Not only the outdated ones`}", .returns = "200 {queued: int}"},
+    {"PATCH", "/admin/problems/{slug}", ACCESS_ADMIN, TAKING(change_problem, problem_changes),
+     "Hide or show a problem", .returns = "204"},
+    {"POST", "/admin/problems/{slug}/rejudge", ACCESS_ADMIN, TAKING(rejudge_problem, rejudge_scope),
+     "Rejudge a problem's practice submissions", .returns = "200 {queued: int}"},
     {"DELETE", "/admin/problems/{slug}/rejudge", ACCESS_ADMIN, cancel_rejudge,
      "Stop rejudging a problem; what is done stays", .returns = "200 {cancelled: int}"},
     {"DELETE", "/admin/rejudges", ACCESS_ADMIN, cancel_all_rejudges,
      "Stop rejudging all practice submissions", .returns = "200 {cancelled: int}"},
     {"POST", "/admin/submissions/{id}/rejudge", ACCESS_ADMIN, rejudge_submission,
      "Rejudge a submission", .returns = "200 {queued: int}"},
-    {"GET", "/admin/held", ACCESS_ADMIN, list_held, "Times under the physical floor",
-     .query = "Page", .returns = "200 Summary[]"},
-    {"POST", "/admin/held/{id}", ACCESS_ADMIN, settle_held,
-     "Put a submission's held time on its board, or keep it off", .body = "{release: bool}",
-     .returns = "204"},
+    {"GET", "/admin/held", ACCESS_ADMIN, TAKING(list_held, page), "Times under the physical floor",
+     .returns = "200 Summary[]"},
+    {"POST", "/admin/held/{id}", ACCESS_ADMIN, TAKING(settle_held, ruling),
+     "Put a submission's held time on its board, or keep it off", .returns = "204"},
     {0},
 };
 

@@ -1,46 +1,46 @@
 /* For admins: workers and the queue. */
 #include <inttypes.h>
 
+#include "messages/admin.h"
+#include "messages/submissions.h"
 #include "server/api/api.h"
 #include "server/store/judgings.h"
 #include "server/store/queue.h"
 #include "server/store/workers.h"
-
-#define QUEUE_PAGE 200
 
 static void list_workers(struct request *request) {
     reply_json(request, 200, workers_list(request->db));
 }
 
 static void reply_worker_changed(struct request *request, const char *action, const char *name) {
-    if (!require_found(request, name, "worker"))
+    if (!require_found(request, name, MSG(no_such_worker)))
         return;
     audit(request, action, name, NULL);
     reply_empty(request);
 }
 
-static void change_worker(struct request *request) {
-    bool draining = json_get_flag(request->body, "draining");
-    reply_worker_changed(
-        request, draining ? "worker.drain" : "worker.resume",
-        workers_set_draining(request->db, request_integer(request, "id", 0), draining));
+INPUT(worker_changes, REQUIRED(flag, draining, "bool"));
+
+static void change_worker(struct request *request, const struct worker_changes *body) {
+    reply_worker_changed(request, body->draining ? "worker.drain" : "worker.resume",
+                         workers_set_draining(request->db, request->path.id, body->draining));
 }
 
 static void forget_worker(struct request *request) {
-    reply_worker_changed(request, "worker.forget",
-                         workers_forget(request->db, request_integer(request, "id", 0)));
+    reply_worker_changed(request, "worker.forget", workers_forget(request->db, request->path.id));
 }
 
-static void list_queue(struct request *request) {
-    reply_json(request, 200,
-               queue_list(request->db, request_integer(request, "limit", QUEUE_PAGE)));
+INPUT(queue_page, OPTIONAL(integer, limit, "int(1..10000) = 200"));
+
+static void list_queue(struct request *request, const struct queue_page *query) {
+    reply_json(request, 200, queue_list(request->db, query->limit));
 }
 
 static void cancel_job(struct request *request) {
-    const json_t *job = queue_lock(request->db, request_integer(request, "id", 0), NULL);
-    if (!require_found(request, job, "job"))
+    const json_t *job = queue_lock(request->db, request->path.id, NULL);
+    if (!require_found(request, job, MSG(no_such_job)))
         return;
-    judgings_abandon(request->db, job, "An admin took this submission out of the queue.");
+    judgings_abandon(request->db, job, MSG(abandoned_by_admin));
     db_publish(request->db, TOPIC_QUEUE);
     audit(request, "job.cancel",
           arena_printf(&request->arena, "%" PRId64,
@@ -64,13 +64,12 @@ static const struct named_type types[] = {
 
 static const struct route routes[] = {
     {"GET", "/admin/workers", ACCESS_ADMIN, list_workers, "The workers", .returns = "200 Worker[]"},
-    {"PATCH", "/admin/workers/{id}", ACCESS_ADMIN, change_worker,
-     "Give a worker no new jobs, or give it jobs again", .body = "{draining: bool}",
-     .returns = "204"},
+    {"PATCH", "/admin/workers/{id}", ACCESS_ADMIN, TAKING(change_worker, worker_changes),
+     "Give a worker no new jobs, or give it jobs again", .returns = "204"},
     {"DELETE", "/admin/workers/{id}", ACCESS_ADMIN, forget_worker,
      "Forget a worker; it comes back with its next claim, drained if it was", .returns = "204"},
-    {"GET", "/admin/queue", ACCESS_ADMIN, list_queue, "Running jobs, then waiting ones in order",
-     .query = "{limit?: int(1..10000) `200 if not given`}", .returns = "200 QueueEntry[]"},
+    {"GET", "/admin/queue", ACCESS_ADMIN, TAKING(list_queue, queue_page),
+     "Running jobs, then waiting ones in order", .returns = "200 QueueEntry[]"},
     {"DELETE", "/admin/queue/{id}", ACCESS_ADMIN, cancel_job, "End a job as a judge_error",
      .returns = "204"},
     {0},

@@ -1,6 +1,8 @@
 /* For admins: users, registration, and the audit log. */
 #include <string.h>
 
+#include "messages/admin.h"
+#include "messages/submissions.h"
 #include "server/api/api.h"
 #include "server/store/audit.h"
 #include "server/store/judgings.h"
@@ -11,37 +13,38 @@
 
 #define RESET_DAYS 2
 
-static void list_users(struct request *request) {
+INPUT(user_search, OPTIONAL(text, q, "string `Part of a name`"), SPREAD(page));
+
+static void list_users(struct request *request, const struct user_search *query) {
     reply_json(request, 200,
-               users_list(request->db, request_text(request, "q"), page_before(request),
-                          page_limit(request)));
+               users_list(request->db, query->q, page_bound(&query->page), query->page.limit));
 }
 
 static void cancel_jobs(struct request *request, int64_t user_id) {
     const json_t *jobs = queue_lock_of_user(request->db, user_id);
     for (size_t i = 0; i < json_array_size(jobs); i++)
-        judgings_abandon(request->db, json_array_get(jobs, i), "Its author was banned.");
+        judgings_abandon(request->db, json_array_get(jobs, i), MSG(abandoned_for_ban));
     db_publish(request->db, TOPIC_QUEUE);
 }
 
-static void change_user(struct request *request) {
-    const json_t *user = require_user(request, request_text(request, "username"));
+INPUT(user_changes, OPTIONAL(text, display_name, "line(..80)"), OPTIONAL(text, role, "Role"),
+      OPTIONAL(flag, banned, "bool"), OPTIONAL(flag, gpu_suspended, "bool"));
+
+static void change_user(struct request *request, const struct user_changes *body) {
+    const json_t *user = require_user(request, request->path.username);
     if (!user)
         return;
-    json_t *changes = request_pack(request, "{}");
-    copy_members(changes, request->body,
-                 MEMBERS("display_name", "role", "banned", "gpu_suspended"));
-    bool loses_power = json_get_flag(changes, "banned") || json_says(changes, "role", "user");
+    bool loses_power = body->banned || (body->role && strcmp(body->role, "user") == 0);
     if (loses_power && !require_other_admin(request, id_of(user)))
         return;
-    if (json_get_flag(changes, "banned"))
+    if (body->banned)
         cancel_jobs(request, id_of(user));
-    audit(request, "user.update", json_get_text(user, "username", ""), changes);
-    reply_json(request, 200, users_update(request->db, id_of(user), changes));
+    audit(request, "user.update", json_get_text(user, "username", ""), body->given);
+    reply_json(request, 200, users_update(request->db, id_of(user), body->given));
 }
 
 static void create_reset_link(struct request *request) {
-    const json_t *user = require_user(request, request_text(request, "username"));
+    const json_t *user = require_user(request, request->path.username);
     if (!user)
         return;
     struct token_terms terms = {"reset", .user_id = id_of(user), .uses = 1, .days = RESET_DAYS};
@@ -52,20 +55,22 @@ static void create_reset_link(struct request *request) {
     reply_json(request, 201, link);
 }
 
-static void change_site(struct request *request) {
-    const char *registration = body_text(request, "registration");
-    const char *was = site_set_registration(request->db, registration);
-    if (strcmp(was, json_get_text(request->body, "was", was)) != 0) {
+INPUT(site_changes, REQUIRED(text, registration, "Registration"),
+      OPTIONAL(text, was, "Registration `Save only if it is still this`"));
+
+static void change_site(struct request *request, const struct site_changes *body) {
+    const char *was = site_set_registration(request->db, body->registration);
+    if (body->was && strcmp(was, body->was) != 0) {
         reply_error(request, 409, "changed_meanwhile",
-                    "Someone has set registration to \"%s\" meanwhile, so nothing was saved.", was);
+                    MSG(registration_changed_meanwhile, .registration = was));
         return;
     }
-    audit(request, "site.set_registration", registration, NULL);
+    audit(request, "site.set_registration", body->registration, NULL);
     reply_empty(request);
 }
 
-static void list_audit(struct request *request) {
-    reply_json(request, 200, audit_list(request->db, 0, page_before(request), page_limit(request)));
+static void list_audit(struct request *request, const struct page *page) {
+    reply_json(request, 200, audit_list(request->db, 0, page_bound(page), page->limit));
 }
 
 static const struct named_type types[] = {
@@ -75,20 +80,16 @@ static const struct named_type types[] = {
 };
 
 static const struct route routes[] = {
-    {"GET", "/admin/users", ACCESS_ADMIN, list_users, "Users, newest first",
-     .query = "{q?: string `Part of a name`, ...Page}", .returns = "200 User[]"},
-    {"PATCH", "/admin/users/{username}", ACCESS_ADMIN, change_user,
-     "Change a role, ban a user, or open the GPUs to them again",
-     .body = "{display_name?: line(..80), role?: Role, banned?: bool, gpu_suspended?: bool}",
-     .returns = "200 User"},
+    {"GET", "/admin/users", ACCESS_ADMIN, TAKING(list_users, user_search), "Users, newest first",
+     .returns = "200 User[]"},
+    {"PATCH", "/admin/users/{username}", ACCESS_ADMIN, TAKING(change_user, user_changes),
+     "Change a role, ban a user, or open the GPUs to them again", .returns = "200 User"},
     {"POST", "/admin/users/{username}/reset", ACCESS_ADMIN, create_reset_link,
      "Make a link that sets the user's password once, within two days", .returns = "201 NewLink"},
-    {"PATCH", "/admin/site", ACCESS_ADMIN, change_site, "Open or close registration",
-     .body = "{registration: Registration, "
-             "was?: Registration `Save only if it is still this`}",
-     .returns = "204"},
-    {"GET", "/admin/audit", ACCESS_ADMIN, list_audit, "The audit log, newest first",
-     .query = "Page", .returns = "200 AuditEntry[]"},
+    {"PATCH", "/admin/site", ACCESS_ADMIN, TAKING(change_site, site_changes),
+     "Open or close registration", .returns = "204"},
+    {"GET", "/admin/audit", ACCESS_ADMIN, TAKING(list_audit, page), "The audit log, newest first",
+     .returns = "200 AuditEntry[]"},
     {0},
 };
 

@@ -11,18 +11,8 @@
 #include "server/store/problems.h"
 #include "server/store/users.h"
 
-#define USUAL_PAGE 50
-
 int64_t page_bound(const struct page *page) {
     return page->has.before ? page->before : INT64_MAX;
-}
-
-int64_t page_before(const struct request *request) {
-    return request_integer(request, "before", INT64_MAX);
-}
-
-int64_t page_limit(const struct request *request) {
-    return request_integer(request, "limit", USUAL_PAGE);
 }
 
 int64_t id_of(const json_t *row) {
@@ -54,13 +44,8 @@ json_t *require_practice_problem(struct request *request, const char *slug) {
     return contest ? NULL : problem;
 }
 
-bool require_file(struct request *request, const char *member, const char **bytes, size_t *length) {
-    const char *encoded = body_text(request, arena_printf(&request->arena, "%s_base64", member));
-    return require_file_bytes(request, member, body_text(request, member), encoded, bytes, length);
-}
-
-bool require_file_bytes(struct request *request, const char *name, const char *text,
-                        const char *encoded, const char **bytes, size_t *length) {
+bool require_file(struct request *request, const char *name, const char *text, const char *encoded,
+                  const char **bytes, size_t *length) {
     *bytes = text;
     if (!*bytes == !encoded)
         return refuse(request, 422, "invalid_request", MSG(file_given_one_way, .name = name));

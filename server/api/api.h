@@ -18,9 +18,6 @@ int64_t page_bound(const struct page *page);
 
 INPUT(on_device, OPTIONAL(text, device, "string `A model, a kind, or auto, which is the default`"));
 
-int64_t page_before(const struct request *request);
-int64_t page_limit(const struct request *request);
-
 /* The `id` of a row; 0 for NULL. */
 int64_t id_of(const json_t *row);
 
@@ -50,12 +47,9 @@ json_t *require_device_for(struct request *request, const char *wanted, const ch
 
 json_t *require_user(struct request *request, const char *username);
 
-/* The bytes of a file that the body gives as MEMBER, or in any encoding as MEMBER_base64. */
-bool require_file(struct request *request, const char *member, const char **bytes, size_t *length);
-
 /* The bytes of a file, from the members NAME and NAME_base64, of which a body must give one. */
-bool require_file_bytes(struct request *request, const char *name, const char *text,
-                        const char *encoded, const char **bytes, size_t *length);
+bool require_file(struct request *request, const char *name, const char *text, const char *encoded,
+                  const char **bytes, size_t *length);
 
 /* Answers 409 when the site would have no admin without this user. */
 bool require_other_admin(struct request *request, int64_t user_id);

@@ -8,6 +8,7 @@
 
 #include "common/log.h"
 #include "common/text.h"
+#include "messages/accounts.h"
 #include "server/settings.h"
 
 #define USERNAME_LIMIT 40
@@ -45,12 +46,9 @@ bool username_check(const char *username, struct error *error) {
     for (const char *at = username; length && *at; at += length, letters++)
         length = letter_length((const unsigned char *)at, at == username);
     if (length == 0 || letters == 0 || letters > USERNAME_LIMIT)
-        return fail(error,
-                    "A username has 1 to %d letters (A to Z, Chinese, Japanese or Korean), digits "
-                    "or _, and after the first also . - @ +.",
-                    USERNAME_LIMIT);
+        return fail(error, MSG(username_form, .limit = USERNAME_LIMIT));
     return strncasecmp(username, "deleted-", strlen("deleted-")) != 0 ||
-           fail(error, "Usernames that start with \"deleted-\" are kept for deleted accounts.");
+           fail(error, MSG(username_reserved));
 }
 
 static const char *hash_with(struct arena *arena, const char *password, size_t memory) {

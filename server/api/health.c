@@ -3,6 +3,7 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "messages/admin.h"
 #include "server/api/access.h"
 #include "server/http/daemon.h"
 #include "server/http/links.h"
@@ -67,7 +68,7 @@ static bool require_metrics_token(struct request *request) {
     return !*wanted ||
            (given && strlen(given) == strlen(wanted) &&
             sodium_memcmp(given, wanted, strlen(wanted)) == 0) ||
-           refuse(request, 401, "unauthenticated", "This needs the metrics token.");
+           refuse(request, 401, "unauthenticated", MSG(metrics_need_token));
 }
 
 static void report_metrics(struct request *request) {

@@ -35,8 +35,8 @@ static json_t *describe_ladder(const json_t *ladder, const json_t *entries) {
     return described;
 }
 
-static void list_ladders(struct request *request) {
-    const json_t *device = require_device(request, request_text(request, "device"));
+static void list_ladders(struct request *request, const struct on_device *query) {
+    const json_t *device = require_device(request, query->device);
     if (!device)
         return;
     int64_t viewer = request->caller.user_id;
@@ -73,9 +73,9 @@ static void add_solved(json_t *profile, const json_t *entries) {
 }
 
 /* A profile is the same for everyone: it shows what an anonymous viewer may see. */
-static void show_profile(struct request *request) {
-    const json_t *user = require_user(request, request_text(request, "username"));
-    const json_t *device = user ? require_device(request, request_text(request, "device")) : NULL;
+static void show_profile(struct request *request, const struct on_device *query) {
+    const json_t *user = require_user(request, request->path.username);
+    const json_t *device = user ? require_device(request, query->device) : NULL;
     if (!device)
         return;
     const char *model = json_get_text(device, "model", "");
@@ -102,12 +102,12 @@ static const struct named_type types[] = {
 };
 
 static const struct route routes[] = {
-    {"GET", "/ladders", ACCESS_PUBLIC, list_ladders, "The ladders, with your progress",
-     .query = "OnDevice",
+    {"GET", "/ladders", ACCESS_PUBLIC, TAKING(list_ladders, on_device),
+     "The ladders, with your progress",
      .returns = "200 {device_model: string, timing: Timing, ladders: Ladder[], next: {slug: string,"
                 " title: string, ladder: string, reason: 'unsolved' | 'improve'} | null}"},
-    {"GET", "/users/{username}", ACCESS_PUBLIC, show_profile, "A user's profile",
-     .query = "OnDevice", .returns = "200 Profile", .lane = LANE_REPORT},
+    {"GET", "/users/{username}", ACCESS_PUBLIC, TAKING(show_profile, on_device), "A user's profile",
+     .returns = "200 Profile", .lane = LANE_REPORT},
     {0},
 };
 

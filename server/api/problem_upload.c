@@ -1,14 +1,14 @@
 #include "server/api/problem_upload.h"
 
+#include "messages/admin.h"
 #include "server/catalogue.h"
 #include "server/store/audit.h"
 
 /* A bundled problem is the one most likely to be hit by mistake, so it takes a clear yes. */
 static bool require_consent(struct request *request, const struct problem *problem,
-                            const json_t *existing) {
-    const json_t *replace = body_member(request, "replace");
+                            const json_t *existing, const struct upload *upload) {
     if (json_says(existing, "hash", problem->hash) ||
-        (replace ? json_is_true(replace) : !json_get_flag(existing, "bundled")))
+        (upload->has.replace ? upload->replace : !json_get_flag(existing, "bundled")))
         return true;
     bool starts_anew = catalogue_version_for(request->db, problem, existing) !=
                        json_get_integer(existing, "version", 0);
@@ -16,32 +16,26 @@ static bool require_consent(struct request *request, const struct problem *probl
     copy_members(facts, existing, MEMBERS("slug", "title", "version", "bundled", "hidden"));
     reply_error_with(request, 409, "replaces_problem",
                      request_pack(request, "{s:O}", "problem", facts),
-                     arena_printf(&request->arena,
-                                  "There is a problem \"%s\" already. Choose another slug, or send "
-                                  "\"replace\": true to replace it.",
-                                  problem->slug));
+                     MSG(upload_replaces_problem, .slug = problem->slug));
     return false;
 }
 
 static bool may_replace(struct request *request, const struct problem *problem,
-                        const json_t *existing, int64_t contest_id) {
+                        const json_t *existing, bool hidden, int64_t contest_id) {
     if (contest_id && json_get_integer(existing, "contest_id", 0) != contest_id)
-        return refuse(request, 409, "slug_taken", "The slug \"%s\" cannot be used. Choose another.",
-                      problem->slug);
-    if (json_get_flag(request->body, "hidden") && !json_get_flag(existing, "hidden"))
+        return refuse(request, 409, "slug_taken", MSG(upload_slug_unusable, .slug = problem->slug));
+    if (hidden && !json_get_flag(existing, "hidden"))
         return refuse(request, 409, "problem_is_public",
-                      "\"%s\" is public, and an upload never changes that. Hide it first, or "
-                      "choose another slug.",
-                      problem->slug);
-    return require_consent(request, problem, existing);
+                      MSG(upload_problem_is_public, .slug = problem->slug));
+    return true;
 }
 
 /* Stores the problem, notes that in the audit log, and answers. */
 static int64_t install(struct request *request, const struct problem *problem,
-                       const json_t *existing, int64_t contest_id, const char *action) {
+                       const json_t *existing, bool hidden, int64_t contest_id,
+                       const char *action) {
     struct problem_record record = {.hidden = existing ? json_get_flag(existing, "hidden")
-                                                       : contest_id ||
-                                                             json_get_flag(request->body, "hidden"),
+                                                       : contest_id || hidden,
                                     .contest_id = contest_id};
     int64_t id = catalogue_install(request->db, problem, existing, &record);
     json_t *answer =
@@ -59,19 +53,20 @@ static struct problem *require_valid(struct request *request, json_t *package) {
     struct error error;
     struct problem *problem = problem_load_package(package, &error);
     if (!problem)
-        reply_error(request, 422, "invalid_package", "The package is not valid: %s.",
-                    error.message);
+        reply_error(request, 422, "invalid_package", MSG(upload_invalid, .cause = error.reason));
     return problem;
 }
 
-int64_t problem_upload(struct request *request, int64_t contest_id) {
-    struct problem *problem = require_valid(request, body_member(request, "package"));
+int64_t problem_upload(struct request *request, const struct upload *upload, bool hidden,
+                       int64_t contest_id) {
+    struct problem *problem = require_valid(request, upload->package);
     if (!problem)
         return 0;
     const json_t *existing = revisions_lock(request->db, problem->slug);
-    int64_t id = !existing || may_replace(request, problem, existing, contest_id)
-                     ? install(request, problem, existing, contest_id, "problem.upload")
-                     : 0;
+    bool allowed = !existing || (may_replace(request, problem, existing, hidden, contest_id) &&
+                                 require_consent(request, problem, existing, upload));
+    int64_t id =
+        allowed ? install(request, problem, existing, hidden, contest_id, "problem.upload") : 0;
     problem_free(problem);
     return id;
 }
@@ -79,6 +74,7 @@ int64_t problem_upload(struct request *request, int64_t contest_id) {
 void problem_restore(struct request *request, json_t *package) {
     struct problem *problem = require_valid(request, package);
     if (problem)
-        install(request, problem, revisions_lock(request->db, problem->slug), 0, "problem.restore");
+        install(request, problem, revisions_lock(request->db, problem->slug), false, 0,
+                "problem.restore");
     problem_free(problem);
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "messages/submissions.h"
 #include "server/api/markdown.h"
 #include "server/catalogue.h"
 #include "server/scoring/standing.h"
@@ -39,8 +40,8 @@ json_t *problem_entries(struct request *request, int64_t viewer, int64_t user_id
     return entries;
 }
 
-static void list_problems(struct request *request) {
-    const json_t *device = require_device(request, request_text(request, "device"));
+static void list_problems(struct request *request, const struct on_device *query) {
+    const json_t *device = require_device(request, query->device);
     int64_t viewer = request->caller.user_id;
     if (device)
         reply_json(request, 200, problem_entries(request, viewer, viewer, device, 0));
@@ -74,10 +75,9 @@ static bool kernels_are_open(const json_t *problem, const json_t *detail) {
             (json_get_flag(detail, "solved") || json_get_flag(detail, "gave_up")));
 }
 
-static void show_problem(struct request *request) {
-    const json_t *problem = require_problem(request, request_text(request, "slug"));
-    const json_t *device =
-        problem ? require_device(request, request_text(request, "device")) : NULL;
+static void show_problem(struct request *request, const struct on_device *query) {
+    const json_t *problem = require_problem(request, request->path.slug);
+    const json_t *device = problem ? require_device(request, query->device) : NULL;
     if (!device)
         return;
     int64_t viewer = request->caller.user_id;
@@ -97,7 +97,7 @@ static void show_problem(struct request *request) {
 }
 
 static void open_hint(struct request *request) {
-    const json_t *problem = require_practice_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_practice_problem(request, request->path.slug);
     if (!problem)
         return;
     problems_open_hint(request->db, id_of(problem), request->caller.user_id,
@@ -106,7 +106,7 @@ static void open_hint(struct request *request) {
 }
 
 static void give_up(struct request *request) {
-    const json_t *problem = require_practice_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_practice_problem(request, request->path.slug);
     if (!problem)
         return;
     problems_give_up(request->db, id_of(problem), request->caller.user_id);
@@ -114,15 +114,13 @@ static void give_up(struct request *request) {
 }
 
 static void list_kernels(struct request *request) {
-    const json_t *problem = require_practice_problem(request, request_text(request, "slug"));
+    const json_t *problem = require_practice_problem(request, request->path.slug);
     if (!problem)
         return;
     if (kernels_are_open(problem, detail_of(request, problem)))
         reply_json(request, 200, problems_kernels(request->db, id_of(problem)));
     else
-        reply_error(request, 403, "locked",
-                    "The worked kernels of a public problem open when you have solved it, or "
-                    "given up.");
+        reply_error(request, 403, "locked", MSG(worked_kernels_locked));
 }
 
 static const struct named_type types[] = {
@@ -143,16 +141,16 @@ static const struct named_type types[] = {
      "arguments: {name: string, type: string, c_type: string, role: string, ...}[], "
      "statement: string `Markdown`, "
      "statement_html: string `Safe to show. TeX is in spans of the class math`, "
-     "starters: map<string>, example: {inputs: object, outputs: object}, "
+     "starters: map<string>, example: {inputs: Inputs, outputs: object}, "
      "medals: {gpu: Thresholds, emu: Thresholds}, ranked: {gpu: RankedShape, emu: RankedShape}, "
      "forbids_libraries: bool, gave_up: bool, kernels_open: bool, kernel_count: int, ...}"},
     {0},
 };
 
 static const struct route routes[] = {
-    {"GET", "/problems", ACCESS_PUBLIC, list_problems, "The problems, with your standing on each",
-     .query = "OnDevice", .returns = "200 ProblemEntry[]"},
-    {"GET", "/problems/{slug}", ACCESS_PUBLIC, show_problem, "A problem", .query = "OnDevice",
+    {"GET", "/problems", ACCESS_PUBLIC, TAKING(list_problems, on_device),
+     "The problems, with your standing on each", .returns = "200 ProblemEntry[]"},
+    {"GET", "/problems/{slug}", ACCESS_PUBLIC, TAKING(show_problem, on_device), "A problem",
      .returns = "200 Problem"},
     {"POST", "/problems/{slug}/hints", ACCESS_USER, open_hint, "Open the next hint",
      .returns = "200 Hints"},

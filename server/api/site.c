@@ -35,8 +35,10 @@ static void describe_site(struct request *request) {
     reply_json(request, 200, site_document(request));
 }
 
-static void follow_site(struct request *request) {
-    const char *slug = request_text(request, "problem");
+INPUT(followed, OPTIONAL(text, problem, "string `Whose editions to follow`"));
+
+static void follow_site(struct request *request, const struct followed *query) {
+    const char *slug = query->problem;
     const json_t *problem = slug ? require_problem(request, slug) : NULL;
     if (slug && !problem)
         return;
@@ -58,9 +60,8 @@ static void describe_api(struct request *request) {
 static const struct named_type types[] = {
     {"Error", "{type: string, title: string, status: int, detail: string, "
               "code: string `A stable word for programs, such as not_found`, "
-              "request_id: string, ...}"},
-    {"Page",
-     "{before?: int(1..) `Only ids under this one`, limit?: int(1..200) `50 if not given`}"},
+              "detail_code: string `Names the detail's text, for translating it`, "
+              "detail_arguments: object, request_id: string, ...}"},
     {"Verdict", "'accepted' | 'wrong_answer' | 'compile_error' | 'runtime_error' | 'time_limit' | "
                 "'memory_limit' | 'rule_violation' | 'judge_error'"},
     {"Mode", "'sample' | 'test' | 'rank'"},
@@ -71,7 +72,6 @@ static const struct named_type types[] = {
     {"Registration", "'open' | 'invitation' | 'closed'"},
     {"Device", "{model: string, kind: DeviceKind, name: string, harness_version: int, "
                "timing: Timing, online: bool, languages: Language[]}"},
-    {"OnDevice", "{device?: string `A model, a kind, or auto, which is the default`}"},
     {"Site", "{version: string, registration: Registration, languages: Language[], "
              "default_device: string, devices: Device[], limits: {source_bytes: int, "
              "submissions_per_hour: int, queued_per_user: int, gpu_seconds_per_day: int}}"},
@@ -82,9 +82,9 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"GET", "/site", ACCESS_OPEN, describe_site, "Devices, languages and limits",
      .returns = "200 Site"},
-    {"GET", "/events", ACCESS_PUBLIC, follow_site,
+    {"GET", "/events", ACCESS_PUBLIC, TAKING(follow_site, followed),
      "Live: the events site (Site) and problem (ProblemEdition), at once and at each change",
-     .query = "{problem?: string `Whose editions to follow`}", .returns = "200 text/event-stream"},
+     .returns = "200 text/event-stream"},
     {"GET", "/openapi.json", ACCESS_OPEN, describe_api, "This description", .returns = "200 object",
      .lane = LANE_NONE},
     {0},

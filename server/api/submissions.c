@@ -1,6 +1,7 @@
 /* Submitting, and reading submissions: one, live, as a history, or all for export. */
 #include <inttypes.h>
 
+#include "messages/submissions.h"
 #include "server/api/submit.h"
 #include "server/scoring/standing.h"
 #include "server/store/devices.h"
@@ -19,18 +20,20 @@
 #define FAR_BACK_MS 3000
 #define FAR_BACK 3000 /* beyond this place the pause grows no more */
 
-static void create_submission(struct request *request) {
-    const json_t *problem = require_practice_problem(request, body_text(request, "problem"));
+INPUT(new_submission, REQUIRED(text, problem, "string"), SPREAD(code), SPREAD(on_device));
+
+static void create_submission(struct request *request, const struct new_submission *body) {
+    const json_t *problem = require_practice_problem(request, body->problem);
     if (problem)
-        submit(request, &(struct submit_terms){.problem = problem});
+        submit(request, &body->code,
+               &(struct submit_terms){.problem = problem, .device = body->on_device.device});
 }
 
 /* A Summary with `readable` and the members of Progress. */
 static json_t *require_submission(struct request *request) {
     db_begin_snapshot(request->db);
-    json_t *submission =
-        submissions_find(request->db, request->caller.user_id, request_integer(request, "id", 0));
-    if (!require_found(request, submission, "submission"))
+    json_t *submission = submissions_find(request->db, request->caller.user_id, request->path.id);
+    if (!require_found(request, submission, MSG(no_such_submission)))
         return NULL;
     json_t *job = queue_status(request->db, id_of(submission));
     json_object_update(submission, request_pack(request, "{s:n, s:n, s:n, s:b}", "stage",
@@ -73,8 +76,10 @@ static void watch_queue(struct request *request, int64_t position) {
         request_watch(request, TOPIC_QUEUE);
 }
 
-static void follow_submission(struct request *request) {
-    request_watch(request, "submission:%" PRId64, request_integer(request, "id", 0));
+INPUT(following, OPTIONAL(flag, stay, "bool `Do not end at done: send both again at each change`"));
+
+static void follow_submission(struct request *request, const struct following *query) {
+    request_watch(request, "submission:%" PRId64, request->path.id);
     json_t *submission = require_submission(request);
     if (!submission)
         return;
@@ -88,7 +93,7 @@ static void follow_submission(struct request *request) {
     stream_send(request, "done", with_detail(request, submission));
     request_watch(request, TOPIC_REJUDGING);
     request_watch(request, TOPIC_PROBLEMS);
-    if (!json_get_flag(request->parameters, "stay"))
+    if (!query->stay)
         stream_end(request);
 }
 
@@ -98,41 +103,50 @@ static void list_judgings(struct request *request) {
         reply_json(request, 200, judgings_of_submission(request->db, id_of(submission)));
 }
 
-static bool read_filter(struct request *request, struct submission_filter *filter) {
-    const char *username = request_text(request, "user"), *slug = request_text(request, "problem");
-    const char *device = request_text(request, "device");
-    if (!username && !filter->viewer)
-        return refuse(request, 401, "unauthenticated", "Sign in, or name a user.");
-    filter->user_id = username ? id_of(require_user(request, username)) : filter->viewer;
-    if (slug)
-        filter->problem_id = id_of(require_problem(request, slug));
-    if (device)
-        filter->device_model = json_get_text(require_device(request, device), "model", NULL);
+INPUT(submission_search, OPTIONAL(text, user, "string `You if not given`"),
+      OPTIONAL(text, problem, "string"), OPTIONAL(text, mode, "Mode"),
+      OPTIONAL(text, device, "string"), SPREAD(page));
+
+static bool read_filter(struct request *request, const struct submission_search *query,
+                        struct submission_filter *filter) {
+    if (!query->user && !filter->viewer)
+        return refuse(request, 401, "unauthenticated", MSG(sign_in_or_name_user));
+    filter->user_id = query->user ? id_of(require_user(request, query->user)) : filter->viewer;
+    if (query->problem)
+        filter->problem_id = id_of(require_problem(request, query->problem));
+    if (query->device)
+        filter->device_model = json_get_text(require_device(request, query->device), "model", NULL);
     return !request->reply.status;
 }
 
-static void list_submissions(struct request *request) {
+static void list_submissions(struct request *request, const struct submission_search *query) {
     struct submission_filter filter = {.viewer = request->caller.user_id,
-                                       .mode = request_text(request, "mode"),
-                                       .before = page_before(request),
-                                       .limit = page_limit(request)};
-    if (read_filter(request, &filter))
+                                       .mode = query->mode,
+                                       .before = page_bound(&query->page),
+                                       .limit = query->page.limit};
+    if (read_filter(request, query, &filter))
         reply_json(request, 200, submissions_list(request->db, &filter));
 }
 
-static void share_submission(struct request *request) {
-    int64_t id = request_integer(request, "id", 0), user_id = request->caller.user_id;
-    if (submissions_share(request->db, user_id, id, json_get_flag(request->body, "shared")))
+INPUT(sharing, REQUIRED(flag, shared, "bool"));
+
+static void share_submission(struct request *request, const struct sharing *body) {
+    int64_t id = request->path.id, user_id = request->caller.user_id;
+    if (submissions_share(request->db, user_id, id, body->shared))
         reply_empty(request);
-    else if (require_found(request, submissions_find(request->db, user_id, id), "submission"))
-        reply_error(request, 403, "forbidden", "Only its author can share a submission.");
+    else if (require_found(request, submissions_find(request->db, user_id, id),
+                           MSG(no_such_submission)))
+        reply_error(request, 403, "forbidden", MSG(sharing_is_for_author));
 }
 
-static void export_account(struct request *request) {
+INPUT(export_page, OPTIONAL(integer, before, "int(1..)"));
+
+static void export_account(struct request *request, const struct export_page *query) {
     struct db *db = request->db;
     int64_t user_id = request->caller.user_id;
     db_begin_snapshot(db);
-    json_t *submissions = submissions_export(db, user_id, page_before(request), EXPORT_PAGE_BYTES);
+    json_t *submissions = submissions_export(
+        db, user_id, query->has.before ? query->before : INT64_MAX, EXPORT_PAGE_BYTES);
     const json_t *last = json_array_get(submissions, json_array_size(submissions) - 1);
     struct submission_filter rest = {user_id, user_id, .before = id_of(last), .limit = 1};
     bool has_more = json_array_size(submissions_list(db, &rest)) > 0;
@@ -144,10 +158,6 @@ static void export_account(struct request *request) {
 }
 
 static const struct named_type types[] = {
-    {"Code", "{source?: string `At most 256 KiB`, "
-             "source_base64?: string `In place of source: a file in any common encoding`, "
-             "mode?: Mode `rank if not given`, language?: Language, "
-             "inputs?: object `For the mode sample: your own, shaped as the example's`}"},
     {"Receipt", "{id: int, duplicate: bool `The same source or Idempotency-Key came before, and "
                 "the id is that submission's`}"},
     {"Status", "'queued' | 'running' | 'done'"},
@@ -178,26 +188,22 @@ static const struct named_type types[] = {
 };
 
 static const struct route routes[] = {
-    {"POST", "/submissions", ACCESS_USER, create_submission,
+    {"POST", "/submissions", ACCESS_USER, TAKING(create_submission, new_submission),
      "Submit. With the header Idempotency-Key, a retry makes no second submission",
-     .body = "{problem: string, ...Code, ...OnDevice}", .returns = "200,201 Receipt",
-     .body_limit = BODY_LIMIT_SOURCE},
-    {"GET", "/submissions", ACCESS_PUBLIC, list_submissions, "A user's submissions, newest first",
-     .query = "{user?: string `You if not given`, problem?: string, mode?: Mode, device?: string, "
-              "...Page}",
-     .returns = "200 Summary[]"},
+     .returns = "200,201 Receipt", .body_limit = BODY_LIMIT_SOURCE},
+    {"GET", "/submissions", ACCESS_PUBLIC, TAKING(list_submissions, submission_search),
+     "A user's submissions, newest first", .returns = "200 Summary[]"},
     {"GET", "/submissions/{id}", ACCESS_PUBLIC, show_submission, "A submission and its result",
      .returns = "200 Submission"},
-    {"PATCH", "/submissions/{id}", ACCESS_USER, share_submission,
-     "Let everyone read your source, or nobody", .body = "{shared: bool}", .returns = "204"},
-    {"GET", "/submissions/{id}/events", ACCESS_PUBLIC, follow_submission,
+    {"PATCH", "/submissions/{id}", ACCESS_USER, TAKING(share_submission, sharing),
+     "Let everyone read your source, or nobody", .returns = "204"},
+    {"GET", "/submissions/{id}/events", ACCESS_PUBLIC, TAKING(follow_submission, following),
      "Live: the event status (Progress) at each change, then done (Submission)",
-     .query = "{stay?: bool `Do not end at done: send both again at each change`}",
      .returns = "200 text/event-stream"},
     {"GET", "/submissions/{id}/judgings", ACCESS_PUBLIC, list_judgings,
      "Every judging of a submission", .returns = "200 Judging[]"},
-    {"GET", "/me/export", ACCESS_USER, export_account, "All your data",
-     .query = "{before?: int(1..)}", .returns = "200 Export", .lane = LANE_REPORT},
+    {"GET", "/me/export", ACCESS_USER, TAKING(export_account, export_page), "All your data",
+     .returns = "200 Export", .lane = LANE_REPORT},
     {0},
 };
 

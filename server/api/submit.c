@@ -6,6 +6,8 @@
 
 #include "common/problem/problem.h"
 #include "common/text.h"
+#include "messages/api.h"
+#include "messages/submissions.h"
 #include "server/api/limits.h"
 #include "server/store/problems.h"
 #include "server/store/queue.h"
@@ -14,10 +16,11 @@
 
 #define KEY_LIMIT 200
 
-static bool read_source(struct request *request, struct submission *submission) {
+static bool read_source(struct request *request, const struct code *code,
+                        struct submission *submission) {
     const char *bytes;
     size_t length;
-    if (!require_file(request, "source", &bytes, &length))
+    if (!require_file(request, "source", code->source, code->source_base64, &bytes, &length))
         return false;
     struct buffer text = {0};
     struct error error;
@@ -27,12 +30,13 @@ static bool read_source(struct request *request, struct submission *submission) 
     buffer_free(&text);
     submission->source = source;
     if (length > SOURCE_LIMIT_BYTES)
-        return refuse(request, 413, "too_large", "The source has %zu bytes; the limit is %zu KiB.",
-                      length, SOURCE_LIMIT_BYTES / KIB);
+        return refuse(request, 413, "too_large",
+                      MSG(submitted_source_too_large, .bytes = (int64_t)length,
+                          .kib = SOURCE_LIMIT_BYTES / KIB));
     if (!is_text)
-        return refuse(request, 422, "binary_source", "The source is not text: %s.", error.message);
+        return refuse(request, 422, "binary_source", MSG(source_not_text, .cause = error.reason));
     return source[strspn(source, " \t\n")] ||
-           refuse(request, 422, "empty_source", "The source is empty.");
+           refuse(request, 422, "empty_source", MSG(source_is_empty));
 }
 
 static bool fits_problem(struct request *request, const json_t *row, const json_t *inputs,
@@ -49,27 +53,26 @@ static bool fits_problem(struct request *request, const json_t *row, const json_
 
 static bool read_inputs(struct request *request, const json_t *problem,
                         struct submission *submission) {
-    const json_t *inputs = submission->inputs = body_member(request, "inputs");
+    const json_t *inputs = submission->inputs;
     struct error error;
     if (!inputs)
         return true;
     if (strcmp(submission->mode, "sample") != 0)
-        return refuse(request, 422, "invalid_inputs", "\"inputs\" needs the mode sample.");
+        return refuse(request, 422, "invalid_inputs", MSG(inputs_need_sample));
     if (json_dumpb(inputs, NULL, 0, JSON_COMPACT) > INPUTS_LIMIT)
-        return refuse(request, 413, "too_large", "\"inputs\" may have %zu KiB.",
-                      INPUTS_LIMIT / KIB);
+        return refuse(request, 413, "too_large", MSG(inputs_too_large, .kib = INPUTS_LIMIT / KIB));
     return fits_problem(request, problem, inputs, &error) ||
-           refuse(request, 422, "invalid_inputs", "The input does not fit: %s.", error.message);
+           refuse(request, 422, "invalid_inputs", MSG(inputs_do_not_fit, .cause = error.reason));
 }
 
-static const char *language_of(const struct request *request, const char *source) {
+static const char *guess_language(const char *source) {
     bool is_python = strstr(source, "import triton") && strstr(source, "def solve");
-    return json_get_text(request->body, "language", is_python ? "triton" : "hip");
+    return is_python ? "triton" : "hip";
 }
 
 static bool choose_device(struct request *request, const struct submit_terms *terms,
                           const json_t *user, struct submission *submission) {
-    const char *wanted = terms->device_model ? terms->device_model : body_text(request, "device");
+    const char *wanted = terms->device;
     if (json_get_flag(user, "gpu_suspended") && (!wanted || strcmp(wanted, "auto") == 0))
         wanted = "emu";
     const json_t *device = require_device_for(request, wanted, submission->language);
@@ -77,8 +80,9 @@ static bool choose_device(struct request *request, const struct submit_terms *te
         return false;
     submission->device_model = json_get_text(device, "model", "");
     return offers_language(device, submission->language) ||
-           refuse(request, 422, "unknown_language", "No worker offers %s on %s.",
-                  submission->language, submission->device_model);
+           refuse(request, 422, "unknown_language",
+                  MSG(language_not_offered, .language = submission->language,
+                      .device = submission->device_model));
 }
 
 static const char *fingerprint_of(struct request *request, const struct submission *submission) {
@@ -95,14 +99,11 @@ static bool require_room(struct request *request, const json_t *user,
     const char *who = limit_key_of_user(request, submission->user_id);
     bool uses_card = strcmp(submission->device_model, "emu") != 0;
     if (uses_card && json_get_flag(user, "gpu_suspended"))
-        return refuse(request, 403, "gpu_suspended",
-                      "Two of your submissions hung a card, so your GPU jobs wait until an admin "
-                      "has looked. The emulator is still open to you.");
+        return refuse(request, 403, "gpu_suspended", MSG(gpu_jobs_suspended));
     if (settings.queued_per_user &&
         queue_count_of_user(request->db, submission->user_id) >= settings.queued_per_user) {
         reply_error(request, 429, "rate_limited",
-                    "You have %" PRId64 " submissions in the queue. Wait for one to finish.",
-                    settings.queued_per_user);
+                    MSG(too_many_queued, .limit = settings.queued_per_user));
         reply_header(request, "Retry-After", "5");
         return false;
     }
@@ -131,41 +132,42 @@ static void reply_receipt(struct request *request, int64_t id, bool is_repeat) {
     reply_header(request, "Location", API_PREFIX "/submissions/%" PRId64, id);
 }
 
-static const char *request_hash(struct request *request) {
+static const char *request_hash(struct request *request, const struct code *code) {
     return arena_sha256_of_json(
-        &request->arena,
-        request_pack(request, "[o, O]", json_text(request->target), request->body));
+        &request->arena, request_pack(request, "[o, O]", json_text(request->target), code->whole));
 }
 
 /* Returns whether the key is new. If not, the request is answered. */
-static bool check_key(struct request *request, const char *key) {
+static bool check_key(struct request *request, const struct code *code, const char *key) {
     if (!*key || strlen(key) > KEY_LIMIT || !text_is_utf8(key, strlen(key)))
         return refuse(request, 422, "invalid_request",
-                      "An Idempotency-Key has 1 to %d bytes of UTF-8.", KEY_LIMIT);
+                      MSG(idempotency_key_form, .limit = KEY_LIMIT));
     const json_t *earlier = submissions_by_key(request->db, request->caller.user_id, key);
     if (!earlier)
         return true;
-    if (!json_says(earlier, "request_hash", request_hash(request)))
-        return refuse(request, 422, "idempotency_key_reused",
-                      "This Idempotency-Key came with a different request before.");
+    if (!json_says(earlier, "request_hash", request_hash(request, code)))
+        return refuse(request, 422, "idempotency_key_reused", MSG(idempotency_key_reused));
     reply_receipt(request, json_get_integer(earlier, "submission_id", 0), true);
     return false;
 }
 
-int64_t submit(struct request *request, const struct submit_terms *terms) {
+int64_t submit(struct request *request, const struct code *code, const struct submit_terms *terms) {
     struct submission submission = {request->caller.user_id,
                                     id_of(terms->problem),
                                     terms->contest_id,
                                     terms->team_id,
-                                    json_get_text(request->body, "mode", "rank"),
+                                    code->mode,
+                                    .inputs = code->inputs,
                                     .forbids_libraries = terms->forbids_libraries};
-    if (!read_source(request, &submission) || !read_inputs(request, terms->problem, &submission))
+    if (!read_source(request, code, &submission) ||
+        !read_inputs(request, terms->problem, &submission))
         return 0;
-    submission.language = language_of(request, submission.source);
+    submission.language = code->language ? code->language : guess_language(submission.source);
     /* The lock makes one user's submissions take turns, so keys, repeats and limits are exact. */
     const json_t *user = users_lock(request->db, submission.user_id);
     const char *key = request_header(request, "Idempotency-Key");
-    if (!require_found(request, user, "user") || (key && !check_key(request, key)) ||
+    if (!require_found(request, user, MSG(no_such_user)) ||
+        (key && !check_key(request, code, key)) ||
         !choose_device(request, terms, user, &submission))
         return 0;
     submission.fingerprint = fingerprint_of(request, &submission);
@@ -178,7 +180,7 @@ int64_t submit(struct request *request, const struct submit_terms *terms) {
         return 0;
     int64_t id = repeat ? repeat : store_and_queue(request, &submission, priority);
     if (key)
-        submissions_add_key(request->db, submission.user_id, key, request_hash(request), id);
+        submissions_add_key(request->db, submission.user_id, key, request_hash(request, code), id);
     reply_receipt(request, id, repeat);
     return repeat ? 0 : id;
 }

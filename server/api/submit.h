@@ -4,9 +4,14 @@
 
 #include "server/api/api.h"
 
+INPUT(code, OPTIONAL(text, source, "string `At most 256 KiB`"),
+      OPTIONAL(text, source_base64, "string `In place of source: a file as it was saved`"),
+      OPTIONAL(text, mode, "Mode = 'rank'"), OPTIONAL(text, language, "Language"),
+      OPTIONAL(json, inputs, "object `For the mode sample: your own, shaped as the example's`"));
+
 struct submit_terms {
     const json_t *problem;       /* from require_problem */
-    const char *device_model;    /* NULL lets the body choose */
+    const char *device;          /* a model, a kind, "auto" or NULL */
     int64_t contest_id, team_id; /* 0 for practice. A contest's entry starts unpublished. */
     bool is_virtual; /* a run after the contest, which waits and is limited as practice is */
     bool forbids_libraries;
@@ -19,10 +24,10 @@ struct submit_terms {
 };
 
 /*
- * Reads a body that spreads the type Code, applies the limits and the Idempotency-Key, stores and
- * queues the submission, and answers with a Receipt (200 or 201) or an error. Returns the id of a
- * new submission, else 0. The route needs BODY_LIMIT_SOURCE.
+ * Applies the limits and the Idempotency-Key, stores and queues the submission, and answers with a
+ * Receipt (200 or 201) or an error. Returns the id of a new submission, else 0. The route needs
+ * BODY_LIMIT_SOURCE.
  */
-int64_t submit(struct request *request, const struct submit_terms *terms);
+int64_t submit(struct request *request, const struct code *code, const struct submit_terms *terms);
 
 #endif

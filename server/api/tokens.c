@@ -2,33 +2,32 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "messages/accounts.h"
 #include "server/api/api.h"
 #include "server/store/site.h"
 #include "server/store/tokens.h"
 #include "server/store/users.h"
 
-#define INVITATION_DAYS 14
+INPUT(new_token, REQUIRED(text, name, "line(1..80)"));
 
 static void list_api_tokens(struct request *request) {
     reply_json(request, 200, tokens_list(request->db, "api", request->caller.user_id));
 }
 
-static void create_api_token(struct request *request) {
-    struct token_terms terms = {"api", body_text(request, "name"),
-                                .user_id = request->caller.user_id};
+static void create_api_token(struct request *request, const struct new_token *body) {
+    struct token_terms terms = {"api", body->name, .user_id = request->caller.user_id};
     users_lock(request->db, terms.user_id);
     if (json_array_size(tokens_list(request->db, "api", terms.user_id)) >= API_TOKEN_LIMIT)
-        reply_error(request, 429, "too_many_tokens", "You have %d API tokens. Revoke one first.",
-                    API_TOKEN_LIMIT);
+        reply_error(request, 429, "too_many_tokens",
+                    MSG(too_many_api_tokens, .limit = API_TOKEN_LIMIT));
     else
         reply_json(request, 201, tokens_create(request->db, &terms));
 }
 
 static bool revoke_token(struct request *request, const char *kind, int64_t user_id) {
     reply_empty(request);
-    return require_found(
-        request, tokens_revoke(request->db, kind, user_id, request_integer(request, "id", 0)),
-        "token");
+    return require_found(request, tokens_revoke(request->db, kind, user_id, request->path.id),
+                         MSG(no_such_token));
 }
 
 static void revoke_api_token(struct request *request) {
@@ -36,16 +35,15 @@ static void revoke_api_token(struct request *request) {
 }
 
 static void audit_revocation(struct request *request, const char *action) {
-    audit(request, action,
-          arena_printf(&request->arena, "%" PRId64, request_integer(request, "id", 0)), NULL);
+    audit(request, action, arena_printf(&request->arena, "%" PRId64, request->path.id), NULL);
 }
 
 static void list_worker_tokens(struct request *request) {
     reply_json(request, 200, tokens_list(request->db, "worker", 0));
 }
 
-static void create_worker_token(struct request *request) {
-    struct token_terms terms = {"worker", .name = body_text(request, "name")};
+static void create_worker_token(struct request *request, const struct new_token *body) {
+    struct token_terms terms = {"worker", .name = body->name};
     json_t *token = tokens_create(request->db, &terms);
     audit(request, "worker_token.create", terms.name,
           request_pack(request, "{s:O}", "id", json_object_get(token, "id")));
@@ -69,16 +67,15 @@ static void list_invitations(struct request *request) {
     reply_json(request, 200, invitations);
 }
 
-static void create_invitation(struct request *request) {
+INPUT(new_invitation, OPTIONAL(text, name, "line(..80) = ''"),
+      OPTIONAL(integer, uses, "int(1..100000) = 1"), OPTIONAL(integer, days, "int(1..3650) = 14"));
+
+static void create_invitation(struct request *request, const struct new_invitation *body) {
     if (is_registration_closed(request)) {
-        reply_error(request, 409, "registration_closed",
-                    "Registration is closed, so an invitation would not work. First let people "
-                    "with an invitation register.");
+        reply_error(request, 409, "registration_closed", MSG(invitation_would_not_work));
         return;
     }
-    struct token_terms terms = {"invitation", json_get_text(request->body, "name", ""),
-                                .uses = json_get_integer(request->body, "uses", 1),
-                                .days = json_get_integer(request->body, "days", INVITATION_DAYS)};
+    struct token_terms terms = {"invitation", body->name, .uses = body->uses, .days = body->days};
     json_t *token = tokens_create(request->db, &terms);
     json_object_set_new(token, "path",
                         json_sprintf("/register#%s", json_get_text(token, "token", "")));
@@ -105,22 +102,20 @@ static const struct named_type types[] = {
 static const struct route routes[] = {
     {"GET", "/me/tokens", ACCESS_USER, list_api_tokens, "Your API tokens",
      .returns = "200 Token[]"},
-    {"POST", "/me/tokens", ACCESS_USER, create_api_token, "Make an API token",
-     .body = "{name: line(1..80)}", .returns = "201 NewToken"},
+    {"POST", "/me/tokens", ACCESS_USER, TAKING(create_api_token, new_token), "Make an API token",
+     .returns = "201 NewToken"},
     {"DELETE", "/me/tokens/{id}", ACCESS_USER, revoke_api_token, "Revoke an API token",
      .returns = "204"},
     {"GET", "/admin/worker-tokens", ACCESS_ADMIN, list_worker_tokens, "Workers' tokens",
      .returns = "200 Token[]"},
-    {"POST", "/admin/worker-tokens", ACCESS_ADMIN, create_worker_token, "Make a worker token",
-     .body = "{name: line(1..80)}", .returns = "201 NewToken"},
+    {"POST", "/admin/worker-tokens", ACCESS_ADMIN, TAKING(create_worker_token, new_token),
+     "Make a worker token", .returns = "201 NewToken"},
     {"DELETE", "/admin/worker-tokens/{id}", ACCESS_ADMIN, revoke_worker_token,
      "Revoke a worker token", .returns = "204"},
     {"GET", "/admin/invitations", ACCESS_ADMIN, list_invitations,
      "Invitations that are neither used up nor expired", .returns = "200 Invitation[]"},
-    {"POST", "/admin/invitations", ACCESS_ADMIN, create_invitation, "Make an invitation",
-     .body = "{name?: line(..80), uses?: int(1..100000) `1 if not given`, "
-             "days?: int(1..3650) `14 if not given`}",
-     .returns = "201 NewLink"},
+    {"POST", "/admin/invitations", ACCESS_ADMIN, TAKING(create_invitation, new_invitation),
+     "Make an invitation", .returns = "201 NewLink"},
     {"DELETE", "/admin/invitations/{id}", ACCESS_ADMIN, revoke_invitation, "Revoke an invitation",
      .returns = "204"},
     {0},

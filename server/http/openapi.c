@@ -44,7 +44,7 @@ static json_t *parameters_of(struct arena *arena, const struct endpoint *endpoin
         json_array_append_new(list,
                               parameter(name, "path", true, json_pack("{s:s}", "type", type)));
     }
-    const json_t *query = schema_resolve(endpoint->query, router_named_types());
+    const json_t *query = endpoint->query;
     json_object_foreach(json_object_get(query, "properties"), name, member) {
         json_array_append_new(
             list, parameter(name, "query", schema_requires(query, name), json_incref(member)));

@@ -26,22 +26,6 @@ bool request_only_reads(const struct request *request) {
     return strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
 }
 
-const char *request_text(const struct request *request, const char *name) {
-    return json_get_text(request->parameters, name, NULL);
-}
-
-int64_t request_integer(const struct request *request, const char *name, int64_t fallback) {
-    return json_get_integer(request->parameters, name, fallback);
-}
-
-json_t *body_member(const struct request *request, const char *name) {
-    return json_object_get(request->body, name);
-}
-
-const char *body_text(const struct request *request, const char *name) {
-    return json_get_text(request->body, name, NULL);
-}
-
 json_t *request_pack(struct request *request, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -115,8 +99,8 @@ void reply_empty(struct request *request) {
     set_reply(request, 204, NULL, NULL);
 }
 
-void(reply_error_with)(struct request *request, int status, const char *code, const json_t *more,
-                       struct message detail) {
+void reply_error_with(struct request *request, int status, const char *code, const json_t *more,
+                      struct message detail) {
     json_t *document = request_pack(request, "{s:s, s:s, s:i, s:s, s:s}", "type", "about:blank",
                                     "title", MHD_get_reason_phrase_for((unsigned)status), "status",
                                     status, "code", code, "request_id", request->id);
@@ -127,15 +111,11 @@ void(reply_error_with)(struct request *request, int status, const char *code, co
         reply_header(request, "WWW-Authenticate", "Bearer");
 }
 
-void(reply_error)(struct request *request, int status, const char *code, struct message detail) {
+void reply_error(struct request *request, int status, const char *code, struct message detail) {
     reply_error_with(request, status, code, NULL, detail);
 }
 
-struct message no_such(const char *what) {
-    return message_printf("There is no such %s.", what);
-}
-
-bool(require_found)(struct request *request, bool found, struct message detail) {
+bool require_found(struct request *request, bool found, struct message detail) {
     return found || refuse(request, 404, "not_found", detail);
 }
 

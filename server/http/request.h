@@ -71,8 +71,6 @@ struct request {
     struct db *db;
     struct caller caller;
     struct path_parameters path;
-    json_t *parameters; /* of the path and the query, with their declared types */
-    json_t *body;       /* an object of the route's type; NULL if the route takes none */
     struct watch watch;
     struct reply reply;
 
@@ -90,14 +88,6 @@ const char *request_header(const struct request *request, const char *name);
 
 /* Whether the method is GET or HEAD. */
 bool request_only_reads(const struct request *request);
-
-/* A parameter of the path or query: NULL, or the fallback, when absent. */
-const char *request_text(const struct request *request, const char *name);
-int64_t request_integer(const struct request *request, const char *name, int64_t fallback);
-
-/* A member of the body: NULL when absent. */
-json_t *body_member(const struct request *request, const char *name);
-const char *body_text(const struct request *request, const char *name);
 
 /* json_pack into the request's arena. Add values that the arena already owns with "O". */
 json_t *request_pack(struct request *request, const char *format, ...);
@@ -127,21 +117,6 @@ void reply_error_with(struct request *request, int status, const char *code, con
 
 /* Answers 404 unless `found`, which it returns. Also for what may not be seen. */
 bool require_found(struct request *request, bool found, struct message detail);
-
-/* For callers that have no codes yet. */
-#define reply_error(request, status, code, ...)                                                    \
-    reply_error(request, status, code, MESSAGE_OR_FORMAT(__VA_ARGS__))
-static inline struct message as_verbatim(const char *text) {
-    return MSG(verbatim, .text = text);
-}
-#define reply_error_with(request, status, code, more, detail)                                      \
-    reply_error_with(                                                                              \
-        request, status, code, more,                                                               \
-        _Generic((detail), struct message: message_itself, default: as_verbatim)(detail))
-struct message no_such(const char *what);
-#define require_found(request, found, what)                                                        \
-    require_found(request, found,                                                                  \
-                  _Generic((what), struct message: message_itself, default: no_such)(what))
 
 /* Adds a header to the answer that was just set. Control characters become spaces. */
 void reply_header(struct request *request, const char *name, const char *format, ...)

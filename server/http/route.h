@@ -42,7 +42,6 @@ struct route {
     enum access access;
     void (*handle)(struct request *request);
     const char *summary;
-    const char *query, *body; /* object types, or NULL */
     /* "204", "200 Type", "200,201 Type" or "200 text/csv"; several with ";" between them. */
     const char *returns;
     size_t body_limit; /* 0 means BODY_LIMIT_USUAL */

@@ -22,14 +22,6 @@ static struct arena storage;
 static struct endpoint *endpoints;
 static json_t *named_types;
 
-static bool compile(const char *notation, json_t **out, struct error *error) {
-    return !notation || (*out = arena_keep(&storage, schema_compile(notation, named_types, error)));
-}
-
-static bool compile_input(const struct input *input, json_t **out, struct error *error) {
-    return !input || (*out = input_compile(&storage, input, named_types, error));
-}
-
 static const struct path_parameter *find_parameter(const char *name) {
     for (size_t i = 0; i < COUNT_OF(path_parameters); i++)
         if (strcmp(path_parameters[i].name, name) == 0)
@@ -48,12 +40,12 @@ static bool check_pattern(const struct segments *pattern, struct error *error) {
 
 static bool load_types(const struct named_type *type, struct error *error) {
     for (; type && type->name; type++) {
-        json_t *schema = NULL;
         if (json_object_get(named_types, type->name))
             return fail(error, MSG(api_type_twice, .name = type->name));
-        if (!compile(type->notation, &schema, error))
+        json_t *schema = schema_compile(type->notation, named_types, error);
+        if (!schema)
             return fail(error, MSG(api_type_wrong, .name = type->name, .cause = error->reason));
-        json_object_set(named_types, type->name, schema);
+        json_object_set_new(named_types, type->name, schema);
     }
     return true;
 }
@@ -65,9 +57,8 @@ static struct endpoint *load_route(const struct route *route, struct error *erro
                      arena_printf(&storage, "%s%s", route->at_root ? "" : API_PREFIX, route->path),
                      &endpoint->pattern);
     json_t **schema = strcmp(route->method, "GET") == 0 ? &endpoint->query : &endpoint->body;
-    if (check_pattern(&endpoint->pattern, error) && compile_input(route->input, schema, error) &&
-        compile(route->query, &endpoint->query, error) &&
-        compile(route->body, &endpoint->body, error))
+    if (check_pattern(&endpoint->pattern, error) &&
+        (!route->input || (*schema = input_compile(&storage, route->input, named_types, error))))
         return endpoint;
     error_set(error, MSG(api_route_wrong, .method = route->method, .path = route->path,
                          .cause = error->reason));
@@ -160,31 +151,32 @@ static json_t *typed_value(const json_t *schema, const char *text) {
 static bool require_type(struct request *request, const json_t *schema, json_t *value) {
     struct error error;
     return schema_validate(schema, named_types, value, &error) ||
-           refuse(request, 422, "invalid_request", "%s", error.message);
+           refuse(request, 422, "invalid_request", error.reason);
 }
 
 /* An empty value counts as none, since a form sends its blank fields so. */
 static bool read_query_field(struct request *request, const json_t *member,
-                             const struct field *field) {
+                             const struct field *field, json_t *query) {
     if (!member || !*field->value)
         return true;
     json_t *value = arena_keep(&request->arena, typed_value(member, field->value));
-    const json_t *earlier = json_object_get(request->parameters, field->name);
+    const json_t *earlier = json_object_get(query, field->name);
     if (earlier && !json_equal(earlier, value))
         return refuse(request, 422, "invalid_request",
                       MSG(query_parameter_twice, .name = field->name));
-    json_object_set(request->parameters, field->name, value);
+    json_object_set(query, field->name, value);
     return true;
 }
 
-static bool read_query(struct request *request, const json_t *schema) {
+static bool read_query(struct request *request, const json_t *schema, json_t **query) {
+    *query = request_pack(request, "{}");
     if (!target_has_sound_query(request))
         return refuse(request, 400, "invalid_target", MSG(query_badly_encoded));
-    const json_t *members = json_object_get(schema_resolve(schema, named_types), "properties");
+    const json_t *members = json_object_get(schema, "properties");
     for (const struct field *field = request->query_fields; field; field = field->next)
-        if (!read_query_field(request, json_object_get(members, field->name), field))
+        if (!read_query_field(request, json_object_get(members, field->name), field, *query))
             return false;
-    return require_type(request, schema, request->parameters);
+    return require_type(request, schema, *query);
 }
 
 static bool read_path(struct request *request) {
@@ -198,8 +190,6 @@ static bool read_path(struct request *request) {
             *(int64_t *)member = number;
         else
             *(const char **)member = field->value;
-        json_object_set_new(request->parameters, field->name,
-                            is_integer ? json_integer(number) : json_string(field->value));
     }
     return true;
 }
@@ -220,37 +210,34 @@ static bool require_few_values(struct request *request) {
            refuse(request, 413, "too_large", MSG(body_too_many_values, .limit = (int64_t)limit));
 }
 
-static bool read_body(struct request *request, const json_t *schema) {
+static bool read_body(struct request *request, const json_t *schema, json_t **body) {
     if (!require_few_values(request))
         return false;
     const struct buffer *raw = &request->raw_body;
     struct error error;
-    request->body = arena_keep(
-        &request->arena, raw->length ? json_parse(raw->data, raw->length, &error) : json_object());
-    if (!request->body)
+    *body = arena_keep(&request->arena,
+                       raw->length ? json_parse(raw->data, raw->length, &error) : json_object());
+    if (!*body)
         return refuse(request, 400, "invalid_json", MSG(body_unreadable, .cause = error.reason));
-    if (!json_is_object(request->body))
+    if (!json_is_object(*body))
         return refuse(request, 422, "invalid_request", MSG(body_not_an_object));
-    return require_type(request, schema, request->body);
+    return require_type(request, schema, *body);
 }
 
 void router_handle(struct request *request) {
     const struct route *route = request->route;
-    const struct endpoint *endpoint = endpoints;
-    while (endpoint && endpoint->route != route)
-        endpoint = endpoint->next;
-    request->parameters = arena_keep(&request->arena, json_object());
-    request->body = NULL;
-    if (endpoint &&
-        !((!endpoint->query || read_query(request, endpoint->query)) && read_path(request) &&
-          (!endpoint->body || read_body(request, endpoint->body))))
+    if (!read_path(request))
         return;
-    if (!endpoint || !route->input) {
+    if (!route->input) {
         route->handle(request);
         return;
     }
+    const struct endpoint *endpoint = endpoints;
+    while (endpoint->route != route)
+        endpoint = endpoint->next;
     const json_t *schema = endpoint->body ? endpoint->body : endpoint->query;
-    json_t *object = endpoint->body ? request->body : request->parameters;
-    route->input->call(route->handle_input, request,
-                       input_read(&request->arena, route->input, schema, object));
+    json_t *object;
+    if (endpoint->body ? read_body(request, schema, &object) : read_query(request, schema, &object))
+        route->input->call(route->handle_input, request,
+                           input_read(&request->arena, route->input, schema, object));
 }

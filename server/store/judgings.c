@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "messages/submissions.h"
 #include "server/scoring/standing.h"
 #include "server/store/boards.h"
 #include "server/store/rescoring.h"
@@ -103,13 +104,13 @@ void judgings_finish(struct db *db, const json_t *job, const char *attempt, cons
     announce(db, job);
 }
 
-void judgings_abandon(struct db *db, const json_t *job, const char *message) {
-    json_t *result =
-        json_pack("{s:s, s:s, s:i, s:i, s:n, s:[], s:[], s:n, s:s, s:s, s:{}, s:{}, s:s}",
-                  "verdict", "judge_error", "message", message, "spread", 0, "runs", 0,
-                  "unranked_reason", "cases", "findings", "profile", "compiler_log", "", "printed",
-                  "", "environment", "stages", "card", "ok");
-    judgings_finish(db, job, NULL, arena_keep(db_arena(db), result));
+void judgings_abandon(struct db *db, const json_t *job, struct message message) {
+    json_t *result = json_pack("{s:s, s:i, s:i, s:n, s:[], s:[], s:n, s:s, s:s, s:{}, s:{}, s:s}",
+                               "verdict", "judge_error", "spread", 0, "runs", 0, "unranked_reason",
+                               "cases", "findings", "profile", "compiler_log", "", "printed", "",
+                               "environment", "stages", "card", "ok");
+    judgings_finish(db, job, NULL,
+                    arena_keep(db_arena(db), json_set_message(result, "message", message)));
 }
 
 bool judgings_was_delivered(struct db *db, int64_t judging_id, const char *attempt) {
@@ -126,11 +127,12 @@ json_t *judgings_of_submission(struct db *db, int64_t submission_id) {
 }
 
 bool judgings_settle_held(struct db *db, int64_t submission_id, bool release) {
-    const char *reason = release ? NULL : "An admin found this time too short to be true.";
+    json_t *reason = json_set_message(arena_keep(db_arena(db), json_object()), "unranked_reason",
+                                      release ? (struct message){0} : MSG(time_rejected_by_admin));
     return follow_up(
         db, db_row(db,
                    "UPDATE judgings j SET held = false, ranked = $2, result = (result::jsonb "
-                   "  || jsonb_build_object('unranked_reason', $3::text))::json "
+                   "  - 'unranked_reason_code' - 'unranked_reason_arguments' || $3::jsonb)::json "
                    "FROM submissions s WHERE s.id = $1 AND j.id = s.judging_id "
                    "  AND j.held" RETURNING_SUBMISSION,
                    submission_id, release, reason));

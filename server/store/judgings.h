@@ -12,7 +12,7 @@
 void judgings_finish(struct db *db, const json_t *job, const char *attempt, const json_t *result);
 
 /* Ends such a job as a judge_error. */
-void judgings_abandon(struct db *db, const json_t *job, const char *message);
+void judgings_abandon(struct db *db, const json_t *job, struct message message);
 
 /* Whether `attempt` has already delivered this judging's result. */
 bool judgings_was_delivered(struct db *db, int64_t judging_id, const char *attempt);

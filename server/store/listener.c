@@ -7,6 +7,7 @@
 
 #include "common/clock.h"
 #include "common/log.h"
+#include "messages/admin.h"
 #include "server/store/db.h"
 #include "server/topics.h"
 
@@ -23,7 +24,7 @@ static PGconn *subscribe(struct error *error) {
     bool listening = PQresultStatus(result) == PGRES_COMMAND_OK;
     PQclear(result);
     if (!listening) {
-        error_set(error, "LISTEN failed: %s", PQerrorMessage(connection));
+        error_set(error, MSG(listen_failed, .words = PQerrorMessage(connection)));
         PQfinish(connection);
         return NULL;
     }
@@ -58,7 +59,7 @@ static void *listen_until_stopped(void *first_connection) {
 bool listener_start(struct error *error) {
     PGconn *connection = subscribe(error);
     return connection && (pthread_create(&thread, NULL, listen_until_stopped, connection) == 0 ||
-                          fail(error, "cannot start a thread"));
+                          fail(error, MSG(cannot_start_listener)));
 }
 
 void listener_stop(void) {

@@ -1,5 +1,6 @@
 #include "server/store/users.h"
 
+#include "messages/submissions.h"
 #include "server/store/audit.h"
 #include "server/store/boards.h"
 #include "server/store/devices.h"
@@ -90,14 +91,16 @@ void users_count_hang(struct db *db, int64_t id) {
 
 /* A virtual run is one person's, but its contest's records may refer to it. */
 static void blank_virtual_entries(struct db *db, int64_t id) {
-    db_run(db,
-           "WITH blanked AS (UPDATE submissions s SET source = '', inputs = NULL FROM teams t "
-           "  WHERE s.user_id = $1 AND t.id = s.team_id AND t.virtual_start IS NOT NULL "
-           "  RETURNING s.id) "
-           "UPDATE judgings SET result = json_build_object('verdict', verdict, 'message', "
-           "  'Its author has deleted their account.') "
-           "WHERE verdict IS NOT NULL AND submission_id IN (SELECT id FROM blanked)",
-           id);
+    json_t *note =
+        json_set_message(arena_keep(db_arena(db), json_object()), "message", MSG(author_deleted));
+    db_run(
+        db,
+        "WITH blanked AS (UPDATE submissions s SET source = '', inputs = NULL FROM teams t "
+        "  WHERE s.user_id = $1 AND t.id = s.team_id AND t.virtual_start IS NOT NULL "
+        "  RETURNING s.id) "
+        "UPDATE judgings SET result = (jsonb_build_object('verdict', verdict) || $2::jsonb)::json "
+        "WHERE verdict IS NOT NULL AND submission_id IN (SELECT id FROM blanked)",
+        id, note);
 }
 
 void users_erase(struct db *db, int64_t id) {

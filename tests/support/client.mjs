@@ -29,9 +29,11 @@ function headOf(response) {
   return { status: response.statusCode, headers: new Headers(entries) };
 }
 
+/** Of a live stream, which may never end, it reads only the head. */
 async function read(response) {
   const chunks = [];
-  for await (const chunk of response) chunks.push(chunk);
+  if (response.headers["content-type"] === "text/event-stream") response.destroy();
+  else for await (const chunk of response) chunks.push(chunk);
   const bytes = Buffer.concat(chunks);
   const text = bytes.toString();
   const isJson = text && /^application\/(problem\+)?json/.test(response.headers["content-type"]);

@@ -44,16 +44,18 @@ static bool require_playing(struct request *request, const struct contest *conte
            refuse(request, 409, "contest_not_running", MSG(contest_not_started));
 }
 
-static void submit_entry(struct request *request) {
+INPUT(new_entry, REQUIRED(text, problem, "string `Its label or slug`"), SPREAD(code));
+
+static void submit_entry(struct request *request, const struct new_entry *body) {
     struct contest contest;
     contests_lock(request->db, request->path.slug, CONTEST_SUBMITTING);
     if (!require_contest(request, &contest) || !require_playing(request, &contest))
         return;
-    json_t *listed = require_contest_problem(request, &contest, body_text(request, "problem"));
+    json_t *listed = require_contest_problem(request, &contest, body->problem);
     json_t *problem = listed ? require_problem(request, json_get_text(listed, "slug", "")) : NULL;
     if (!problem)
         return;
-    if (strcmp(json_get_text(request->body, "mode", "rank"), "test") == 0) {
+    if (strcmp(body->code.mode, "test") == 0) {
         reply_error(request, 422, "invalid_request", MSG(contest_modes));
         return;
     }
@@ -65,10 +67,10 @@ static void submit_entry(struct request *request) {
         .is_open = is_virtual ? json_get_flag(json_object_get(contest.row, "virtual"), "running")
                               : contest.state == CONTEST_RUNNING,
     };
-    int64_t id =
-        submit(request, &(struct submit_terms){
+    int64_t id = submit(request, &body->code,
+                        &(struct submit_terms){
                             .problem = problem,
-                            .device_model = json_get_text(contest.row, "device_model", ""),
+                            .device = json_get_text(contest.row, "device_model", ""),
                             .contest_id = contest.id,
                             .team_id = admission.team_id,
                             .is_virtual = is_virtual,
@@ -118,10 +120,9 @@ static const struct named_type types[] = {
 };
 
 static const struct route routes[] = {
-    {"POST", "/contests/{slug}/submissions", ACCESS_USER, submit_entry,
+    {"POST", "/contests/{slug}/submissions", ACCESS_USER, TAKING(submit_entry, new_entry),
      "Submit for your team; mode `sample` tries the example, and does not count",
-     .body = "{problem: string `its label or slug`, ...Code}", .returns = "200,201 Receipt",
-     .body_limit = BODY_LIMIT_SOURCE},
+     .returns = "200,201 Receipt", .body_limit = BODY_LIMIT_SOURCE},
     {"GET", "/contests/{slug}/submissions", ACCESS_USER, TAKING(list_entries, entries_wanted),
      "List your team's submissions, or as an organiser all", .returns = "200 ContestEntry[]"},
     {"POST", "/contests/{slug}/virtual", ACCESS_USER, start_virtual,

@@ -166,7 +166,7 @@ static void import_roster(struct request *request, const struct roster_file *bod
     size_t length;
     if (!require_organiser_to_change(request, &import.contest) ||
         !require_not_final(request, &import.contest) ||
-        !require_file_bytes(request, "file", body->file, body->file_base64, &bytes, &length))
+        !require_file(request, "file", body->file, body->file_base64, &bytes, &length))
         return;
     import.index = contest_team_index(request, &import.contest);
     roster_read(bytes, length, &import.roster);

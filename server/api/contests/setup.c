@@ -230,10 +230,10 @@ static void set_problems(struct request *request, const struct problem_list *bod
     reply_contest(request, 200, contest.slug);
 }
 
-static void upload_problem(struct request *request) {
+static void upload_problem(struct request *request, const struct upload *body) {
     struct contest contest;
     if (require_organiser_to_change(request, &contest) && require_not_final(request, &contest) &&
-        problem_upload(request, contest.id))
+        problem_upload(request, body, false, contest.id))
         contest_changed(request, &contest);
 }
 
@@ -315,10 +315,9 @@ static const struct route routes[] = {
      "Replace the contest's invitation (organisers)", .returns = "200 Contest"},
     {"PUT", "/contests/{slug}/problems", ACCESS_USER, TAKING(set_problems, problem_list),
      "Set the problems, in order (organisers)", .returns = "200 Contest"},
-    {"POST", "/contests/{slug}/packages", ACCESS_USER, upload_problem,
-     "Bring a private problem, or a new version of one (organisers)",
-     .body = "{package: Package, replace?: bool `false: 409 in place of replacing a problem`}",
-     .returns = "200,201 Uploaded", .body_limit = BODY_LIMIT_LARGE},
+    {"POST", "/contests/{slug}/packages", ACCESS_USER, TAKING(upload_problem, upload),
+     "Bring a private problem, or a new version of one (organisers)", .returns = "200,201 Uploaded",
+     .body_limit = BODY_LIMIT_LARGE},
     {"PUT", "/contests/{slug}/organisers/{username}", ACCESS_USER, add_organiser,
      "Appoint an organiser (organisers)", .returns = "204"},
     {"DELETE", "/contests/{slug}/organisers/{username}", ACCESS_USER, remove_organiser,

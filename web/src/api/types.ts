@@ -12,7 +12,6 @@ export type BoardRecord = Api.Record;
 export type BoardVersion = Board["older"][number];
 export type Ladders = Api.Answers["GET /ladders"];
 export type Person = Pick<Api.User, "username" | "display_name">;
-export type Problem = Api.Problem & { example: { inputs: Api.Inputs } };
 export type ProblemSummary = Api.ProblemEntry;
 export type Ranking = Api.Answers["GET /ranking"];
 export type Rung = Api.Ladder["rungs"][number];
