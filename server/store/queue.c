@@ -231,8 +231,11 @@ void queue_refresh_statistics(struct db *db) {
 }
 
 json_t *queue_depths(struct db *db) {
-    return db_rows(db, "SELECT model, count(q.id) - count(attempt) AS waiting, "
-                       "  count(attempt) AS running, coalesce(extract(epoch FROM now() - "
-                       "    min(created_at) FILTER (WHERE attempt IS NULL)), 0) AS oldest_seconds "
-                       "FROM devices LEFT JOIN jobs q ON device_model = model GROUP BY model");
+    return db_rows(db,
+                   "SELECT model, count(q.id) - count(attempt) AS waiting, "
+                   "  count(attempt) AS running, coalesce(extract(epoch FROM now() - "
+                   "    min(created_at) FILTER (WHERE attempt IS NULL AND priority < $1)), 0) "
+                   "  AS oldest_seconds "
+                   "FROM devices LEFT JOIN jobs q ON device_model = model GROUP BY model",
+                   PRIORITY_REJUDGE);
 }

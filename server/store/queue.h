@@ -69,7 +69,10 @@ json_t *queue_list(struct db *db, int64_t limit);
 /* Has PostgreSQL plan its queries again when the queue has outgrown their plans. */
 void queue_refresh_statistics(struct db *db);
 
-/* For each device model: {model, waiting, running, oldest_seconds}. */
+/*
+ * For each device model: {model, waiting, running, oldest_seconds}. The age leaves out rejudges and
+ * baselines, which may well wait for hours.
+ */
 json_t *queue_depths(struct db *db);
 
 #endif

@@ -173,6 +173,9 @@ describe("versions", () => {
     await upload("crowded", sized(4096));
     await renewed();
     assert.equal((await listed("crowded")).rejudging, 230);
+    const metrics = await stack.anonymous.get("/metrics");
+    assert.match(metrics, /^wavejudge_queue_depth\{device="emu"\} 230$/m);
+    assert.match(metrics, /^wavejudge_queue_oldest_seconds\{device="emu"\} 0(\.0+)?$/m);
     assert.deepEqual(await admin.delete("/admin/rejudges"), { cancelled: 230 });
   });
 
