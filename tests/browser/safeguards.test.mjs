@@ -130,6 +130,16 @@ test("once a lapsed user leaves the page, the next one is a stranger's", async (
   await link(page.getByRole("banner"), "Sign in").waitFor();
 });
 
+test("a banned user signs out", async (t) => {
+  const user = await stack.user();
+  const page = await site.open(t, "/guide", { as: user });
+  await button(page, user.username).click();
+  await (await stack.admin()).patch(`/admin/users/${user.username}`, { banned: true });
+  await button(page, "Sign out").click();
+  await link(page, "Write your first kernel").waitFor();
+  assert.deepEqual(await page.context().cookies(), []);
+});
+
 test("signed out, the address of something private offers the sign-in, and leads back", async (t) => {
   const admin = await stack.admin();
   await stack.sql("UPDATE problems SET hidden = true WHERE slug = 'relu'");

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
+import { attended, visible } from "../lib/attention";
 import { API_ROOT } from "./client";
 
 const LONGEST_WAIT_MILLISECONDS = 15_000;
@@ -7,17 +8,23 @@ const LONGEST_WAIT_MILLISECONDS = 15_000;
  * Follows the server-sent events at `path` (null: none), and gives each event's JSON to the handler
  * of its name. It connects again after any break, which a browser alone does not do after a 5xx.
  * Returns false while the connection is broken.
+ *
+ * Every stream starts with the present state, so a hidden tab lets go of it and loses nothing. One
+ * that `seldom` has news is only glanced at while the window lacks the focus.
  */
 export function useEvents<Events>(
   path: string | null,
   handlers: { [Name in keyof Events]: (data: Events[Name]) => void },
+  { seldom = false } = {},
 ): boolean {
   const latest = useRef(handlers);
   latest.current = handlers;
   const [connected, setConnected] = useState(true);
+  const [isVisible, isAttended] = [visible.use(), attended.use()];
+  const wanted = seldom ? isAttended : isVisible;
 
   useEffect(() => {
-    if (path === null) return undefined;
+    if (path === null || !wanted) return undefined;
     let source: EventSource;
     let timer: number | undefined;
     let failures = 0;
@@ -44,7 +51,7 @@ export function useEvents<Events>(
       clearTimeout(timer);
       source.close();
     };
-  }, [path]);
+  }, [path, wanted]);
 
   return connected;
 }

@@ -1,6 +1,6 @@
 /** Hooks that read from the server. <Loaded> draws what they return. */
 
-import { useCallback, useLayoutEffect, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { refreshUser } from "../app/session";
 import { type ApiError, api } from "./client";
 import { currentUser, lapsed } from "./identity";
@@ -10,7 +10,7 @@ export interface Resource<Data> {
   error?: ApiError;
   /** Reads again, showing the present data meanwhile. */
   reload: () => void;
-  /** Replaces the data with something newer, such as an event's. */
+  /** Replaces the data with something newer, such as an event's. A read under way is dropped. */
   set: (data: Data) => void;
 }
 
@@ -30,6 +30,7 @@ export function useResource<Data>(path: string | null, refresh?: number): Resour
   const [answer, setAnswer] = useState<Answer<Data>>({});
   const [round, setRound] = useState(0);
   const reload = useCallback(() => setRound((last) => last + 1), []);
+  const sets = useRef(0);
   const viewer = currentUser.use()?.id;
 
   useLayoutEffect(() => {
@@ -38,8 +39,9 @@ export function useResource<Data>(path: string | null, refresh?: number): Resour
     let timer: number | undefined;
     async function read(from: string) {
       try {
+        const setsBefore = sets.current;
         const data = await api.get<Data>(from);
-        if (wanted) setAnswer({ path, data });
+        if (wanted && sets.current === setsBefore) setAnswer({ path, data });
       } catch (thrown) {
         const error = thrown as ApiError;
         // An outage or a lapsed sign-in is no reason to take away what the reader is looking at.
@@ -69,5 +71,9 @@ export function useResource<Data>(path: string | null, refresh?: number): Resour
     else if (refused && data === undefined) refreshUser().catch(() => {});
   }, [refused, hasLapsed]);
 
-  return { data, error, reload, set: (newer) => setAnswer({ path, data: newer }) };
+  function set(newer: Data) {
+    if (answer.path === path) sets.current++;
+    setAnswer({ path, data: newer });
+  }
+  return { data, error, reload, set };
 }

@@ -4,6 +4,17 @@ export const text = catalogue({
   progress: ["Progress of the judging", "评测进度"],
   nextInQueue: ["Next in the queue", "即将开始评测"],
   placeInQueue: ["Number {position} in the queue", "队列中第 {position} 位"],
+  rejudging: ["Being judged again", "正在重新评测"],
+  waitsForWorker: ["Waiting for a worker", "等待评测机"],
+  waitsForWorkerHelp: [
+    "No worker offers this device and language at the moment. It keeps its place, and is judged when one is back.",
+    "当前没有提供该设备和语言的评测机。排队位置会保留，评测机恢复后即自动评测。",
+  ],
+  waitsForAdmin: ["Waiting for an admin", "等待管理员处理"],
+  waitsForAdminHelp: [
+    "Its author's kernels hung a card more than once, so it waits until an admin lets them run on GPUs again.",
+    "作者的内核多次导致显卡挂起，需等待管理员恢复其 GPU 使用权限。",
+  ],
   reconnecting: [
     "The connection broke. Reconnecting; nothing is lost.",
     "连接已断开，正在重连，提交不会丢失。",

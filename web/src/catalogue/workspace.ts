@@ -23,6 +23,10 @@ export const text = catalogue({
     "No worker offers this device and language at the moment. What you send will wait in the queue.",
     "当前没有提供该设备和语言的评测机，提交将在队列中等待。",
   ],
+  mended: [
+    "This problem was changed while you had it open. What you see is the new text.",
+    "本题在你打开期间有所修改，当前显示的已是新内容。",
+  ],
   signInToSend: ["Sign in to send your kernel", "登录后即可提交"],
   draftIsSafe: ["What is in the editor stays there.", "编辑器中的内容会保留。"],
   draftIsBack: [

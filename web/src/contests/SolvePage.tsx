@@ -1,11 +1,9 @@
 /** A contest's problem beside the editor. */
 
-import { api, path } from "../api/client";
-import { useResource } from "../api/resource";
-import type { Problem } from "../api/types";
-import { withQuery } from "../app/navigation";
+import { api } from "../api/client";
 import type { PageProps } from "../app/Router";
 import { text } from "../catalogue/contests";
+import { useProblem } from "../problems/live";
 import { Notice } from "../ui/notices";
 import { Page } from "../ui/Page";
 import { Prose } from "../ui/Prose";
@@ -29,7 +27,7 @@ interface LiveProps extends InContest {
 
 function Solve({ contest, messages, listed }: LiveProps & { listed: ContestProblem }) {
   const device = contest.device_model;
-  const resource = useResource<Problem>(withQuery(path`/problems/${listed.slug}`, { device }));
+  const resource = useProblem(listed.slug, device);
   const own = useOwnRow(contest);
   const cells = new Map(contest.problems.map(({ label }, at) => [label, own.data?.cells[at]]));
   const closed = whyNotOpen({ contest });

@@ -16,6 +16,7 @@ import { Workspace } from "../workspace/Workspace";
 import { Hints } from "./Hints";
 import { NextLink } from "./labels";
 import { stepAfter, useLadders } from "./ladders";
+import { useProblem } from "./live";
 import { WorkedKernels } from "./WorkedKernels";
 
 const TABS = ["statement", "hints", "leaderboard", "submissions", "kernels"] as const;
@@ -69,7 +70,7 @@ export default function ProblemPage({ params }: PageProps<"slug" | "tab">) {
   const [device] = useDevice();
   const [query] = useQuery();
   const address = path`/problems/${params.slug}`;
-  const resource = useResource<Problem>(withQuery(address, { device: device.model }));
+  const resource = useProblem(params.slug, device.model);
   const [judged, setJudged] = useState(0);
   const tab = TABS.find((id) => id === (params.tab || "statement"));
   if (!tab) return <NotFound />;

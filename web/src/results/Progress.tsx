@@ -12,7 +12,14 @@ function stagesOf({ mode, timing, stage }: Submission): string[] {
   return stage && !planned.includes(stage) ? [...planned, stage] : planned;
 }
 
-function headingOf({ status, position }: Submission): string {
+const WAITS = {
+  worker: { heading: text.waitsForWorker, help: text.waitsForWorkerHelp },
+  admin: { heading: text.waitsForAdmin, help: text.waitsForAdminHelp },
+};
+
+function headingOf({ status, position, waits_for: cause, rejudging }: Submission): string {
+  if (cause) return WAITS[cause].heading;
+  if (rejudging) return text.rejudging;
   if (status !== "queued" || !position) return named(verdicts, status);
   return position === 1 ? text.nextInQueue : text.placeInQueue({ position });
 }
@@ -27,7 +34,9 @@ export function Progress({
 }) {
   const steps = stagesOf(submission);
   const current =
-    submission.status === "queued" ? 0 : steps.indexOf(submission.stage ?? "compiling");
+    submission.status === "queued" || submission.position
+      ? 0
+      : steps.indexOf(submission.stage ?? "compiling");
   return (
     <div class="stack" role="status">
       <p class="verdict">
@@ -45,6 +54,7 @@ export function Progress({
           </li>
         ))}
       </ol>
+      {submission.waits_for && <Notice tone="warn">{WAITS[submission.waits_for].help}</Notice>}
       {!connected && <Notice tone="warn">{text.reconnecting}</Notice>}
     </div>
   );

@@ -20,7 +20,7 @@ import { Empty, Loaded } from "../ui/states";
 import { Instant } from "../ui/time";
 import { OpenInEditor } from "../workspace/OpenInEditor";
 import { Kernels } from "./Kernels";
-import { type LiveSubmission, useSubmission } from "./live";
+import { isPending, type LiveSubmission, useSubmission } from "./live";
 import { Provenance } from "./Provenance";
 import { SourceProfile } from "./SourceProfile";
 import { SpeedFacts, SpeedPlots } from "./Speed";
@@ -73,7 +73,7 @@ function Actions({
           <p>{text.shareHelp}</p>
         </DialogButton>
       )}
-      {user?.role === "admin" && submission.status === "done" && !submission.contest_id && (
+      {user?.role === "admin" && !isPending(submission) && !submission.contest_id && (
         <ActionButton label={text.rejudge} action={rejudge} />
       )}
     </>
@@ -110,14 +110,13 @@ function Report({ submission, live }: { submission: Submission; live: LiveSubmis
       actions={<Actions submission={submission} previous={history[0]?.id} reload={live.reload} />}
     >
       <div class="card stack">
-        {submission.status === "done" ? (
+        {isPending(submission) && <Progress submission={submission} connected={live.connected} />}
+        {submission.status === "done" && (
           <>
             <Headline submission={submission} thresholds={medals} />
             {time !== null && <SpeedFacts submission={submission} />}
             <Details submission={submission} onLine={onLine} />
           </>
-        ) : (
-          <Progress submission={submission} connected={live.connected} />
         )}
       </div>
       {profile?.roofline && time !== null && (
@@ -150,7 +149,7 @@ function Report({ submission, live }: { submission: Submission; live: LiveSubmis
           help={submission.baseline ? text.baselinePrivate : text.privateHelp}
         />
       )}
-      {submission.environment && <Provenance submission={submission} />}
+      {submission.environment && <Provenance key={submission.rejudging} submission={submission} />}
     </Page>
   );
 }

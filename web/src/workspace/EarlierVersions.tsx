@@ -81,7 +81,7 @@ export function SetAside({ name }: { name: string }) {
   }
   return (
     <Notice>
-      <div class="set-aside" role="status">
+      <div class="notice-line" role="status">
         <span class="grow">{OFFERS[version.cause] ?? text.keptReplaced}</span>
         <button type="button" class="button small" onClick={() => restore(version)}>
           {text.bringItBack}

@@ -45,16 +45,18 @@ export function Outcome({ judging, problem, source, onLine, afterAccepted }: Out
   if (!submission) return error ? <Failure error={error} retry={reload} /> : <Loading />;
   if (submission.status !== "done")
     return <Progress submission={submission} connected={connected} />;
+  const edited = (submission.source ?? source).trim() !== source.trim();
   const ranked = submission.mode === "rank" && submission.verdict === "accepted";
   return (
     <>
+      {submission.rejudging && <Progress submission={submission} connected={connected} />}
       <Headline submission={submission} thresholds={problem.medals}>
         <a class="button small" href={`/submissions/${submission.id}`}>
           {ranked ? text.seeProfile : text.seeDetails}
           <Icon name="arrow" />
         </a>
       </Headline>
-      {submission.source?.trim() !== source.trim() && <p class="note">{text.editedSince}</p>}
+      {edited && <p class="note">{text.editedSince}</p>}
       {judging.duplicate && <p class="note">{text.duplicate}</p>}
       {ranked && afterAccepted?.(submission)}
       <Details submission={submission} onLine={onLine} />

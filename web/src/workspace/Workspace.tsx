@@ -5,6 +5,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { Mode } from "../api/results";
 import type { Problem, Submission } from "../api/types";
 import { signInRanOut } from "../app/session";
+import { common } from "../catalogue/common";
 import { text } from "../catalogue/workspace";
 import { Editor } from "../code/Editor";
 import type { EditorHandle } from "../code/editorView";
@@ -49,6 +50,22 @@ function Actions({ start }: { start: (mode: Mode) => void }) {
         {text.submit}
       </button>
     </div>
+  );
+}
+
+/** It stays until it is closed, since the reader may have been looking at the editor. */
+function Mended({ revision }: { revision: number }) {
+  const [read, setRead] = useState(revision);
+  if (revision === read) return null;
+  return (
+    <Notice tone="warn">
+      <div class="notice-line" role="status">
+        <span class="grow">{text.mended}</span>
+        <button type="button" class="button small" onClick={() => setRead(revision)}>
+          {common.close}
+        </button>
+      </div>
+    </Notice>
   );
 }
 
@@ -113,6 +130,7 @@ export function Workspace(props: WorkspaceProps) {
     >
       <div class="pane">
         {props.children}
+        <Mended revision={problem.revision} />
         <a class="button to-editor" href="#editor">
           <Icon name="down" />
           {text.toEditor}

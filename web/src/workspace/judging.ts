@@ -5,7 +5,7 @@ import { ApiError, api } from "../api/client";
 import { currentUser } from "../api/identity";
 import type { Inputs, Mode } from "../api/results";
 import type { Submission } from "../api/types";
-import { useSubmission } from "../submissions/live";
+import { isPending, useSubmission } from "../submissions/live";
 import { messageOf } from "../ui/actions";
 import { toast } from "../ui/notices";
 import { keyOf, useDraft, write } from "./drafts";
@@ -57,8 +57,8 @@ export function useJudging(
   const unreported = useRef(false);
   useEffect(() => {
     if (!live.data || attempt.sending) return;
-    if (live.data.status === "done" && unreported.current) onJudged?.(live.data);
-    unreported.current = live.data.status !== "done";
+    if (!isPending(live.data) && unreported.current) onJudged?.(live.data);
+    unreported.current = isPending(live.data);
   });
 
   // A contest's page is drawn anew after a sign-in, and then a failure has no console to go to.
