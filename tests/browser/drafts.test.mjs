@@ -110,6 +110,7 @@ test("after a lapse, the draft is sent for its author and for nobody else", asyn
   await button(page, "Submit").click();
   await signIn(dialog(page), user);
   assert.equal(await sentSource(), "// the author's");
+  await see(page, "Accepted");
 
   await (await stack.signIn(user.username)).delete("/sessions");
   await button(page, "Submit").click();

@@ -130,6 +130,16 @@ test("once a lapsed user leaves the page, the next one is a stranger's", async (
   await link(page.getByRole("banner"), "Sign in").waitFor();
 });
 
+test("a public page opens as usual after a lapse that nobody has noticed", async (t) => {
+  const user = await stack.user();
+  const page = await site.open(t, "/settings", { as: user });
+  await see(page, "None yet");
+  await user.delete("/sessions");
+  await link(page, "Problems").click();
+  await link(page, "Vector addition").waitFor();
+  await link(page, "Sign in").waitFor();
+});
+
 test("a banned user signs out", async (t) => {
   const user = await stack.user();
   const page = await site.open(t, "/guide", { as: user });

@@ -2,7 +2,7 @@
 
 import { locale } from "../catalogue/catalogue";
 import { common, errorCodes } from "../catalogue/common";
-import { currentUser, lapsed, offerSignIn } from "./identity";
+import { currentUser, lapsed, offerSignIn, pageWasServed } from "./identity";
 
 export const API_ROOT = "/api/v1";
 
@@ -72,7 +72,10 @@ export async function callAsAnyone<Result>(
 async function call<Result>(method: string, path: string, body?: unknown): Promise<Result> {
   const user = currentUser.get();
   try {
-    return await callAsAnyone(method, path, body, user ? { "X-Wavejudge-User": `${user.id}` } : {});
+    const named = user ? { "X-Wavejudge-User": `${user.id}` } : undefined;
+    const result = await callAsAnyone<Result>(method, path, body, named);
+    pageWasServed.set(true);
+    return result;
   } catch (thrown) {
     const unknown = thrown instanceof ApiError && thrown.code === "unauthenticated";
     if (!unknown || user?.id !== currentUser.get()?.id) throw thrown;

@@ -11,6 +11,9 @@ export const currentUser = shared<User | null>(null);
 /** The server no longer knows `currentUser`, whose page stays so that they can sign in and go on. */
 export const lapsed = shared(false);
 
+/** Whether the server has answered a call since this page was opened. */
+export const pageWasServed = shared(false);
+
 interface SignInOffer {
   title?: string;
   note?: string;

@@ -1,7 +1,6 @@
 /** Hooks that read from the server. <Loaded> draws what they return. */
 
 import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { refreshUser } from "../app/session";
 import { type ApiError, api } from "./client";
 import { currentUser, lapsed } from "./identity";
 
@@ -63,13 +62,10 @@ export function useResource<Data>(path: string | null, refresh?: number): Resour
   const { data, error } =
     withoutQuery(answer.path) === withoutQuery(path) ? answer : ({} as Answer<Data>);
 
-  const hasLapsed = lapsed.use();
-  const refused = error?.status === 401 && viewer !== undefined;
+  const signedInAgain = !lapsed.use() && error?.status === 401 && viewer !== undefined;
   useLayoutEffect(() => {
-    if (refused && !hasLapsed) reload();
-    // With nothing in view to keep, the page may as well be that of whoever is here now.
-    else if (refused && data === undefined) refreshUser().catch(() => {});
-  }, [refused, hasLapsed]);
+    if (signedInAgain) reload();
+  }, [signedInAgain, reload]);
 
   function set(newer: Data) {
     if (answer.path === path) sets.current++;

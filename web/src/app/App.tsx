@@ -10,7 +10,7 @@ import { Header } from "./Header";
 import { useAddress } from "./navigation";
 import { Router } from "./Router";
 import { routes } from "./routes";
-import { departures, dropLapsedUser, LAST_USER, refreshSession, site } from "./session";
+import { departures, LAST_USER, refreshSession, site, useLapse } from "./session";
 
 const AWAY_MILLISECONDS = 60_000;
 
@@ -21,7 +21,7 @@ const AWAY_MILLISECONDS = 60_000;
 function useSession() {
   const [error, setError] = useState<ApiError>();
   const load = useCallback(() => refreshSession().catch(setError), []);
-  useLayoutEffect(dropLapsedUser, [useAddress().pathname]);
+  useLapse(useAddress().pathname);
   useLayoutEffect(() => {
     load();
     let lastActive = Date.now();

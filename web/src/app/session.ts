@@ -1,7 +1,8 @@
 /** The signed-in user and the site's settings. Both are there before any page is drawn. */
 
+import { useLayoutEffect } from "preact/hooks";
 import { ApiError, api, callAsAnyone } from "../api/client";
-import { currentUser, lapsed, signInOffer } from "../api/identity";
+import { currentUser, lapsed, pageWasServed, signInOffer } from "../api/identity";
 import type { Site, User } from "../api/types";
 import { shared } from "../lib/shared";
 import { store, stored } from "../lib/storage";
@@ -45,7 +46,7 @@ export function forgetUser(): void {
 }
 
 /** Follows the browser's cookie, unless the page's user would lose something by that. */
-export async function refreshUser(): Promise<void> {
+async function refreshUser(): Promise<void> {
   const before = currentUser.get();
   const { user } = await callAsAnyone<{ user: User | null }>("GET", "/session");
   // Someone has signed in or out meanwhile, so this answer is the older news.
@@ -55,11 +56,18 @@ export async function refreshUser(): Promise<void> {
   else welcome(user);
 }
 
-/** For a change of page: only the one in view when the sign-in lapsed is held for its user. */
-export function dropLapsedUser(): void {
-  if (!lapsed.get()) return;
-  welcome(null);
-  refreshUser().catch(() => {});
+/** A lapsed user keeps only the page that they were at work on. Any other is whoever's is here now. */
+export function useLapse(pathname: string): void {
+  const hasLapsed = lapsed.use();
+  useLayoutEffect(() => {
+    pageWasServed.set(false);
+    if (!lapsed.get()) return;
+    welcome(null);
+    refreshUser().catch(() => {});
+  }, [pathname]);
+  useLayoutEffect(() => {
+    if (lapsed.get() && !pageWasServed.get()) refreshUser().catch(() => {});
+  }, [hasLapsed]);
 }
 
 export async function refreshSession(): Promise<void> {
