@@ -8,6 +8,7 @@
 #include "common/paths.h"
 #include "common/problem/internal.h"
 #include "common/text.h"
+#include "messages/problem.h"
 
 json_t *problem_bundled_ladders(struct error *error) {
     struct buffer text = {0};
@@ -38,7 +39,7 @@ struct problem *problem_load_bundled(const char *slug, struct error *error) {
         *at = (char)(*at == '_' ? '-' : tolower((unsigned char)*at));
     struct path folder = path_in_share(path_format("problems/%s", name.text).text);
     if (!problem_is_slug(name.text) || access(folder.text, F_OK) != 0) {
-        error_set(error, "there is no problem \"%.64s\"; `wavejudge problems` lists them", slug);
+        error_set(error, MSG(no_bundled_problem, .slug = slug));
         return NULL;
     }
     struct path kernels = path_in_share(path_format("kernels/%s", name.text).text);

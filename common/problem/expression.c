@@ -1,4 +1,5 @@
 #include "common/problem/expression.h"
+#include "messages/problem.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -7,7 +8,7 @@
 
 /* The limit on an expression's length also bounds the depth of the recursion. */
 struct parser {
-    const char *at;
+    const char *text, *at;
     const json_t *variables;
     struct error *error;
     bool failed;
@@ -89,9 +90,20 @@ static double apply(enum operation operation, double left, double right) {
     return NAN;
 }
 
-static double stop(struct parser *parser, const char *complaint, const char *subject, size_t size) {
+/* An expression is short enough for any part of it to fit. */
+struct excerpt {
+    char text[EXPRESSION_LENGTH_LIMIT + 1];
+};
+
+static struct excerpt excerpt_of(const char *start, size_t length) {
+    struct excerpt excerpt = {0};
+    memcpy(excerpt.text, start, length);
+    return excerpt;
+}
+
+static double stop(struct parser *parser, struct message complaint) {
     if (!parser->failed)
-        error_set(parser->error, "%s \"%.*s\"", complaint, (int)size, subject);
+        error_set(parser->error, complaint);
     parser->failed = true;
     return NAN;
 }
@@ -111,7 +123,7 @@ static bool take(struct parser *parser, const char *symbol) {
 
 static void demand(struct parser *parser, const char *symbol) {
     if (!take(parser, symbol))
-        stop(parser, "lacks a", symbol, strlen(symbol));
+        stop(parser, MSG(expression_lacks_symbol, .text = parser->text, .symbol = symbol));
 }
 
 static double parse_operations(struct parser *parser, int least_binding);
@@ -131,7 +143,8 @@ static double parse_call(struct parser *parser, const char *name, size_t length)
         demand(parser, ")");
         return value;
     }
-    return stop(parser, "calls the unknown function", name, length);
+    return stop(parser, MSG(expression_unknown_function, .text = parser->text,
+                            .name = excerpt_of(name, length).text));
 }
 
 static double parse_name(struct parser *parser) {
@@ -143,7 +156,8 @@ static double parse_name(struct parser *parser) {
         return parse_call(parser, name, length);
     const json_t *value = json_object_getn(parser->variables, name, length);
     return value ? json_number_value(value)
-                 : stop(parser, "names no scalar argument", name, length);
+                 : stop(parser, MSG(expression_unknown_name, .text = parser->text,
+                                    .name = excerpt_of(name, length).text));
 }
 
 static double parse_operand(struct parser *parser) {
@@ -161,7 +175,8 @@ static double parse_operand(struct parser *parser) {
     char *end;
     double value = strtod(parser->at, &end);
     if (end == parser->at)
-        return stop(parser, "needs a number or a name before", parser->at, strlen(parser->at));
+        return stop(parser,
+                    MSG(expression_needs_operand, .text = parser->text, .rest = parser->at));
     parser->at = end;
     return value;
 }
@@ -190,15 +205,14 @@ bool expression_evaluate(const json_t *expression, const json_t *variables, doub
     }
     const char *text = json_string_value(expression);
     if (!text)
-        return fail(error, "a number or an expression in quotes is needed");
+        return fail(error, MSG(expression_needed));
     if (strlen(text) > EXPRESSION_LENGTH_LIMIT)
-        return fail(error, "an expression has at most %d characters", EXPRESSION_LENGTH_LIMIT);
-    struct error cause;
-    struct parser parser = {.at = text, .variables = variables, .error = &cause};
+        return fail(error, MSG(expression_too_long, .limit = EXPRESSION_LENGTH_LIMIT));
+    struct parser parser = {.text = text, .at = text, .variables = variables, .error = error};
     *out = parse_operations(&parser, 0);
     if (*parser.at)
-        stop(&parser, "needs an operator before", parser.at, strlen(parser.at));
+        stop(&parser, MSG(expression_needs_operator, .text = text, .rest = parser.at));
     if (parser.failed)
-        return fail(error, "the expression \"%s\" %s", text, cause.message);
-    return isfinite(*out) || fail(error, "the expression \"%s\" is not finite", text);
+        return false;
+    return isfinite(*out) || fail(error, MSG(expression_not_finite, .text = text));
 }

@@ -5,22 +5,13 @@
 #include "common/problem/element.h"
 #include "common/problem/expression.h"
 #include "common/problem/internal.h"
-#include "common/problem/schema.h"
+#include "common/schema/schema.h"
+#include "messages/problem.h"
 
-static const struct field rule_fields[] = {
-    {"low", FIELD_EXPRESSION, true, 0},      {"high", FIELD_EXPRESSION, true, 0},
-    {"step", FIELD_EXPRESSION, false, 0},    {"pattern", FIELD_TEXT, false, 0},
-    {"density", FIELD_EXPRESSION, false, 0}, {"distinct", FIELD_EXPRESSION, false, 0},
-    {"spikes", FIELD_OBJECT, false, 0},      {0},
-};
-
-static const struct field spike_fields[] = {
-    {"count", FIELD_EXPRESSION, true, 0},
-    {"low", FIELD_EXPRESSION, true, 0},
-    {"high", FIELD_EXPRESSION, true, 0},
-    {"step", FIELD_EXPRESSION, false, 0},
-    {0},
-};
+static const char rule_type[] =
+    "{low: expression, high: expression, step?: expression, pattern?: string, "
+    "density?: expression, distinct?: expression, "
+    "spikes?: {count: expression, low: expression, high: expression, step?: expression}}";
 
 static const char *const pattern_names[] = {"random",     "skewed",   "ascending",
                                             "descending", "shuffled", NULL};
@@ -29,8 +20,7 @@ static const char *const pattern_names[] = {"random",     "skewed",   "ascending
 static bool read_number(const json_t *rule, const char *name, const json_t *scalars, double *out,
                         struct error *error) {
     const json_t *member = json_object_get(rule, name);
-    return !member || expression_evaluate(member, scalars, out, error) ||
-           fail_in(error, "\"%s\"", name);
+    return !member || expression_evaluate(member, scalars, out, error) || fail_in(error, name);
 }
 
 static double power_of_two_at_least(double value) {
@@ -54,18 +44,18 @@ static bool read_grid(const json_t *rule, const json_t *scalars, enum element_ty
     double largest = fmax(fabs(low), fabs(high));
     if (real ? largest > (type == TYPE_HALF ? 65504 : 0x1p127)
              : element_round(type, low) != low || element_round(type, high) != high)
-        return fail(error, "%g to %g is not a range of %s", low, high, definition_type_names[type]);
+        return fail(error, MSG(fill_range_outside_type, .low = low, .high = high,
+                               .type = definition_type_names[type]));
     double finest = finest_step(type, largest), step = finest;
     if (!read_number(rule, "step", scalars, &step, error))
         return false;
     if (!real && step != 1)
-        return fail(error, "\"step\" is only for float and half");
+        return fail(error, MSG(fill_step_for_reals));
     if (step < finest || step > 0x1p127 || step != power_of_two_at_least(step))
-        return fail(error, "\"step\" must be a power of two, and at least %g here", finest);
+        return fail(error, MSG(fill_step_wrong, .finest = finest));
     double first = ceil(low / step), last = floor(high / step);
     if (first > last)
-        return fail(error, "no multiple of %g lies between \"low\" %g and \"high\" %g", step, low,
-                    high);
+        return fail(error, MSG(fill_range_empty, .step = step, .low = low, .high = high));
     *out = (struct fill_grid){(uint32_t)(int64_t)first, (uint32_t)(last - first), (float)step};
     return true;
 }
@@ -77,12 +67,11 @@ static uint32_t chance_of(double probability) {
 static bool read_spikes(const json_t *rule, const json_t *scalars, struct fill *out,
                         struct error *error) {
     double count = 0;
-    if (!schema_check(rule, spike_fields, error) ||
-        !read_number(rule, "count", scalars, &count, error) ||
+    if (!read_number(rule, "count", scalars, &count, error) ||
         !read_grid(rule, scalars, out->type, &out->spikes, error))
         return false;
     if (count < 0)
-        return fail(error, "\"count\" is negative");
+        return fail(error, MSG(fill_count_negative));
     out->spike_chance = chance_of(count / (double)out->count) | 1;
     return true;
 }
@@ -114,8 +103,7 @@ static bool make_distinct(double window, struct fill *out, struct error *error) 
     double block = power_of_two_at_least(window);
     if (window < 1 || out->zero_chance || !narrow_grid(&out->values, block) ||
         (out->spike_chance && !narrow_grid(&out->spikes, block)))
-        return fail(error, "\"distinct\" needs ranges of over four times as many values, and no "
-                           "density");
+        return fail(error, MSG(fill_distinct_impossible));
     out->distinct_mask = (uint32_t)block - 1;
     return true;
 }
@@ -124,7 +112,7 @@ bool fill_rule_read(const json_t *rule, const json_t *scalars, struct fill *out,
                     struct error *error) {
     size_t pattern;
     double density = 1, distinct = 0;
-    if (!schema_check(rule, rule_fields, error) ||
+    if (!schema_check(rule, rule_type, error) ||
         !schema_choose("pattern", json_get_text(rule, "pattern", "random"), pattern_names, &pattern,
                        error) ||
         !read_grid(rule, scalars, out->type, &out->values, error) ||
@@ -132,13 +120,13 @@ bool fill_rule_read(const json_t *rule, const json_t *scalars, struct fill *out,
         !read_number(rule, "distinct", scalars, &distinct, error))
         return false;
     if (density <= 0 || density > 1)
-        return fail(error, "\"density\" must be above 0 and at most 1");
+        return fail(error, MSG(fill_density_wrong));
     out->zero_chance = chance_of(1 - density);
     out->pattern = (uint32_t)pattern;
     out->spacing = (uint32_t)((UINT64_C(1) << 32) / out->count);
     out->stride = stride_of(out);
     const json_t *spikes = json_object_get(rule, "spikes");
     if (spikes && !read_spikes(spikes, scalars, out, error))
-        return fail_in(error, "%s", "\"spikes\"");
+        return fail_in(error, "spikes");
     return distinct == 0 || make_distinct(distinct, out, error);
 }

@@ -8,7 +8,8 @@
 #include "common/problem/element.h"
 #include "common/problem/expression.h"
 #include "common/problem/internal.h"
-#include "common/problem/schema.h"
+#include "common/schema/schema.h"
+#include "messages/problem.h"
 
 #define GIB (UINT64_C(1) << 30)
 #define INSTANCE_LIMIT_BYTES (4 * GIB)
@@ -58,13 +59,14 @@ bool instance_check_value(const struct problem *problem, size_t argument, const 
     enum element_type type = problem->arguments[argument].type;
     double low, high, kept = element_round(type, value);
     if (type == TYPE_FLOAT || type == TYPE_HALF ? !isfinite(kept) : kept != value)
-        return fail(error, "%.10g does not fit the type %s", value, definition_type_names[type]);
+        return fail(error,
+                    MSG(value_outside_type, .value = value, .type = definition_type_names[type]));
     if (!evaluate_or(json_object_get(entry, "min"), -INFINITY, scalars, &low, error) ||
         !evaluate_or(json_object_get(entry, "max"), INFINITY, scalars, &high, error))
         return false;
     if (value < low)
-        return fail(error, "%.10g is under the least allowed, %.10g", value, low);
-    return value <= high || fail(error, "%.10g is over the most allowed, %.10g", value, high);
+        return fail(error, MSG(value_under_least, .value = value, .least = low));
+    return value <= high || fail(error, MSG(value_over_most, .value = value, .most = high));
 }
 
 static bool gather_scalars(const struct problem *problem, const json_t *given, json_t *scalars,
@@ -78,9 +80,9 @@ static bool gather_scalars(const struct problem *problem, const json_t *given, j
             entry = json_object_get(definition_of_argument(problem, i), "default");
         double value;
         if (!entry)
-            return fail(error, "\"%s\" is missing", name);
+            return fail(error, MSG(schema_missing, .name = name));
         if (!expression_evaluate(entry, scalars, &value, error))
-            return fail_in(error, "\"%s\"", name);
+            return fail_in(error, name);
         json_object_set_new(scalars, name, json_real(value));
     }
     return true;
@@ -94,7 +96,7 @@ static bool check_scalars(const struct problem *problem, const json_t *scalars,
             continue;
         double value = json_get_number(scalars, argument->name, 0);
         if (!instance_check_value(problem, i, scalars, value, error))
-            return fail_in(error, "\"%s\"", argument->name);
+            return fail_in(error, argument->name);
         out->arguments[i].scalar = element_round(argument->type, value);
     }
     const json_t *requirements = json_object_get(problem->definition, "requires");
@@ -104,7 +106,8 @@ static bool check_scalars(const struct problem *problem, const json_t *scalars,
         if (!expression_evaluate(requirement, scalars, &holds, error))
             return false;
         if (holds == 0)
-            return fail(error, "%s must hold", json_string_value(requirement));
+            return fail(error,
+                        MSG(requirement_broken, .requirement = json_string_value(requirement)));
     }
     return true;
 }
@@ -117,7 +120,7 @@ static bool read_sampling(const json_t *entry, const json_t *scalars, struct ins
         !evaluate_or(json_object_get(entry, "sample_run"), 1, scalars, &run, error))
         return false;
     if (samples < 1 || run < 1)
-        return fail(error, "\"samples\" and \"sample_run\" must be at least 1");
+        return fail(error, MSG(samples_too_few));
     out->samples = (uint32_t)fmin(samples, PROBLEM_SAMPLE_LIMIT);
     out->sample_run = (uint32_t)fmin(run, out->samples);
     return true;
@@ -133,10 +136,10 @@ static bool read_buffer(const json_t *entry, const json_t *scalars, struct insta
         if (!expression_evaluate(json_array_get(shape, axis), scalars, &size, error))
             return false;
         if (size < 1 || size != floor(size))
-            return fail(error, "a dimension is %.10g, and must be a whole number from 1", size);
+            return fail(error, MSG(dimension_not_whole, .size = size));
         count *= size;
         if (count > ELEMENT_COUNT_LIMIT)
-            return fail(error, "a buffer has at most 2^31 elements");
+            return fail(error, MSG(buffer_too_long));
         out->shape[axis] = (uint64_t)size;
     }
     out->count = out->fill.count = (uint64_t)count;
@@ -150,10 +153,10 @@ static bool read_buffers(const struct problem *problem, const json_t *scalars, s
         out->arguments[i].fill.type = argument->type;
         if (argument->role != ROLE_SCALAR &&
             !read_buffer(definition_of_argument(problem, i), scalars, &out->arguments[i], error))
-            return fail_in(error, "\"%s\"", argument->name);
+            return fail_in(error, argument->name);
     }
     return instance_bytes(problem, out) <= INSTANCE_LIMIT_BYTES ||
-           fail(error, "the buffers of one case must fit in 4 GiB");
+           fail(error, MSG(buffers_too_large));
 }
 
 /* Every buffer crosses the memory bus once, and one that is changed in place twice. */
@@ -173,16 +176,16 @@ static bool read_work(const struct problem *problem, const json_t *scalars, stru
                      error) ||
         !evaluate_or(json_object_get(work, "least_bytes"), bytes_moved(problem, out), scalars,
                      &out->work.least_bytes, error))
-        return fail_in(error, "%s", "\"work\"");
+        return fail_in(error, "work");
     if (out->work.operations < 0 || out->work.least_bytes <= 0 ||
         out->work.operations + out->work.least_bytes > 0x1p60)
-        return fail(error, "\"work\" must be positive, and under 2^60");
+        return fail(error, MSG(work_out_of_range));
     double scratch;
     if (!evaluate_or(json_object_get(problem->definition, "scratch_limit"), DEFAULT_SCRATCH_BYTES,
                      scalars, &scratch, error))
-        return fail_in(error, "%s", "\"scratch_limit\"");
+        return fail_in(error, "scratch_limit");
     if (scratch < 0 || scratch > INSTANCE_LIMIT_BYTES)
-        return fail(error, "\"scratch_limit\" must be from 0 to 4 GiB");
+        return fail(error, MSG(scratch_limit_out_of_range));
     out->scratch_limit = (uint64_t)scratch;
     return true;
 }
@@ -200,20 +203,16 @@ bool instance_read_shape(const struct problem *problem, const json_t *given, str
 
 static bool check_case_members(const struct problem *problem, const json_t *entry,
                                struct error *error) {
-    struct field members[PROBLEM_ARGUMENT_LIMIT + 3] = {{"name", FIELD_TEXT, false, 63},
-                                                        {"fills", FIELD_OBJECT, false, 0}};
-    struct field fills[PROBLEM_ARGUMENT_LIMIT + 1] = {{0}};
-    size_t member_count = 2, fill_count = 0;
-    for (size_t i = 0; i < problem->argument_count; i++) {
-        const struct argument *argument = &problem->arguments[i];
-        if (argument->role == ROLE_SCALAR)
-            members[member_count++] = (struct field){argument->name, FIELD_EXPRESSION, false, 0};
-        else if (role_is_filled(argument->role))
-            fills[fill_count++] = (struct field){argument->name, FIELD_OBJECT, false, 0};
-    }
-    const json_t *given = json_object_get(entry, "fills");
-    return schema_check(entry, members, error) &&
-           (!given || schema_check(given, fills, error) || fail_in(error, "%s", "\"fills\""));
+    struct buffer members = {0};
+    buffer_puts(&members, "name?: bytes(1..63), fills?: {");
+    for (size_t i = 0; i < problem->argument_count; i++)
+        if (role_is_filled(problem->arguments[i].role))
+            buffer_printf(&members, "%s?: object, ", problem->arguments[i].name);
+    buffer_puts(&members, "}, ");
+    for (size_t i = 0; i < problem->argument_count; i++)
+        if (problem->arguments[i].role == ROLE_SCALAR)
+            buffer_printf(&members, "%s?: expression, ", problem->arguments[i].name);
+    return schema_check_members(entry, &members, error);
 }
 
 static bool read_fills(const struct problem *problem, const json_t *entry, const json_t *scalars,
@@ -226,7 +225,7 @@ static bool read_fills(const struct problem *problem, const json_t *entry, const
         if (!rule)
             rule = json_object_get(definition_of_argument(problem, i), "fill");
         if (!fill_rule_read(rule, scalars, &out->arguments[i].fill, error))
-            return fail_in(error, "the fill of \"%s\"", name);
+            return fail(error, MSG(in_fill, .name = name, .cause = error->reason));
     }
     return true;
 }

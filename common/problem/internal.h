@@ -3,6 +3,12 @@
 #define COMMON_PROBLEM_INTERNAL_H
 
 #include "common/problem/problem.h"
+#include "messages/schema.h"
+
+/* Puts a member's name in front of the error, and returns false. */
+static inline bool fail_in(struct error *error, const char *member) {
+    return fail(error, MSG(in_member, .name = member, .cause = error->reason));
+}
 
 /* definition.c: reads `problem->definition` into the rest of the problem. */
 bool definition_read(struct problem *problem, struct error *error);

@@ -4,7 +4,8 @@
 
 #include "common/problem/element.h"
 #include "common/problem/internal.h"
-#include "common/problem/schema.h"
+#include "common/schema/schema.h"
+#include "messages/problem.h"
 
 static void flatten_into(json_t *flat, const json_t *array) {
     for (size_t i = 0; i < json_array_size(array); i++) {
@@ -25,24 +26,23 @@ json_t *literal_flatten(const json_t *array) {
 static bool check_count(const json_t *flat, uint64_t count, struct error *error) {
     for (size_t i = 0; i < json_array_size(flat); i++)
         if (!json_is_number(json_array_get(flat, i)))
-            return fail(error, "element %zu is not a number", i);
+            return fail(error, MSG(element_not_number, .index = (int64_t)i));
     return json_array_size(flat) == count ||
-           fail(error, "it has %zu elements, where the sizes given call for %llu",
-                json_array_size(flat), (unsigned long long)count);
+           fail(error, MSG(element_count_wrong, .count = (int64_t)json_array_size(flat),
+                           .wanted = (int64_t)count));
 }
 
 static bool check_members(const struct problem *problem, const json_t *inputs,
                           struct error *error) {
-    struct field fields[PROBLEM_ARGUMENT_LIMIT + 1] = {{0}};
-    size_t count = 0;
+    struct buffer members = {0};
     for (size_t i = 0; i < problem->argument_count; i++) {
         const struct argument *argument = &problem->arguments[i];
         if (argument->role == ROLE_SCALAR)
-            fields[count++] = (struct field){argument->name, FIELD_NUMBER, false, 0};
+            buffer_printf(&members, "%s?: number, ", argument->name);
         else if (role_is_filled(argument->role))
-            fields[count++] = (struct field){argument->name, FIELD_ARRAY, true, 0};
+            buffer_printf(&members, "%s: any[], ", argument->name);
     }
-    return schema_check(inputs, fields, error);
+    return schema_check_members(inputs, &members, error);
 }
 
 static bool store_elements(const struct problem *problem, size_t argument, const json_t *scalars,
@@ -50,7 +50,7 @@ static bool store_elements(const struct problem *problem, size_t argument, const
     for (size_t i = 0; i < json_array_size(flat); i++) {
         double value = json_number_value(json_array_get(flat, i));
         if (!instance_check_value(problem, argument, scalars, value, error))
-            return fail_in(error, "element %zu", i);
+            return fail(error, MSG(in_element, .index = (int64_t)i, .cause = error->reason));
         element_store(problem->arguments[argument].type, out, i, value);
     }
     return true;
@@ -68,7 +68,7 @@ static bool read_literals(const struct problem *problem, const json_t *inputs,
         json_t *flat = literal_flatten(json_object_get(inputs, name));
         read = (check_count(flat, instance->arguments[i].count, error) &&
                 store_elements(problem, i, scalars, flat, storage, error)) ||
-               fail_in(error, "\"%s\"", name);
+               fail_in(error, name);
         json_decref(flat);
         instance->arguments[i].literal = storage;
         storage += instance->arguments[i].count;
@@ -82,9 +82,8 @@ static bool count_elements(const struct problem *problem, const struct instance 
     for (size_t i = 0; i < problem->argument_count; i++) {
         uint64_t count = instance->arguments[i].count;
         if (count > PROBLEM_LITERAL_LIMIT)
-            return fail(error, "\"%s\" would have %llu elements, and the limit here is %d",
-                        problem->arguments[i].name, (unsigned long long)count,
-                        PROBLEM_LITERAL_LIMIT);
+            return fail(error, MSG(elements_too_many, .name = problem->arguments[i].name,
+                                   .count = (int64_t)count, .limit = PROBLEM_LITERAL_LIMIT));
         *total += count;
     }
     return true;
@@ -102,7 +101,7 @@ struct instance *instance_from_inputs(const struct problem *problem, const json_
         return NULL;
     struct instance *instance = calloc(1, sizeof *instance + total * sizeof(uint32_t));
     if (!instance) {
-        error_set(error, "out of memory");
+        error_set(error, MSG(out_of_memory));
         return NULL;
     }
     *instance = shape;
@@ -114,19 +113,18 @@ struct instance *instance_from_inputs(const struct problem *problem, const json_
 
 bool literal_check_outputs(const struct problem *problem, const json_t *outputs,
                            struct error *error) {
-    struct field fields[PROBLEM_ARGUMENT_LIMIT + 1] = {{0}};
-    size_t count = 0;
+    struct buffer members = {0};
     for (size_t i = 0; i < problem->argument_count; i++)
         if (role_is_checked(problem->arguments[i].role))
-            fields[count++] = (struct field){problem->arguments[i].name, FIELD_ARRAY, true, 0};
-    bool right = schema_check(outputs, fields, error);
+            buffer_printf(&members, "%s: any[], ", problem->arguments[i].name);
+    bool right = schema_check_members(outputs, &members, error);
     for (size_t i = 0; right && i < problem->argument_count; i++) {
         const char *name = problem->arguments[i].name;
         if (!role_is_checked(problem->arguments[i].role))
             continue;
         json_t *flat = literal_flatten(json_object_get(outputs, name));
-        right = check_count(flat, problem->example.arguments[i].count, error) ||
-                fail_in(error, "\"%s\"", name);
+        right =
+            check_count(flat, problem->example.arguments[i].count, error) || fail_in(error, name);
         json_decref(flat);
     }
     return right;

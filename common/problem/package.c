@@ -11,14 +11,19 @@
 #include "common/json.h"
 #include "common/paths.h"
 #include "common/problem/internal.h"
-#include "common/problem/schema.h"
+#include "common/schema/schema.h"
 #include "common/text.h"
+#include "messages/problem.h"
 
 #define KERNEL_FOLDER "kernels/"
 
 static const char *const required_files[] = {"problem.json", "statement.md", "reference.c"};
-static const char *const extensions[] = {
-    [LANGUAGE_HIP] = ".hip", [LANGUAGE_CUDA] = ".cu", [LANGUAGE_TRITON] = ".py"};
+
+/* Whether `ending` is a dot and then the ending of a language. */
+static bool is_source_ending(const char *ending) {
+    return ending && *ending == '.' &&
+           strcasecmp(ending + 1, language_ending(language_of_file(ending))) == 0;
+}
 
 bool package_kernel_language(const char *name, enum language *out) {
     if (strncmp(name, KERNEL_FOLDER, strlen(KERNEL_FOLDER)) != 0 || strlen(name) > 80)
@@ -26,12 +31,8 @@ bool package_kernel_language(const char *name, enum language *out) {
     const char *stem = name + strlen(KERNEL_FOLDER), *end = stem;
     while (isalnum((unsigned char)*end) || *end == '-' || *end == '_')
         end++;
-    for (size_t i = 0; end > stem && i < COUNT_OF(extensions); i++) {
-        *out = (enum language)i;
-        if (strcasecmp(end, extensions[i]) == 0)
-            return true;
-    }
-    return false;
+    *out = language_of_file(name);
+    return end > stem && is_source_ending(end);
 }
 
 static bool is_known_file(const char *name) {
@@ -46,11 +47,11 @@ static bool add_file(json_t *files, const char *name, const char *bytes, size_t 
                      struct error *error) {
     struct buffer text = {0};
     bool added = text_decode(bytes, length, &text, error) &&
-                 (text.length <= SOURCE_LIMIT_BYTES || fail(error, "a file has at most 256 KiB"));
+                 (text.length <= SOURCE_LIMIT_BYTES || fail(error, MSG(package_file_too_large)));
     if (added)
         json_object_set_new(files, name, json_textn(buffer_text(&text), text.length));
     buffer_free(&text);
-    return added || fail_in(error, "%s", name);
+    return added || fail(error, MSG(about, .subject = name, .cause = error->reason));
 }
 
 static bool copy_files(const json_t *given, json_t *files, struct error *error) {
@@ -59,35 +60,30 @@ static bool copy_files(const json_t *given, json_t *files, struct error *error) 
     const json_t *text;
     json_object_foreach((json_t *)given, name, text) {
         if (!is_known_file(name))
-            return fail(error,
-                        "the package holds \"%.80s\"; it may hold problem.json, statement.md, "
-                        "reference.c and kernels/NAME.hip, .cu or .py",
-                        name);
+            return fail(error, MSG(package_file_unknown, .name = name));
         if (!json_is_string(text))
-            return fail(error, "the contents of %s must be a string", name);
+            return fail(error, MSG(package_file_not_string, .name = name));
         total += json_string_length(text);
         if (total > PROBLEM_PACKAGE_LIMIT_BYTES)
-            return fail(error, "the files of a package have at most 2 MiB together");
+            return fail(error, MSG(package_too_large));
         if (!add_file(files, name, json_string_value(text), json_string_length(text), error))
             return false;
     }
     for (size_t i = 0; i < COUNT_OF(required_files); i++)
         if (json_get_text(files, required_files[i], "")[0] == '\0')
-            return fail(error, "%s is missing or empty", required_files[i]);
+            return fail(error, MSG(package_file_missing, .name = required_files[i]));
     return true;
 }
 
 static bool read_package(struct problem *problem, const json_t *package, struct error *error) {
-    static const struct field fields[] = {
-        {"format", FIELD_INTEGER, true, 0},
-        {"files", FIELD_OBJECT, true, PROBLEM_KERNEL_LIMIT + COUNT_OF(required_files)},
-        {0}};
+    char type[64];
+    snprintf(type, sizeof type, "{format: int, files: object(..%zu)}",
+             PROBLEM_KERNEL_LIMIT + COUNT_OF(required_files));
     json_int_t format = json_get_integer(package, "format", PROBLEM_FORMAT);
     if (format != PROBLEM_FORMAT)
-        return fail(error, "the package has format %lld, and this Wavejudge reads format %d",
-                    format, PROBLEM_FORMAT);
-    if (!schema_check(package, fields, error))
-        return fail_in(error, "%s", "this is not a package from `wavejudge problem pack`");
+        return fail(error, MSG(package_format, .given = format, .known = PROBLEM_FORMAT));
+    if (!schema_check(package, type, error))
+        return fail(error, MSG(package_is_none, .cause = error->reason));
     problem->package = json_pack("{s:i, s:{}}", "format", PROBLEM_FORMAT, "files");
     json_t *files = json_object_get(problem->package, "files");
     if (!copy_files(json_object_get(package, "files"), files, error))
@@ -97,14 +93,14 @@ static bool read_package(struct problem *problem, const json_t *package, struct 
     const char *definition = json_get_text(files, "problem.json", "");
     problem->definition = json_parse(definition, strlen(definition), error);
     return (problem->definition && definition_read(problem, error)) ||
-           fail_in(error, "%s", "problem.json");
+           fail(error, MSG(about, .subject = "problem.json", .cause = error->reason));
 }
 
 /* Keys are sorted, so the hash survives any store that reorders them. */
 static bool hash_package(struct problem *problem, struct error *error) {
     char *text = json_dumps(problem->package, JSON_COMPACT | JSON_SORT_KEYS);
     if (!text)
-        return fail(error, "out of memory");
+        return fail(error, MSG(out_of_memory));
     hash_sha256_hex(text, strlen(text), problem->hash);
     free(text);
     return true;
@@ -115,7 +111,7 @@ struct problem *problem_load_package(json_t *package, struct error *error) {
     error = error ? error : &ignored;
     struct problem *problem = calloc(1, sizeof *problem);
     if (!problem)
-        error_set(error, "out of memory");
+        error_set(error, MSG(out_of_memory));
     else if (read_package(problem, package, error) && hash_package(problem, error))
         return problem;
     problem_free(problem);
@@ -135,7 +131,7 @@ void problem_free(struct problem *problem) {
 static bool add_saved_file(json_t *files, const char *name, const char *path, struct error *error) {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return fail(error, "%s is not a plain file", path);
+        return fail(error, MSG(package_file_not_plain, .path = path));
     /* UTF-32 takes four bytes for each one that the limit counts. */
     struct buffer saved = {0};
     bool added = file_read(path, 4 * SOURCE_LIMIT_BYTES + 4, &saved, error) &&
@@ -147,21 +143,17 @@ static bool add_saved_file(json_t *files, const char *name, const char *path, st
 static bool add_kernels(json_t *files, const char *folder, struct error *error) {
     DIR *listing = opendir(folder);
     if (!listing)
-        return errno == ENOENT || fail_errno(error, "cannot read %s", folder);
+        return errno == ENOENT ||
+               fail_errno(error, MSG(package_kernels_unreadable, .folder = folder));
     bool added = true;
     for (const struct dirent *entry; added && (entry = readdir(listing));) {
         struct path name = path_format(KERNEL_FOLDER "%s", entry->d_name);
-        const char *extension = strrchr(entry->d_name, '.');
-        bool is_source = false;
-        for (size_t i = 0; extension && entry->d_name[0] != '.' && i < COUNT_OF(extensions); i++)
-            is_source |= strcasecmp(extension, extensions[i]) == 0;
-        if (!is_source)
+        if (entry->d_name[0] == '.' || !is_source_ending(strrchr(entry->d_name, '.')))
             continue;
         if (!is_known_file(name.text))
-            added =
-                fail(error, "%s: a kernel's name has up to 64 letters, digits, - and _", name.text);
+            added = fail(error, MSG(package_kernel_name, .name = name.text));
         else if (json_object_size(files) == PROBLEM_KERNEL_LIMIT + COUNT_OF(required_files))
-            added = fail(error, "a problem has at most %d kernels", PROBLEM_KERNEL_LIMIT);
+            added = fail(error, MSG(package_too_many_kernels, .limit = PROBLEM_KERNEL_LIMIT));
         else
             added = add_saved_file(files, name.text,
                                    path_format("%s/%s", folder, entry->d_name).text, error);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/schema/schema.h"
 #include "messages/http.h"
-#include "server/http/schema.h"
 
 /* The layout of every member of the kind list. */
 struct list {

@@ -10,7 +10,7 @@
  *
  *     {"POST", "/me/tokens", ACCESS_USER, TAKING(create_token, new_token), "Make a token", ...}
  *
- * The string is the member's type, in the notation of schema.h. The first word is its kind:
+ * The string is the member's type (see common/schema/schema.h). The first word is its kind:
  *
  *     text  integer  number  flag    const char *, int64_t, double and bool
  *     json                           json_t *, for what is passed on unread

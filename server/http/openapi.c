@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/schema/schema.h"
 #include "messages/http.h"
 #include "server/http/router.h"
-#include "server/http/schema.h"
 
 static struct blob *document;
 

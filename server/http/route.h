@@ -7,7 +7,7 @@
  *      .returns = "201 NewToken"},
  *
  * A route takes a query if its method is GET, and otherwise a body. input.h says how to declare
- * either, and schema.h gives the notation for types.
+ * either, and common/schema/schema.h gives the notation for types.
  */
 #ifndef SERVER_HTTP_ROUTE_H
 #define SERVER_HTTP_ROUTE_H

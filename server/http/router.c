@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "common/schema/schema.h"
 #include "messages/http.h"
-#include "server/http/schema.h"
 #include "server/settings.h"
 
 static const struct path_parameter {
@@ -151,7 +151,7 @@ static json_t *typed_value(const json_t *schema, const char *text) {
 static bool require_type(struct request *request, const json_t *schema, json_t *value) {
     struct error error;
     return schema_validate(schema, named_types, value, &error) ||
-           refuse(request, 422, "invalid_request", error.reason);
+           refuse(request, 422, "invalid_request", MSG(request_breaks_type, .cause = error.reason));
 }
 
 /* An empty value counts as none, since a form sends its blank fields so. */

@@ -152,7 +152,7 @@ static void impossible_fills_are_explained(void) {
         {TYPE_BYTE, "{\"low\": 0, \"high\": 256}", "not a range of byte"},
         {TYPE_INT, "{\"low\": 0, \"high\": 9, \"density\": 0}", "density"},
         {TYPE_INT, "{\"low\": 0, \"high\": 9, \"distinct\": 8}", "distinct"},
-        {TYPE_INT, "{\"low\": 0, \"high\": 9, \"pattern\": \"normal\"}", "descending or shuffled"},
+        {TYPE_INT, "{\"low\": 0, \"high\": 9, \"pattern\": \"normal\"}", "descending, shuffled"},
         {TYPE_INT, "{\"low\": 0, \"hihg\": 9}", "\"hihg\" is not known"},
     };
     for (size_t i = 0; i < COUNT_OF(fills); i++) {

@@ -125,7 +125,7 @@ static void broken_definitions_name_their_fault(void) {
         {"\"slug\": \"relu\"", "\"slug\": \"../x\"", "\"slug\" must be"},
         {"\"version\": 1", "\"version\": \"1\"", "\"version\" must be an integer"},
         {"\"version\": 1,", "\"version\": 1", "broken at line"},
-        {"\"easy\"", "\"simple\"", "not easy, medium or hard"},
+        {"\"easy\"", "\"simple\"", "not one of easy, medium, hard"},
         {"\"hints\"", "\"hint\"", "\"hint\" is not known"},
         {"\"name\": \"output\"", "\"name\": \"input\"", "used twice"},
         {"\"name\": \"output\"", "\"name\": \"x); evil(\"", "a name is a letter"},
@@ -139,7 +139,7 @@ static void broken_definitions_name_their_fault(void) {
         {"{\"N\": 2}", "{\"N\": 2.5}", "does not fit the type int"},
         {"{\"N\": 2}", "{}", "\"N\" is missing"},
         {"{\"N\": 2}", "{\"N\": \"2^26\"}", "64 MiB"},
-        {"{\"N\": 2}", "{\"N\": 2, \"fills\": {\"output\": {}}}", "\"output\" is not known"},
+        {"{\"N\": 2}", "{\"N\": 2, \"fills\": {\"output\": {}}}", "\"fills.output\" is not known"},
         {"\"N\": 5", "\"N\": 4", "it has 5 elements, where the sizes given call for 4"},
         {"\"silver\": 0.", "\"silver\": 1.", "silver < gold"},
     };

@@ -2,12 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/http/schema.h"
+#include "common/schema/schema.h"
+#include "messages/schema.h"
 
 struct parser {
     const char *at;
     const json_t *named;
-    const char *problem; /* the first one; parsing then winds down */
+    bool has_failed; /* parsing then winds down */
+    struct error *error;
 };
 
 struct word {
@@ -19,25 +21,28 @@ static const struct primitive {
 } primitives[] = {
     {"string", "string", .least = "minLength", .most = "maxLength"},
     {"line", "string", "minLength", "maxLength", .pattern = "^[^\\x00-\\x1f\\x7f-\\x9f]*$"},
+    {"bytes", "string", .least = "x-minBytes", .most = "x-maxBytes"},
+    {"expression", .format = "expression"},
     {"int", "integer", .least = "minimum", .most = "maximum"},
     {"number", "number", .least = "minimum", .most = "maximum"},
     {"time", "string", .format = "date-time"},
     {"bool", .type = "boolean"},
     {"null", .type = "null"},
-    {"object", .type = "object"},
+    {"object", "object", .least = "minProperties", .most = "maxProperties"},
     {"any", .type = NULL},
 };
 
 static json_t *parse_type(struct parser *parser);
 
-static void complain(struct parser *parser, const char *problem) {
-    if (!parser->problem)
-        parser->problem = problem;
+static void complain(struct parser *parser, struct message problem) {
+    if (!parser->has_failed)
+        error_set(parser->error, MSG(notation_wrong, .cause = problem, .rest = parser->at));
+    parser->has_failed = true;
 }
 
 static bool take(struct parser *parser, const char *symbol) {
     parser->at += strspn(parser->at, " \n");
-    if (parser->problem || strncmp(parser->at, symbol, strlen(symbol)) != 0)
+    if (parser->has_failed || strncmp(parser->at, symbol, strlen(symbol)) != 0)
         return false;
     parser->at += strlen(symbol);
     return true;
@@ -45,7 +50,7 @@ static bool take(struct parser *parser, const char *symbol) {
 
 static void expect(struct parser *parser, const char *symbol) {
     if (!take(parser, symbol))
-        complain(parser, "a bracket or colon is missing");
+        complain(parser, MSG(notation_lacks_symbol, .symbol = symbol));
 }
 
 static struct word take_word(struct parser *parser) {
@@ -88,7 +93,7 @@ static void parse_spread(struct parser *parser, json_t *schema) {
     if (!*name.text || json_get_flag(other, "additionalProperties"))
         json_object_set(schema, "additionalProperties", json_true());
     if (*name.text && !other)
-        complain(parser, "the type is not defined yet");
+        complain(parser, MSG(notation_type_unknown, .name = name.text));
     json_object_update(json_object_get(schema, "properties"), json_object_get(other, "properties"));
     json_array_extend(json_object_get(schema, "required"), json_object_get(other, "required"));
 }
@@ -104,7 +109,7 @@ static json_t *parse_literal(struct parser *parser) {
     char *end;
     json_int_t number = strtoll(parser->at, &end, 10);
     if (end == parser->at)
-        complain(parser, "a default is missing");
+        complain(parser, MSG(notation_lacks_default));
     parser->at = end;
     return json_integer(number);
 }
@@ -124,9 +129,9 @@ static void parse_member(struct parser *parser, json_t *schema) {
 
 static json_t *parse_object(struct parser *parser) {
     json_t *schema = json_pack("{s:s, s:{}, s:[]}", "type", "object", "properties", "required");
-    if (take(parser, "}"))
-        return schema;
     do {
+        if (take(parser, "}"))
+            return schema;
         if (take(parser, "..."))
             parse_spread(parser, schema);
         else
@@ -149,7 +154,7 @@ static json_t *parse_word(struct parser *parser) {
         return schema;
     }
     if (!json_object_get(parser->named, word.text))
-        complain(parser, "the type is not defined yet");
+        complain(parser, MSG(notation_type_unknown, .name = word.text));
     return json_pack("{s:s+}", "$ref", SCHEMA_REFERENCE_PREFIX, word.text);
 }
 
@@ -199,13 +204,12 @@ static json_t *parse_type(struct parser *parser) {
 }
 
 json_t *schema_compile(const char *notation, const json_t *named, struct error *error) {
-    struct parser parser = {.at = notation, .named = named};
+    struct parser parser = {.at = notation, .named = named, .error = error};
     json_t *schema = parse_type(&parser);
     if (*parser.at)
-        complain(&parser, "the type should have ended");
-    if (!parser.problem)
+        complain(&parser, MSG(notation_goes_on));
+    if (!parser.has_failed)
         return schema;
-    error_set(error, "%s, after \"%.*s\"", parser.problem, (int)(parser.at - notation), notation);
     json_decref(schema);
     return NULL;
 }
