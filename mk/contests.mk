@@ -10,3 +10,4 @@ BENCHES += bench-contest bench-contest-load
 # Saves this version's site in tests/fixtures. Those of released versions are never made again.
 fixture: built
 	@node tests/fixtures/make.mjs $(VERSION)
+	@node tests/fixtures/make-practice.mjs $(VERSION)

@@ -200,10 +200,15 @@ test("a team's pages keep up", async (t) => {
     await assertFitsWidth(page);
   });
 
-  await t.test("so does the problem's own page", async () => {
-    await link(page, "Hidden Gem").click();
-    await see(page, "Points: 40 + 60");
-  });
+  await t.test(
+    "so does the problem's own page, where a mended problem appears by itself",
+    async () => {
+      await link(page, "Hidden Gem").click();
+      await see(page, "Points: 40 + 60");
+      await contest.bring({ title: "Polished Gem" });
+      await see(page, "B. Polished Gem");
+    },
+  );
 
   await t.test("an answer is marked beside the editor until it is read", async () => {
     const { id } = await ada.post(`${path}/questions`, { text: "Why?" });

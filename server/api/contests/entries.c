@@ -92,8 +92,8 @@ static void list_entries(struct request *request, const struct entries_wanted *q
     struct entry_filter filter = {
         .contest_id = contest.id, .team_id = query->team, .label = query->problem};
     reply_json(request, 200,
-               entries_list(request->db, &filter, request->caller.user_id, page_bound(&query->page),
-                            query->page.limit));
+               entries_list(request->db, &filter, request->caller.user_id, contest.is_organiser,
+                            page_bound(&query->page), query->page.limit));
 }
 
 static void start_virtual(struct request *request) {

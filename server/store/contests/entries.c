@@ -12,21 +12,22 @@
 #define FILTER(filter)                                                                             \
     (filter)->contest_id, (filter)->submission_id, (filter)->team_id, (filter)->label
 
+#define LISTED_ENTRIES(whose)                                                                      \
+    "SELECT s.id, s.team_id, t.name AS team, t.virtual_start IS NOT NULL AS virtual,"              \
+    " (SELECT username FROM users WHERE id = s.user_id AND NOT deleted), cp.label, s.language,"    \
+    " CASE WHEN j.id IS NOT NULL THEN 'done'"                                                      \
+    "      WHEN EXISTS (SELECT FROM jobs WHERE submission_id = s.id AND attempt IS NOT NULL)"      \
+    "      THEN 'running' ELSE 'queued' END AS status,"                                            \
+    " j.verdict, j.time_ns, coalesce(j.ranked, false) AS ranked, s.created_at" FILTERED_ENTRIES    \
+    " AND " whose " AND s.id < $6 ORDER BY s.id DESC LIMIT $7"
+
+/* Two queries, so that each gets its own plan: by the viewer's teams, or from the newest entry. */
 json_t *entries_list(struct db *db, const struct entry_filter *filter, int64_t viewer,
-                     int64_t before, int64_t limit) {
-    return db_rows(
-        db,
-        "SELECT s.id, s.team_id, t.name AS team, t.virtual_start IS NOT NULL AS virtual,"
-        " (SELECT username FROM users WHERE id = s.user_id AND NOT deleted), cp.label, s.language,"
-        " CASE WHEN j.id IS NOT NULL THEN 'done'"
-        "      WHEN EXISTS (SELECT FROM jobs WHERE submission_id = s.id AND attempt IS NOT NULL)"
-        "      THEN 'running' ELSE 'queued' END AS status,"
-        " j.verdict, j.time_ns, coalesce(j.ranked, false) AS ranked, s.created_at" FILTERED_ENTRIES
-        " AND s.team_id = ANY (ARRAY(SELECT team_id FROM team_members WHERE user_id = $5 UNION"
-        "   SELECT id FROM teams WHERE contest_id = $1 AND virtual_start IS NULL"
-        "   AND (SELECT is_organiser($5, $1))))"
-        " AND s.id < $6 ORDER BY s.id DESC LIMIT $7",
-        FILTER(filter), viewer, before, limit);
+                     bool is_organiser, int64_t before, int64_t limit) {
+    static const char own[] = LISTED_ENTRIES(
+        "s.team_id = ANY (ARRAY(SELECT team_id FROM team_members WHERE user_id = $5))");
+    static const char all[] = LISTED_ENTRIES("(t.virtual_start IS NULL OR is_in_team($5, t.id))");
+    return db_rows(db, is_organiser ? all : own, FILTER(filter), viewer, before, limit);
 }
 
 json_t *entries_ids(struct db *db, const struct entry_filter *filter, bool only_outdated) {

@@ -12,7 +12,7 @@ struct entry_filter {
 
 /* Rows of the type ContestEntry, newest first: the viewer's teams', or for an organiser all. */
 json_t *entries_list(struct db *db, const struct entry_filter *filter, int64_t viewer,
-                     int64_t before, int64_t limit);
+                     bool is_organiser, int64_t before, int64_t limit);
 
 /* The ids of official entries, oldest first, less those whose source went with their author. */
 json_t *entries_ids(struct db *db, const struct entry_filter *filter, bool only_outdated);

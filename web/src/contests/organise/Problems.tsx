@@ -2,9 +2,10 @@
 
 import { useState } from "preact/hooks";
 import { PackagePicker, type ProblemPackage } from "../../admin/PackagePicker";
-import { ApiError, api } from "../../api/client";
+import { type Replaced, uploadPackage } from "../../admin/Upload";
+import { api } from "../../api/client";
 import { useResource } from "../../api/resource";
-import type { ProblemSummary, Uploaded } from "../../api/types";
+import type { ProblemSummary } from "../../api/types";
 import { useUnsaved } from "../../app/unsaved";
 import { common } from "../../catalogue/common";
 import { text } from "../../catalogue/contests";
@@ -123,28 +124,21 @@ function ProblemTable({ contest, list, setList }: ListProps) {
   );
 }
 
+function mayReplace(problem: Replaced): Promise<boolean> {
+  const body = problem.starts_anew ? words.replaceVersion : words.replaceWords;
+  return ask({ title: words.replaceProblem(problem), body, confirm: text.replaceIt });
+}
+
 function Bring({ contest, onBrought }: InContest & { onBrought: (slug: string) => Promise<void> }) {
   const [failure, setFailure] = useState("");
-  const send = (picked: ProblemPackage, replace: boolean) =>
-    api.post<Uploaded>(addressOf(contest, "/packages"), { package: picked, replace });
-  async function sendOrAsk(picked: ProblemPackage) {
-    try {
-      return await send(picked, false);
-    } catch (thrown) {
-      if (!(thrown instanceof ApiError) || thrown.code !== "replaces_problem") throw thrown;
-      const { title, starts_anew: isNewVersion } = thrown.body.problem as Record<string, unknown>;
-      const question = {
-        title: words.replaceProblem({ title: String(title) }),
-        body: isNewVersion ? words.replaceVersion : words.replaceWords,
-        confirm: text.replaceIt,
-      };
-      return (await ask(question)) && send(picked, true);
-    }
-  }
   async function upload(picked: ProblemPackage) {
     try {
       setFailure("");
-      const uploaded = await sendOrAsk(picked);
+      const uploaded = await uploadPackage(
+        addressOf(contest, "/packages"),
+        { package: picked },
+        mayReplace,
+      );
       if (!uploaded) return;
       await onBrought(uploaded.slug);
       toast(words.uploaded(uploaded));
