@@ -3,6 +3,7 @@
 #include "server/api/ranking.h"
 #include "server/catalogue.h"
 #include "server/scoring/standing.h"
+#include "server/store/problems.h"
 
 static const json_t *entry_of(const json_t *entries, const json_t *rung) {
     for (size_t i = 0; i < json_array_size(entries); i++)
@@ -35,6 +36,19 @@ static json_t *describe_ladder(const json_t *ladder, const json_t *entries) {
     return described;
 }
 
+/* Onwards on the ladder of the latest solve, while that has an unsolved rung. */
+static json_t *next_step(struct request *request, const json_t *ladders) {
+    const char *slug = problems_last_solved(request->db, request->caller.user_id);
+    const char *climbing = slug ? catalogue_ladder_of(slug) : NULL;
+    json_t *ladder;
+    size_t i;
+    json_array_foreach(ladders, i, ladder) {
+        if (climbing && json_says(ladder, "id", climbing) && json_get_text(ladder, "next", NULL))
+            return standing_next_step(request_pack(request, "[O]", ladder));
+    }
+    return standing_next_step(ladders);
+}
+
 static void list_ladders(struct request *request, const struct on_device *query) {
     const json_t *device = require_device(request, query->device);
     if (!device)
@@ -48,7 +62,7 @@ static void list_ladders(struct request *request, const struct on_device *query)
         json_array_append_new(ladders, describe_ladder(json_array_get(bundled, i), entries));
     reply_pack(request, 200, "{s:O, s:O, s:o, s:O}", "device_model",
                json_object_get(device, "model"), "timing", json_object_get(device, "timing"),
-               "next", standing_next_step(ladders), "ladders", ladders);
+               "next", next_step(request, ladders), "ladders", ladders);
 }
 
 /* Adds the solved problems, and their count by medal. */

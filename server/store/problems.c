@@ -23,11 +23,11 @@ json_t *problems_find(struct db *db, int64_t viewer, const char *slug) {
     "   AND (old.problem_version, old.harness_version) <> (p.version, d.harness_version) "         \
     "   AND NOT EXISTS (SELECT FROM submissions s JOIN judgings j ON j.submission_id = s.id "      \
     "     WHERE s.user_id = $2 AND s.problem_id = p.id AND s.device_model = d.model "              \
-    "       AND (j.problem_version, j.harness_version) = (old.problem_version, "                   \
-    "old.harness_version) "                                                                        \
-    "       AND j.ranked AND j.time_ns <= old.time_ns AND (SELECT (problem_version, "              \
-    "harness_version) "                                                                            \
-    "         <> (j.problem_version, j.harness_version) FROM judgings WHERE id = s.judging_id)))"
+    "       AND j.problem_version = old.problem_version "                                          \
+    "       AND j.harness_version = old.harness_version AND j.ranked AND j.time_ns <= "            \
+    "old.time_ns "                                                                                 \
+    "       AND (j.problem_version, j.harness_version) <> "                                        \
+    "           (SELECT problem_version, harness_version FROM judgings WHERE id = s.judging_id)))"
 
 json_t *problems_list(struct db *db, int64_t viewer, int64_t user_id, const char *device_model,
                       int64_t problem_id) {
@@ -117,6 +117,15 @@ json_t *problems_progress_of(struct db *db, int64_t user_id) {
                    "SELECT slug AS problem, solved, hints_opened, gave_up "
                    "FROM progress JOIN problems p ON p.id = problem_id "
                    "WHERE user_id = $1 AND can_see_problem($1, p) ORDER BY position, p.id",
+                   user_id);
+}
+
+const char *problems_last_solved(struct db *db, int64_t user_id) {
+    return db_text(db,
+                   "SELECT slug FROM problems WHERE id = (SELECT problem_id FROM submissions s "
+                   "  WHERE user_id = $1 AND published AND mode <> 'sample' "
+                   "    AND (SELECT verdict FROM judgings WHERE id = s.judging_id) = 'accepted' "
+                   "  ORDER BY user_id DESC, id DESC LIMIT 1)",
                    user_id);
 }
 

@@ -40,6 +40,9 @@ void problems_open_hint(struct db *db, int64_t problem_id, int64_t user_id, int6
 void problems_give_up(struct db *db, int64_t problem_id, int64_t user_id);
 json_t *problems_progress_of(struct db *db, int64_t user_id);
 
+/* The slug of the problem that the user was last right on, or NULL. */
+const char *problems_last_solved(struct db *db, int64_t user_id);
+
 void problems_set_hidden(struct db *db, int64_t problem_id, bool hidden);
 
 #endif

@@ -165,6 +165,9 @@ describe("boards", () => {
     assert.deepEqual([ladders[0].solved, (await rung()).medal], [1, "bronze"]);
     assert.equal(ladders[0].next, ladders[0].rungs[1]?.slug ?? null);
     assert.equal((await alice.get("/problems"))[0].solvers, 1);
+    const [solved, onwards] = ladders[1].rungs;
+    await score(bob, solved.slug, 1000);
+    assert.equal((await bob.get("/ladders?device=emu")).next.slug, onwards.slug);
   });
 
   test("a changed roofline entry changes the stored scores, but delays no start", async () => {
