@@ -28,7 +28,8 @@ static void write_queue(struct buffer *out, const json_t *depths) {
         const char *name, *member, *help;
     } gauges[] = {{"queue_depth", "waiting", "Jobs that wait."},
                   {"queue_running", "running", "Jobs that workers hold."},
-                  {"queue_oldest_seconds", "oldest_seconds", "Age of the oldest waiting job."}};
+                  {"queue_oldest_seconds", "oldest_seconds",
+                   "Age of the oldest waiting job, but for rejudges of practice and baselines."}};
     for (size_t gauge = 0; gauge < COUNT_OF(gauges); gauge++) {
         metrics_describe(out, gauges[gauge].name, "gauge", gauges[gauge].help);
         for (size_t i = 0; i < json_array_size(depths); i++) {

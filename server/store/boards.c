@@ -76,8 +76,8 @@ json_t *boards_records(struct db *db, const struct board *board) {
         "  FROM submissions s JOIN judgings j ON j.id = s.judging_id "
         "  JOIN users u ON u.id = s.user_id "
         "  WHERE s.id = ANY (ARRAY("
-        "    SELECT id FROM submissions WHERE problem_id = $1 AND id <= (SELECT last_id FROM "
-        "early) "
+        "    SELECT id FROM submissions WHERE problem_id = $1 "
+        "      AND id <= (SELECT last_id FROM early) "
         "    UNION SELECT id FROM submissions WHERE problem_id = $1 AND user_id = ANY (ARRAY("
         "      SELECT user_id FROM bests WHERE" ON_BOARD
         "      AND time_ns < (SELECT best_ns FROM early))))) "

@@ -1,13 +1,14 @@
 #include "server/store/rejudging.h"
 
+#include <inttypes.h>
+
+#include "common/verdict.h"
 #include "server/store/judgings.h"
 #include "server/store/queue.h"
 
 #define USERS_A_STEP 100
 
-#define IS_PRESENT(judging)                                                                        \
-    " (" judging ".problem_version, " judging ".harness_version) = (p.version, "                   \
-                                              "d.harness_version) "
+#define IS_PRESENT " (j.problem_version, j.harness_version) = (p.version, d.harness_version) "
 
 /* The entries of the users $3 on the problem $1 and the device model $2. */
 #define FROM_ENTRIES                                                                               \
@@ -17,11 +18,21 @@
     "  AND s.published AND s.mode <> 'sample' "                                                    \
     "JOIN problems p ON p.id = s.problem_id JOIN devices d ON d.model = s.device_model "
 
+/* Only a great many wake every page that follows a submission. Each step of a renewal would. */
+static void announce(struct db *db, const json_t *ids) {
+    if (json_array_size(ids) > (size_t)LANGUAGE_COUNT * USERS_A_STEP) {
+        db_publish(db, TOPIC_REJUDGING);
+        return;
+    }
+    for (size_t i = 0; i < json_array_size(ids); i++)
+        db_publish(db, "submission:%" PRId64, (int64_t)json_integer_value(json_array_get(ids, i)));
+}
+
 static int64_t queue_each(struct db *db, const json_t *ids) {
     const struct job_order order = {.priority = PRIORITY_REJUDGE, .fair_key = "rejudge"};
     if (json_array_size(ids) == 0)
         return 0;
-    db_publish(db, TOPIC_REJUDGING);
+    announce(db, ids);
     return (int64_t)json_array_size(queue_add_series(db, &order, ids));
 }
 
@@ -58,14 +69,13 @@ int64_t rejudging_cancel(struct db *db, int64_t problem_id) {
 /* On a return to an earlier version, what that version has judged needs no judging again. */
 void rejudging_renew_problem(struct db *db, int64_t problem_id) {
     db_run(db, "INSERT INTO renewals SELECT $1, model FROM devices" START_OVER, problem_id);
-    withdraw_each(
-        db, db_column(db,
-                      "SELECT q.id FROM jobs q JOIN problems p ON p.id = q.problem_id "
-                      "JOIN devices d ON d.model = q.device_model "
-                      "WHERE p.id = $1 AND q.priority = $2 AND EXISTS ("
-                      "  SELECT FROM judgings j WHERE submission_id = q.submission_id "
-                      "  AND j.applies AND j.verdict <> 'judge_error' AND" IS_PRESENT("j") ")",
-                      problem_id, PRIORITY_REJUDGE));
+    withdraw_each(db, db_column(db,
+                                "SELECT q.id FROM jobs q JOIN problems p ON p.id = q.problem_id "
+                                "JOIN devices d ON d.model = q.device_model "
+                                "WHERE p.id = $1 AND q.priority = $2 AND EXISTS ("
+                                "  SELECT FROM judgings j WHERE submission_id = q.submission_id "
+                                "  AND j.applies AND j.verdict <> 'judge_error' AND" IS_PRESENT ")",
+                                problem_id, PRIORITY_REJUDGE));
 }
 
 void rejudging_renew_device(struct db *db, const char *device_model) {
@@ -79,10 +89,10 @@ void rejudging_renew_device(struct db *db, const char *device_model) {
 static json_t *returned_judgings(struct db *db, const json_t *board, const json_t *user_ids) {
     return db_column(
         db,
-        "SELECT max(j.id)" FROM_ENTRIES "JOIN judgings effective ON effective.id = s.judging_id "
-        "JOIN judgings j ON j.submission_id = s.id AND j.applies "
-        "WHERE j.verdict <> 'judge_error' AND" IS_PRESENT("j") "AND NOT" IS_PRESENT(
-            "effective") "GROUP BY s.user_id, s.id ORDER BY s.user_id",
+        "SELECT max(j.id)" FROM_ENTRIES "JOIN judgings j ON j.submission_id = s.id AND j.applies "
+        "WHERE j.verdict <> 'judge_error' AND" IS_PRESENT "  AND (SELECT NOT" IS_PRESENT
+        "FROM judgings j WHERE j.id = s.judging_id) "
+        "GROUP BY s.user_id, s.id ORDER BY s.user_id",
         json_object_get(board, "problem_id"), json_object_get(board, "device_model"), user_ids);
 }
 
@@ -100,11 +110,10 @@ static json_t *best_entries(struct db *db, const json_t *board, const json_t *us
         "      AND verdict <> 'judge_error' "
         "    ORDER BY problem_version, harness_version, id DESC) j "
         "  JOIN problem_versions v ON (v.problem_id, v.version) = (p.id, j.problem_version) "
-        "  WHERE j.ranked AND NOT" IS_PRESENT(
-            "j") "  ORDER BY s.user_id, s.language, v.present_at DESC, j.harness_version DESC, "
-                 "j.time_ns, "
-                 "    s.id) best "
-                 "WHERE (SELECT outdated FROM rejudgeable r WHERE r.id = best.id) ORDER BY id",
+        "  WHERE j.ranked AND NOT" IS_PRESENT
+        "  ORDER BY s.user_id, s.language, v.present_at DESC, j.harness_version DESC, j.time_ns, "
+        "    s.id) best "
+        "WHERE (SELECT outdated FROM rejudgeable r WHERE r.id = best.id) ORDER BY id",
         json_object_get(board, "problem_id"), json_object_get(board, "device_model"), user_ids);
 }
 

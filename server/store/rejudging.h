@@ -10,7 +10,7 @@
 
 #include "server/store/db.h"
 
-#define TOPIC_REJUDGING "rejudging" /* judged submissions have entered the queue, or left it */
+#define TOPIC_REJUDGING "rejudging" /* many rejudgings were queued or withdrawn */
 
 /* Both queue new judgings, and return how many. None is added to one that is in the queue. */
 int64_t rejudging_queue_problem(struct db *db, int64_t problem_id, bool all);
