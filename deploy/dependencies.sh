@@ -14,8 +14,8 @@ build_needs=(
     libseccomp-dev:seccomp.h libsodium-dev:sodium.h libcurl4-openssl-dev:curl/curl.h
     libcmark-gfm-dev:cmark-gfm.h libcmark-gfm-extensions-dev:cmark-gfm-core-extensions.h
     libcsv-dev:csv.h libdw-dev:elfutils/libdw.h libelf-dev:libelf.h libmsgpack-dev:msgpack.h
-    libiberty-dev:libiberty/demangle.h zlib1g-dev:zlib.h libarchive-dev:archive.h
-    libutf8proc-dev:utf8proc.h bubblewrap:bwrap
+    libiberty-dev:libiberty/demangle.h libarchive-dev:archive.h libutf8proc-dev:utf8proc.h
+    bubblewrap:bwrap
 )
 # ROCm brings its own compiler for gfx1201.
 compiler_needs=(clang-22:clang++-22 lld-22:ld.lld-22)
