@@ -56,9 +56,13 @@ static struct endpoint *load_route(const struct route *route, struct error *erro
     target_read_path(&storage,
                      arena_printf(&storage, "%s%s", route->at_root ? "" : API_PREFIX, route->path),
                      &endpoint->pattern);
-    json_t **schema = strcmp(route->method, "GET") == 0 ? &endpoint->query : &endpoint->body;
-    if (check_pattern(&endpoint->pattern, error) &&
-        (!route->input || (*schema = input_compile(&storage, route->input, named_types, error))))
+    json_t *schema =
+        route->input ? input_compile(&storage, route->input, named_types, error) : NULL;
+    if (strcmp(route->method, "GET") == 0)
+        endpoint->query = schema;
+    else
+        endpoint->body = schema;
+    if ((schema || !route->input) && check_pattern(&endpoint->pattern, error))
         return endpoint;
     error_set(error, MSG(api_route_wrong, .method = route->method, .path = route->path,
                          .cause = error->reason));

@@ -157,7 +157,7 @@ describe("HTTP", () => {
     const starts = [
       "GET /",
       "GET / HTTP/1.1\r\nA: ",
-      "POST / HTTP/1.1\r\nContent-Length: 9999\r\n\r\n",
+      "POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 9999\r\n\r\n",
     ];
     const dripping = await Promise.all(starts.map((start) => dial(tight, start)));
     const timer = setInterval(() => dripping.map((socket) => socket.write("x")), 100);
