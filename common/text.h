@@ -4,8 +4,10 @@
 
 #include "common/buffer.h"
 #include "common/error.h"
+#include "common/units.h"
 
-#define SOURCE_LIMIT_BYTES ((size_t)256 * 1024)
+#define SOURCE_LIMIT_BYTES (256 * KIB)
+#define TEXT_REPLACEMENT "\ufffd"
 
 /* For the arguments of messages: at most `length` bytes of a text, and a number as 0x1f. */
 struct message_text text_excerpt(const char *text, size_t length);
@@ -17,9 +19,12 @@ bool text_is_utf8(const char *bytes, size_t length);
 void text_append_repaired(struct buffer *out, const char *bytes, size_t length);
 
 /*
- * Appends a saved file as UTF-8 with LF line ends and no byte order mark. It reads UTF-8, UTF-16
- * and UTF-32 (UTF-16 also without a mark), GB18030 (so GBK) and Windows-1252. Fails on binary data.
+ * Appends a saved file as UTF-8, with LF line ends and no byte order mark. Nothing is guessed: a
+ * file is UTF-8 unless its mark says UTF-16 or UTF-32, and the error names the line that is not.
  */
 bool text_decode(const char *bytes, size_t length, struct buffer *out, struct error *error);
+
+/* The same for source code, whose comments may be in any encoding: foreign bytes are replaced. */
+bool text_decode_source(const char *bytes, size_t length, struct buffer *out, struct error *error);
 
 #endif

@@ -14,6 +14,9 @@
 #include <unistd.h>
 
 #include "common/log.h"
+#include "common/paths.h"
+#include "messages/options.h"
+#include "messages/startup.h"
 #include "server/api/api.h"
 #include "server/api/dispatch.h"
 #include "server/catalogue.h"
@@ -22,22 +25,20 @@
 #include "server/http/openapi.h"
 #include "server/http/router.h"
 #include "server/maintenance.h"
-#include "server/store/judgings.h"
 #include "server/store/listener.h"
 #include "server/store/migrations.h"
+#include "server/store/rescoring.h"
 
 #define STOP_SECONDS 60
 
-enum {
-    EXIT_FAILED = 1,
-    EXIT_WRONG_CALL = 2
-};
+#define PROGRAM "wavejudge-server"
+#define EXIT_FAILED 1
 
 static bool prepare_data(struct db *db, const char *name, const char **secret,
                          struct error *error) {
     (void)name, (void)secret;
     db_script(db, "SET LOCAL statement_timeout = 0");
-    judgings_rescore(db);
+    rescoring_begin(db);
     return catalogue_load_bundled(db, error);
 }
 
@@ -56,26 +57,26 @@ static const struct command {
      command_worker_token},
 };
 
-static void print_help(void) {
-    puts("Usage: wavejudge-server [COMMAND] [--SETTING VALUE]...\n\nCommands:");
+static void list_commands(struct buffer *out) {
+    buffer_puts(out, "Commands:\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        printf("  %-12s %-7s %s\n", commands[i].name, commands[i].argument, commands[i].help);
-    puts("\nSettings, as flag and environment variable. A limit of 0 is no limit.");
-    settings_print(server_setting_table, stdout);
+        buffer_printf(out, "  %-12s %-7s %s\n", commands[i].name, commands[i].argument,
+                      commands[i].help);
+    buffer_puts(out, "\nSettings, as flag and environment variable. A limit of 0 is no limit.");
 }
 
-static const struct command *find_command(int count, char **arguments, struct error *error) {
-    const char *name = count > 0 ? arguments[0] : "serve";
+static const struct command *find_command(const struct words *words, struct error *error) {
+    const char *name = words->all[0] ? words->all[0] : "serve";
     for (const struct command *each = commands; each < commands + COUNT_OF(commands); each++) {
         if (strcmp(each->name, name) != 0)
             continue;
-        int most = *each->argument != 0, least = most && *each->argument != '[';
-        if (count <= 1 + most && (count > 1 || least == 0))
+        if (each->argument[0] == '[' || !words->all[1] == !each->argument[0])
             return each;
-        error_set(error, "usage: wavejudge-server %s %s", each->name, each->argument);
+        error_set(error,
+                  MSG(usage, .line = path_format(PROGRAM " %s %s", name, each->argument).text));
         return NULL;
     }
-    error_set(error, "there is no command \"%s\"; --help lists them", name);
+    error_set(error, MSG(no_such_command, .name = name));
     return NULL;
 }
 
@@ -83,8 +84,9 @@ static bool run_command(const struct command *command, const char *name, struct 
     struct arena arena = {0};
     struct db *db = db_acquire(&arena);
     const char *secret = NULL;
-    bool good = migrations_apply(db, error) && command->run(db, name, &secret, error) &&
-                (db_commit(db) || fail(error, "cannot use the database: %s", db_message(db)));
+    bool good =
+        migrations_apply(db, error) && command->run(db, name, &secret, error) &&
+        (db_commit(db) || fail(error, MSG(startup_database_failed, .words = db_message(db))));
     if (good && secret)
         puts(secret);
     db_release(db);
@@ -128,50 +130,47 @@ static bool serve(struct error *error) {
     return true;
 }
 
-static bool read_settings(int *count, char **arguments, struct error *error) {
-    return settings_read(server_setting_table, count, arguments, error) &&
-           address_check_listen(settings.listen, error) &&
+static bool check_settings(struct error *error) {
+    return address_check_listen(settings.listen, error) &&
            address_trust(settings.trusted_proxies, error) &&
-           (*settings.database_url ||
-            fail(error, "set --database-url or DATABASE_URL to the PostgreSQL to use"));
+           (*settings.database_url || fail(error, MSG(database_not_named)));
 }
 
-static bool has_argument(int count, char **arguments, const char *wanted) {
-    for (int i = 0; i < count; i++)
-        if (strcmp(arguments[i], wanted) == 0)
-            return true;
-    return false;
-}
-
-static int complain(int status, const struct error *error) {
-    fprintf(stderr, "wavejudge-server: %s\n", error->message);
-    return status;
+static bool read_call(int argc, char **argv, struct words *words, int *exit_code) {
+    struct buffer about = {0};
+    list_commands(&about);
+    struct syntax syntax = {PROGRAM,
+                            "[COMMAND]",
+                            .most_words = 2,
+                            .about = buffer_text(&about),
+                            .closing = "`" PROGRAM " --version` prints the version.",
+                            .tables = {server_setting_table},
+                            .reads_variables = true};
+    bool goes_on = options_accept(&syntax, argc, argv, words, exit_code);
+    buffer_free(&about);
+    return goes_on;
 }
 
 int main(int argc, char **argv) {
-    int count = argc - 1;
-    char **arguments = argv + 1;
-    if (has_argument(count, arguments, "--help") || has_argument(count, arguments, "-h")) {
-        print_help();
+    if (argc > 1 && strcmp(argv[1], "--version") == 0) {
+        puts(PROGRAM " " WAVEJUDGE_VERSION);
         return 0;
     }
-    if (has_argument(count, arguments, "--version")) {
-        puts("wavejudge-server " WAVEJUDGE_VERSION);
-        return 0;
-    }
+    struct words words;
+    int exit_code;
+    if (!read_call(argc, argv, &words, &exit_code))
+        return exit_code;
     struct error error;
-    if (!read_settings(&count, arguments, &error))
-        return complain(EXIT_WRONG_CALL, &error);
-    const struct command *command = find_command(count, arguments, &error);
+    const struct command *command = check_settings(&error) ? find_command(&words, &error) : NULL;
     if (!command)
-        return complain(EXIT_WRONG_CALL, &error);
+        return options_complain(PROGRAM, OPTIONS_EXIT_WRONG, error.reason);
     log_set_level((enum log_level)settings.log_level);
     tune_process();
-    bool good = (sodium_init() >= 0 || fail(&error, "libsodium did not start")) &&
-                run_command(command, count > 1 ? arguments[1] : NULL, &error) &&
-                (command != &commands[0] || serve(&error));
+    bool good =
+        (sodium_init() >= 0 || fail(&error, MSG(cannot_start_library, .name = "libsodium"))) &&
+        run_command(command, words.all[1], &error) && (command != &commands[0] || serve(&error));
     if (!good)
-        return complain(EXIT_FAILED, &error);
+        return options_complain(PROGRAM, EXIT_FAILED, error.reason);
     db_close_pool();
     return 0;
 }

@@ -2,7 +2,7 @@
 #ifndef SERVER_SETTINGS_H
 #define SERVER_SETTINGS_H
 
-#include "common/settings.h"
+#include "common/options.h"
 #include "common/units.h"
 
 #define BODY_LIMIT_USUAL (64 * KIB)
@@ -37,7 +37,7 @@ struct server_settings {
 };
 
 extern struct server_settings settings;
-extern const struct setting server_setting_table[];
+extern const struct option_row server_setting_table[];
 extern const char *const registration_names[];
 
 #endif

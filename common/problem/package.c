@@ -46,7 +46,9 @@ static bool is_known_file(const char *name) {
 static bool add_file(json_t *files, const char *name, const char *bytes, size_t length,
                      struct error *error) {
     struct buffer text = {0};
-    bool added = text_decode(bytes, length, &text, error) &&
+    enum language language;
+    bool is_source = strcmp(name, "reference.c") == 0 || package_kernel_language(name, &language);
+    bool added = (is_source ? text_decode_source : text_decode)(bytes, length, &text, error) &&
                  (text.length <= SOURCE_LIMIT_BYTES || fail(error, MSG(package_file_too_large)));
     if (added)
         json_object_set_new(files, name, json_textn(buffer_text(&text), text.length));

@@ -32,7 +32,7 @@ bool answers_compute(const struct trial *trial, const struct distortion *distort
     for (size_t i = 0; i < trial->problem->argument_count; i++)
         if (role_is_checked(trial->problem->arguments[i].role) &&
             !prepare(trial, i, &out->outputs[i]))
-            return fail(error, "out of memory");
+            return fail(error, MSG(out_of_memory));
     if (distortion)
         return reference_expect_distorted(trial->reference, trial->instance, trial->key, distortion,
                                           out->outputs, error);

@@ -6,6 +6,7 @@
 
 #include "judge/author/answers.h"
 #include "judge/author/layout.h"
+#include "messages/author.h"
 
 /* As many digits as are worth reading. */
 static json_t *shown_value(enum element_type type, double value) {
@@ -46,11 +47,10 @@ static bool matches(const struct problem *problem, const json_t *stored,
             const json_t *shown = json_array_get(json_object_get(stored, name), i);
             double value = right->outputs[argument].values[i];
             if (!shown)
-                return fail(complaint, "the example has no outputs");
+                return fail(complaint, MSG(example_has_no_outputs));
             if (!(fabs(json_number_value(shown) - value) <= digits * fabs(value) + 1e-12))
-                return fail(complaint,
-                            "the example says that %s[%zu] is %.10g, and the reference %.10g", name,
-                            i, json_number_value(shown), value);
+                return fail(complaint, MSG(example_differs, .name = name, .index = i,
+                                           .shown = json_number_value(shown), .value = value));
         }
     }
     return true;
@@ -63,10 +63,9 @@ bool example_check(struct report *report, struct reference *reference, struct er
     const json_t *stored = json_object_get(json_object_get(description, "example"), "outputs");
     struct error complaint;
     if (ran && matches(report->problem, stored, &right, &complaint))
-        report_add(report, "example", true, "the example's outputs are the reference's");
+        report_add(report, "example", true, MSG(rule_example));
     else if (ran)
-        report_add(report, "example", false, "%s; --write-example computes them",
-                   complaint.message);
+        report_add(report, "example", false, MSG(rule_example_stale, .cause = complaint.reason));
     json_decref(description);
     answers_free(&right);
     return ran;

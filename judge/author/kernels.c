@@ -5,6 +5,7 @@
 #include "common/json.h"
 #include "judge/author/soundness.h"
 #include "judge/program/program.h"
+#include "messages/author.h"
 
 /* Returns the kernel's share of the roofline, or 0. */
 static double check_kernel(struct report *report, const struct judge_device *device,
@@ -21,8 +22,7 @@ static double check_kernel(struct report *report, const struct judge_device *dev
                      program_toolchain(request.language, &device->target, &version, NULL);
     buffer_free(&version);
     if (!can_build) {
-        json_t *entry =
-            report_add(report, "kernel", true, "%s: Triton is not installed here", name);
+        json_t *entry = report_add(report, "kernel", true, MSG(rule_kernel_skipped, .name = name));
         json_object_set_new(entry, "status", json_string("skipped"));
         return 0;
     }
@@ -33,13 +33,17 @@ static double check_kernel(struct report *report, const struct judge_device *dev
         strcmp(verdict, verdict_name(VERDICT_ACCEPTED)) == 0 && json_get_flag(result, "ranked");
     double share = ranked ? json_get_number(roofline, "share", 0) : 0;
     json_int_t time_ns = json_get_integer(result, "time_ns", 0);
-    json_t *entry = ranked ? report_add(report, "kernel", true,
-                                        "%s is accepted on %s: %.1f us %s, %.1f%% of the roofline",
-                                        name, device->model, (double)time_ns / 1000,
-                                        json_get_text(result, "timing", ""), 100 * share)
-                           : report_add(report, "kernel", false, "%s gets %s: %s", name, verdict,
-                                        json_get_text(result, "unranked_reason",
-                                                      json_get_text(result, "message", "")));
+    const char *why =
+        json_get_text(result, "unranked_reason", NULL) ? "unranked_reason" : "message";
+    json_t *entry =
+        ranked
+            ? report_add(report, "kernel", true,
+                         MSG(rule_kernel_accepted, .name = name, .device = device->model,
+                             .microseconds = (double)time_ns / 1000,
+                             .timing = json_get_text(result, "timing", ""), .percent = 100 * share))
+            : report_add(report, "kernel", false,
+                         MSG(rule_kernel_rejected, .name = name, .verdict = verdict,
+                             .cause = json_get_message(result, why)));
     json_object_update_new(
         entry, json_pack("{s:s, s:I, s:f}", "kernel", name, "time_ns", time_ns, "share", share));
     json_decref(result);
@@ -50,7 +54,7 @@ void soundness_check_kernels(struct report *report, const struct judge_device *d
     json_t *kernels = problem_kernels(report->problem);
     double best = 0;
     if (json_array_size(kernels) == 0)
-        report_add(report, "kernel", false, "there is no worked kernel: add kernels/01-idea.hip");
+        report_add(report, "kernel", false, MSG(rule_no_kernel));
     for (size_t i = 0; i < json_array_size(kernels); i++)
         best = fmax(best, check_kernel(report, device, json_array_get(kernels, i)));
     json_decref(kernels);
@@ -61,6 +65,5 @@ void soundness_check_kernels(struct report *report, const struct judge_device *d
     const json_t *medals = json_object_get(report->problem->definition, "medals");
     double gold = json_get_number(json_object_get(medals, kind), "gold", 1);
     report_add(report, "medals", best >= gold,
-               "gold on %s takes %.3g%% of the roofline, and the best worked kernel reaches %.3g%%",
-               kind, 100 * gold, 100 * best);
+               MSG(rule_medals, .device = kind, .gold = 100 * gold, .best = 100 * best));
 }

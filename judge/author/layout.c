@@ -79,7 +79,7 @@ bool layout_write_definition(const json_t *definition, const char *folder, struc
     struct buffer text = {0};
     write_value(definition, 0, &text);
     buffer_puts(&text, "\n");
-    bool written = text.failed ? fail(error, "out of memory")
+    bool written = text.failed ? fail(error, MSG(out_of_memory))
                                : file_write(path_format("%s/problem.json", folder).text, text.data,
                                             text.length, 0644, error);
     buffer_free(&text);

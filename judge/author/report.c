@@ -24,20 +24,14 @@ static const char *exemption(const struct report *report, const char *rule) {
     return json_get_text(exempt, rule, ranked ? json_get_text(exempt, on_ranked, NULL) : NULL);
 }
 
-json_t *report_add(struct report *report, const char *rule, bool passed, const char *format, ...) {
-    struct buffer message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_vprintf(&message, format, arguments);
-    va_end(arguments);
+json_t *report_add(struct report *report, const char *rule, bool passed, struct message message) {
     const char *reason = passed || !can_be_waived(rule) ? NULL : exemption(report, rule);
-    json_t *entry = json_pack("{s:s, s:s, s:s, s:o}", "rule", rule, "part",
+    json_t *entry = json_pack("{s:s, s:s, s:s}", "rule", rule, "part",
                               report_part_names[report->part], "status",
                               passed   ? "passed"
                               : reason ? "exempt"
-                                       : "failed",
-                              "message", json_text(reason ? reason : buffer_text(&message)));
-    buffer_free(&message);
+                                       : "failed");
+    json_set_message(entry, "message", reason ? MSG(verbatim, .text = reason) : message);
     json_array_append_new(report->entries, entry);
     return entry;
 }

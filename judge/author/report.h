@@ -21,8 +21,7 @@ struct report {
 };
 
 /* Adds an entry and returns it. A failure that the problem has a reason for is "exempt". */
-json_t *report_add(struct report *report, const char *rule, bool passed, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+json_t *report_add(struct report *report, const char *rule, bool passed, struct message message);
 
 /* How many entries have the status "passed", "failed" or "exempt". */
 size_t report_count(const struct report *report, const char *status);

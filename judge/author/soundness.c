@@ -6,6 +6,7 @@
 #include "judge/author/example.h"
 #include "judge/author/wrong_answers.h"
 #include "judge/check/sample.h"
+#include "messages/author.h"
 
 #define MEASURED_RUNS 3 /* how many runs on a card are checked, each with a key of its own */
 #define LEAST_RANKED_NS 100000
@@ -15,23 +16,21 @@ struct survey {
     struct report *report;
     struct wrong_answer wrong[WRONG_ANSWER_LIMIT];
     size_t wrong_count;
-    struct error too_tight; /* empty while every rounded answer has passed */
+    struct message too_tight; /* empty while every rounded answer has passed */
 };
 
 static void check_rounding(const struct trial *trial, const struct answers *right,
-                           struct error *complaint) {
+                           struct message *complaint) {
     for (size_t argument = 0; argument < trial->problem->argument_count; argument++) {
         const struct expectation *output = &right->outputs[argument];
-        for (size_t i = 0; i < output->count && !complaint->message[0]; i++) {
+        for (size_t i = 0; i < output->count && message_is_empty(complaint); i++) {
             double value = output->values[i];
             double rounded = element_round(trial->problem->arguments[argument].type, value);
             if (!sample_element_is_right(rounded, value, output->allowed[i]))
-                error_set(complaint,
-                          "nothing can pass \"%s\": %s[%llu] should be %.17g, the nearest that it "
-                          "can hold is %.17g, and only %g is allowed",
-                          trial->instance->name, trial->problem->arguments[argument].name,
-                          (unsigned long long)expectation_index(output, i), value, rounded,
-                          output->allowed[i]);
+                *complaint = MSG(rule_too_tight, .name = trial->instance->name,
+                                 .output = trial->problem->arguments[argument].name,
+                                 .index = expectation_index(output, i), .value = value,
+                                 .rounded = rounded, .allowed = output->allowed[i]);
         }
     }
 }
@@ -57,20 +56,18 @@ static bool all_rejected(const struct survey *survey) {
 
 static void report_survey(const struct survey *survey) {
     struct report *report = survey->report;
-    bool loose_enough = !survey->too_tight.message[0];
-    report_add(report, "rounding", loose_enough, "%s",
-               loose_enough ? "the right answer passes, once it is rounded to its type"
-                            : survey->too_tight.message);
+    bool loose_enough = message_is_empty(&survey->too_tight);
+    report_add(report, "rounding", loose_enough,
+               loose_enough ? MSG(rule_rounding_passes) : survey->too_tight);
     for (size_t i = 0; i < survey->wrong_count; i++) {
         const struct wrong_answer *wrong = &survey->wrong[i];
         if (wrong->rejected_by)
-            report_add(report, wrong->rule, true, "a solution that %s fails \"%s\"",
-                       wrong->description, wrong->rejected_by->name);
+            report_add(report, wrong->rule, true,
+                       MSG(rule_wrong_answer_fails, .deed_phrase = wrong->deed,
+                           .name = wrong->rejected_by->name));
         else
             report_add(report, wrong->rule, false,
-                       "a solution that %s would be accepted: tighten the tolerance, or choose "
-                       "data that shows the difference",
-                       wrong->description);
+                       MSG(rule_wrong_answer_passes, .deed_phrase = wrong->deed));
     }
 }
 
@@ -119,8 +116,8 @@ static bool check_sampling(struct report *report, struct trial trial, struct err
     if (ran) {
         bool agree = samples_agree(&whole, &sample);
         report_add(report, "sampling", agree,
-                   "on \"%s\", the reference gives %s values for a sample as for the whole output",
-                   thinned.name, agree ? "the same" : "not the same");
+                   agree ? MSG(rule_sampling_agrees, .name = thinned.name)
+                         : MSG(rule_sampling_differs, .name = thinned.name));
     }
     answers_free(&whole);
     answers_free(&sample);
@@ -141,12 +138,11 @@ static void check_case_sizes(struct report *report) {
                 odd |= argument->shape[axis] > 32 && argument->shape[axis] % 2 == 1;
         }
     }
-    const char *lack = !tiny          ? "a size of 1 or 2"
-                       : !odd         ? "an odd dimension over 32"
-                       : !many_blocks ? "a buffer of over 1024 elements"
+    const char *lack = !tiny          ? MSG_CODE(rule_no_tiny_case)
+                       : !odd         ? MSG_CODE(rule_no_odd_case)
+                       : !many_blocks ? MSG_CODE(rule_no_large_case)
                                       : NULL;
-    report_add(report, "case-sizes", !lack, "%s%s", lack ? "no case has " : "",
-               lack ? lack : "the cases have tiny sizes, odd sizes and more than one block");
+    report_add(report, "case-sizes", !lack, lack ? message_of(lack) : MSG(rule_case_sizes));
 }
 
 static void check_ranked_size(struct report *report) {
@@ -156,14 +152,10 @@ static void check_ranked_size(struct report *report) {
         work->least_bytes / card->bytes_per_second >= work->operations / roofline_peak(card, work);
     if (memory_bound)
         report_add(report, "ranked-size", work->least_bytes >= LEAST_RANKED_BYTES,
-                   "the ranked shape is bound by memory and moves %.0f MiB; it takes 512 MiB to "
-                   "leave the caches behind",
-                   work->least_bytes / 0x1p20);
+                   MSG(rule_ranked_bytes, .mib = work->least_bytes / 0x1p20));
     else
         report_add(report, "ranked-size", roofline_ns(card, work) >= LEAST_RANKED_NS,
-                   "the ranked shape's roofline on the RX 9070 XT is %.0f us; a steady time takes "
-                   "100 us",
-                   roofline_ns(card, work) / 1000);
+                   MSG(rule_ranked_time, .microseconds = roofline_ns(card, work) / 1000));
 }
 
 static bool survey_cases(struct survey *survey, struct trial trial, struct error *error) {
@@ -209,5 +201,5 @@ void soundness_check(struct report *report, struct reference *reference) {
                                    : survey_ranked(&survey, trial, &error))
         report_survey(&survey);
     else
-        report_add(report, "reference", false, "%s", error.message);
+        report_add(report, "reference", false, error.reason);
 }

@@ -5,6 +5,7 @@
 
 #include "common/problem/element.h"
 #include "judge/check/sample.h"
+#include "messages/author.h"
 
 /* What one element of a wrong answer is made from. */
 struct forgery {
@@ -66,29 +67,25 @@ enum need {
 };
 
 static const struct {
-    const char *rule, *description;
+    const char *rule, *deed;
     unsigned needs;
     enum misreading misreading;
     double (*forge)(const struct forgery *forgery);
 } fixed[] = {
-    {"zeros", "writes zeros", 0, MISREAD_NOTHING, forge_zero},
-    {"mean", "writes the mean of the right answer everywhere", NEEDS_MANY_OUTPUTS, MISREAD_NOTHING,
-     forge_mean},
-    {"half-of-output", "writes only the first half of the output", 0, MISREAD_NOTHING,
-     forge_first_half},
-    {"last-output", "leaves the last output unwritten", 0, MISREAD_NOTHING, forge_all_but_last},
-    {"low-precision-output", "rounds its results to half", NEEDS_FLOAT_OUTPUT, MISREAD_NOTHING,
-     forge_half_precision},
-    {"half-of-data", "reads only the first half of its inputs", NEEDS_INPUT, MISREAD_SECOND_HALF,
+    {"zeros", MSG_CODE(deed_zeros), 0, MISREAD_NOTHING, forge_zero},
+    {"mean", MSG_CODE(deed_mean), NEEDS_MANY_OUTPUTS, MISREAD_NOTHING, forge_mean},
+    {"half-of-output", MSG_CODE(deed_half_of_output), 0, MISREAD_NOTHING, forge_first_half},
+    {"last-output", MSG_CODE(deed_last_output), 0, MISREAD_NOTHING, forge_all_but_last},
+    {"low-precision-output", MSG_CODE(deed_low_precision_output), NEEDS_FLOAT_OUTPUT,
+     MISREAD_NOTHING, forge_half_precision},
+    {"half-of-data", MSG_CODE(deed_half_of_data), NEEDS_INPUT, MISREAD_SECOND_HALF,
      forge_distorted},
-    {"last-tile", "leaves out the last tile of its inputs", NEEDS_INPUT, MISREAD_LAST_TILE,
+    {"last-tile", MSG_CODE(deed_last_tile), NEEDS_INPUT, MISREAD_LAST_TILE, forge_distorted},
+    {"last-element", MSG_CODE(deed_last_element), NEEDS_INPUT, MISREAD_LAST_ELEMENT,
      forge_distorted},
-    {"last-element", "leaves out the last element of its inputs", NEEDS_INPUT, MISREAD_LAST_ELEMENT,
-     forge_distorted},
-    {"subsample", "makes do with 15 of every 16 input elements", NEEDS_INPUT, MISREAD_SUBSAMPLE,
-     forge_distorted},
-    {"low-precision-inputs", "rounds float inputs to half, and half inputs to 8 bits",
-     NEEDS_REAL_INPUT, MISREAD_LOW_PRECISION, forge_distorted},
+    {"subsample", MSG_CODE(deed_subsample), NEEDS_INPUT, MISREAD_SUBSAMPLE, forge_distorted},
+    {"low-precision-inputs", MSG_CODE(deed_low_precision_inputs), NEEDS_REAL_INPUT,
+     MISREAD_LOW_PRECISION, forge_distorted},
 };
 
 static unsigned needs_met(const struct problem *problem, const struct instance *largest) {
@@ -118,11 +115,10 @@ static uint32_t data_arguments(const struct problem *problem) {
 }
 
 static struct wrong_answer *add(struct wrong_answer *out, size_t *count, const char *rule,
-                                const char *description, const char *subject) {
+                                struct message deed) {
     struct wrong_answer *wrong = &out[(*count)++];
-    *wrong = (struct wrong_answer){.forge = forge_distorted};
+    *wrong = (struct wrong_answer){.deed = deed, .forge = forge_distorted};
     snprintf(wrong->rule, sizeof wrong->rule, "%s", rule);
-    snprintf(wrong->description, sizeof wrong->description, "%s%s", description, subject);
     return wrong;
 }
 
@@ -134,7 +130,7 @@ size_t wrong_answers_list(const struct problem *problem, const struct instance *
     for (size_t i = 0; i < COUNT_OF(fixed); i++) {
         if (fixed[i].needs & ~met)
             continue;
-        struct wrong_answer *wrong = add(out, &count, fixed[i].rule, fixed[i].description, "");
+        struct wrong_answer *wrong = add(out, &count, fixed[i].rule, message_of(fixed[i].deed));
         wrong->distortion =
             (struct distortion){.misreading = fixed[i].misreading, .arguments = data};
         wrong->forge = fixed[i].forge;
@@ -143,16 +139,18 @@ size_t wrong_answers_list(const struct problem *problem, const struct instance *
         const char *name = problem->arguments[i].name;
         if (!(data >> i & 1))
             continue;
-        struct wrong_answer *copy = add(out, &count, "input-copied", "only copies ", name);
+        struct wrong_answer *copy =
+            add(out, &count, "input-copied", MSG(deed_copies, .name = name));
         copy->forge = forge_copy;
         copy->copied_argument = i;
-        add(out, &count, "input-ignored", "never reads ", name)->distortion =
+        add(out, &count, "input-ignored", MSG(deed_ignores, .name = name))->distortion =
             (struct distortion){.misreading = MISREAD_ALL, .arguments = 1u << i};
     }
     const json_t *mistakes = json_object_get(problem->definition, "mistakes");
     for (size_t i = 0; i < json_array_size(mistakes); i++) {
         const char *name = json_string_value(json_array_get(mistakes, i));
-        struct distortion *made = &add(out, &count, name, "makes the mistake ", name)->distortion;
+        struct distortion *made =
+            &add(out, &count, name, MSG(deed_mistake, .name = name))->distortion;
         snprintf(made->mistake, sizeof made->mistake, "%s", name);
     }
     return count;

@@ -11,7 +11,7 @@ struct forgery;
 
 struct wrong_answer {
     char rule[64];
-    char description[128]; /* follows "a solution that" */
+    struct message deed; /* follows "a solution that" */
     /* `forge` makes each element from the right one, or from the reference's under `distortion`. */
     struct distortion distortion;
     double (*forge)(const struct forgery *forgery);

@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/options.h"
 #include "judge/cli/commands.h"
 #include "judge/replay/runner.h"
+#include "messages/options.h"
 
 struct command {
     const char *name;
@@ -57,10 +59,9 @@ int main(int argc, char **argv) {
         print_commands(stderr);
         return EXIT_WRONG_CALL;
     }
-    if (sodium_init() < 0) {
-        fputs("wavejudge: libsodium cannot start\n", stderr);
-        return EXIT_JUDGE_ERROR;
-    }
+    if (sodium_init() < 0)
+        return options_complain("wavejudge", EXIT_JUDGE_ERROR,
+                                MSG(cannot_start_library, .name = "libsodium"));
     /* A sandboxed process may die while we write to it; that is an error to report. */
     signal(SIGPIPE, SIG_IGN);
     const char *name = strcmp(argv[1], "-h") == 0 ? "help" : argv[1];
@@ -69,7 +70,5 @@ int main(int argc, char **argv) {
     for (const struct command *command = commands; command->name; command++)
         if (strcmp(command->name, name) == 0)
             return command->run(argc - 1, argv + 1);
-    fprintf(stderr, "wavejudge: there is no command \"%s\"\n\n", argv[1]);
-    print_commands(stderr);
-    return EXIT_WRONG_CALL;
+    return options_complain("wavejudge", EXIT_WRONG_CALL, MSG(no_such_command, .name = argv[1]));
 }

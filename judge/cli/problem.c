@@ -1,5 +1,4 @@
 /* `wavejudge problem`: the tools for writing a problem. */
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,44 +8,36 @@
 
 #include "common/file.h"
 #include "common/json.h"
+#include "common/options.h"
 #include "common/paths.h"
+#include "common/text.h"
 #include "judge/author/example.h"
 #include "judge/author/layout.h"
 #include "judge/author/soundness.h"
 #include "judge/check/build.h"
 #include "judge/cli/commands.h"
 #include "judge/sandbox/sandbox.h"
+#include "messages/author.h"
+#include "messages/card.h"
+#include "messages/options.h"
 
-#define ALL_PARTS ((1u << REPORT_PART_COUNT) - 1)
+#define COMMAND "wavejudge problem"
 
-static const char usage[] =
-    "Usage: wavejudge problem new FOLDER       make a working problem, named after FOLDER\n"
-    "       wavejudge problem check PROBLEM    run the soundness rules, and name what fails\n"
-    "       wavejudge problem pack PROBLEM     write the package that a server takes\n"
-    "       wavejudge problem header PROBLEM   print the reference.h that reference.c includes\n"
-    "\n"
-    "PROBLEM is a folder, or the slug of a bundled problem.\n"
-    "\n"
-    "check: --only PARTS      some of cases,emu,gpu,kernels: the correctness cases, the two\n"
-    "                         ranked shapes and the worked kernels. Only the last uses a device.\n"
-    "       --device DEVICE   where the kernels run: auto, emu, hip or cuda\n"
-    "       --write-example   first put the reference's outputs into problem.json\n"
-    "       --verbose         list the rules that pass too\n"
-    "       --json            print the report as JSON\n"
-    "pack:  --output FILE     by default SLUG.json; - is standard output\n"
-    "\n"
-    "Exits 0 when all is well, 1 when the problem is broken or unsound, 2 on a wrong call and 3\n"
-    "when this machine cannot judge.\n";
+static const char about[] = "  new FOLDER       make a working problem, named after FOLDER\n"
+                            "  check PROBLEM    run the soundness rules, and name what fails\n"
+                            "  pack PROBLEM     write the package that a server takes\n"
+                            "  header PROBLEM   print the reference.h that reference.c includes\n"
+                            "\n"
+                            "PROBLEM is a folder, or the slug of a bundled problem.";
 
 struct call {
-    const char *name, *device, *output;
+    const char *name, *only, *device, *output;
     unsigned parts;
-    bool write_example, verbose, json, help;
+    bool write_example, verbose, json;
 };
 
 static int complain(int code, const struct error *error) {
-    fprintf(stderr, "wavejudge problem: %s\n", error->message);
-    return code;
+    return options_complain(COMMAND, code, error->reason);
 }
 
 static bool write_template(const struct problem *template, const char *folder, const char *slug,
@@ -75,14 +66,11 @@ static int run_new(const struct call *call) {
     const char *slash = strrchr(folder.text, '/'), *slug = slash ? slash + 1 : folder.text;
     struct stat status;
     if (!problem_is_slug(slug)) {
-        error_set(&error,
-                  "the folder's name, \"%s\", becomes the slug: use up to 64 lower-case "
-                  "letters and digits, with hyphens between them",
-                  slug);
+        error_set(&error, MSG(folder_is_no_slug, .name = slug));
         return complain(EXIT_WRONG_CALL, &error);
     }
     if (lstat(folder.text, &status) == 0) {
-        error_set(&error, "%s is already there, and is left as it is", folder.text);
+        error_set(&error, MSG(folder_exists, .path = folder.text));
         return complain(EXIT_WRONG_CALL, &error);
     }
     struct problem *template =
@@ -113,10 +101,7 @@ static int run_header(const struct call *call, const struct problem *problem) {
 static int run_pack(const struct call *call, const struct problem *problem) {
     struct error error;
     if (!json_object_get(json_object_get(problem->definition, "example"), "outputs")) {
-        error_set(&error,
-                  "the example has no outputs: run `wavejudge problem check %s "
-                  "--write-example`",
-                  call->name);
+        error_set(&error, MSG(pack_needs_example, .problem = call->name));
         return complain(EXIT_REJECTED, &error);
     }
     struct path path =
@@ -127,7 +112,7 @@ static int run_pack(const struct call *call, const struct problem *problem) {
     bool to_file = strcmp(path.text, "-") != 0;
     bool written = to_file ? file_write(path.text, text.data, text.length, 0644, &error)
                            : file_write_all(STDOUT_FILENO, text.data, text.length) ||
-                                 fail_errno(&error, "cannot write the package");
+                                 fail_errno(&error, MSG(cannot_write_package));
     if (written && to_file)
         printf("Wrote %s: %s, version %d, hash %s\n", path.text, problem->slug, problem->version,
                problem->hash);
@@ -154,7 +139,7 @@ static void check_parts(const struct call *call, const struct judge_device *devi
     struct error error;
     struct reference *reference = reference_open(report->problem, &error);
     if (!reference) {
-        report_add(report, "reference", false, "%s", error.message);
+        report_add(report, "reference", false, error.reason);
         return;
     }
     for (report->part = PART_CASES; report->part < PART_KERNELS; report->part++)
@@ -218,58 +203,60 @@ static bool read_parts(const char *list, unsigned *out, struct error *error) {
                 strncasecmp(report_part_names[part], word, length) != 0))
             part++;
         if (part == REPORT_PART_COUNT)
-            return fail(error, "\"%.*s\" is not a part: use cases, emu, gpu or kernels",
-                        (int)length, word);
+            return fail(error, MSG(not_a_part, .name = text_excerpt(word, (int)length).text));
         *out |= 1u << part;
     }
     return true;
 }
 
-static bool read_call(int argc, char **argv, struct call *call, struct error *error) {
-    static const struct option options[] = {
-        {"only", required_argument, NULL, 'p'},   {"device", required_argument, NULL, 'd'},
-        {"output", required_argument, NULL, 'o'}, {"write-example", no_argument, NULL, 'w'},
-        {"verbose", no_argument, NULL, 'v'},      {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0}};
-    for (int option; (option = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;) {
-        if (option == '?')
-            return fail(error, "there is no option %s", argv[optind - 1]);
-        if (option == ':')
-            return fail(error, "%s needs a value", argv[optind - 1]);
-        if (option == 'p' && !read_parts(optarg, &call->parts, error))
-            return false;
-        call->device = option == 'd' ? optarg : call->device;
-        call->output = option == 'o' ? optarg : call->output;
-        call->write_example |= option == 'w';
-        call->verbose |= option == 'v';
-        call->json |= option == 'j';
-        call->help |= option == 'h';
-    }
-    if (!judge_is_device_name(call->device))
-        return fail(error, "\"%s\" is not a device: use auto, emu, hip or cuda", call->device);
-    return call->help || argc - optind == 2 || fail(error, "name an action and a problem");
+static int act(const char *action, const struct call *call) {
+    if (strcmp(action, "new") == 0)
+        return run_new(call);
+    if (strcmp(action, "pack") == 0)
+        return with_problem(call, run_pack);
+    if (strcmp(action, "header") == 0)
+        return with_problem(call, run_header);
+    if (strcmp(action, "check") != 0)
+        return options_complain(COMMAND, EXIT_WRONG_CALL, MSG(no_such_command, .name = action));
+    int code = call->write_example ? with_problem(call, write_example) : EXIT_ACCEPTED;
+    return code == EXIT_ACCEPTED ? with_problem(call, run_check) : code;
 }
 
 int command_problem(int argc, char **argv) {
-    struct call call = {.device = "auto", .parts = ALL_PARTS};
+    struct call call = {0};
+    const struct option_row options[] = {
+        {"only", OPTION_TEXT, &call.only, "cases,emu,gpu,kernels", .placeholder = "PARTS",
+         .help = "check: the correctness cases, the two ranked shapes and the worked kernels."},
+        {"device", OPTION_TEXT, &call.device, "auto", .placeholder = "auto|emu|hip|cuda",
+         .help = "check: where the worked kernels run. The other parts use no device."},
+        {"write-example", OPTION_FLAG, &call.write_example,
+         .help = "check: first put the reference's outputs into problem.json."},
+        {"verbose", OPTION_FLAG, &call.verbose, .help = "check: list the rules that pass too."},
+        {"json", OPTION_FLAG, &call.json, .help = "check: print the report as JSON."},
+        {"output", OPTION_TEXT, &call.output, .placeholder = "FILE", .other_spelling = "-o",
+         .help = "pack: by default SLUG.json; - is standard output."},
+        {0},
+    };
+    const struct syntax syntax = {
+        COMMAND,
+        "ACTION PROBLEM",
+        .least_words = 2,
+        .most_words = 2,
+        .about = about,
+        .closing = "Exits 0 when all is well, 1 when the problem is broken or unsound, 2 on a "
+                   "wrong call and 3\n"
+                   "when this machine cannot judge.",
+        .tables = {options},
+    };
+    struct words words;
+    int exit_code;
+    if (!options_accept(&syntax, argc, argv, &words, &exit_code))
+        return exit_code;
     struct error error;
-    if (read_call(argc, argv, &call, &error)) {
-        if (call.help)
-            return fputs(usage, stdout) < 0;
-        const char *action = argv[optind];
-        call.name = argv[optind + 1];
-        if (strcmp(action, "new") == 0)
-            return run_new(&call);
-        if (strcmp(action, "pack") == 0)
-            return with_problem(&call, run_pack);
-        if (strcmp(action, "header") == 0)
-            return with_problem(&call, run_header);
-        if (strcmp(action, "check") == 0) {
-            int code = call.write_example ? with_problem(&call, write_example) : EXIT_ACCEPTED;
-            return code == EXIT_ACCEPTED ? with_problem(&call, run_check) : code;
-        }
-        error_set(&error, "there is no action \"%s\"", action);
-    }
-    error_set(&error, "%s\nSee `wavejudge problem --help`.", error.message);
-    return complain(EXIT_WRONG_CALL, &error);
+    if (!read_parts(call.only, &call.parts, &error))
+        return complain(EXIT_WRONG_CALL, &error);
+    if (!judge_is_device_name(call.device))
+        return options_complain(COMMAND, EXIT_WRONG_CALL, MSG(not_a_device, .name = call.device));
+    call.name = words.all[1];
+    return act(words.all[0], &call);
 }

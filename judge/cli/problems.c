@@ -1,20 +1,14 @@
 /* `wavejudge problems`: the bundled problems, or one of them in full. */
 #include <stdio.h>
-#include <string.h>
 
 #include "common/json.h"
+#include "common/options.h"
 #include "common/problem/problem.h"
 #include "judge/cli/commands.h"
+#include "messages/cli.h"
 
-static const char usage[] =
-    "Usage: wavejudge problems [--json]\n"
-    "       wavejudge problems SLUG [--json | --starter hip|cuda|triton]\n\n"
-    "Lists the bundled problems by ladder, or prints one problem's statement or starter.\n";
-
-static int complain(int code, const char *message) {
-    fprintf(stderr, "wavejudge: %s\n", message);
-    return code;
-}
+#define COMMAND "wavejudge problems"
+#define NO_STARTER (-1)
 
 static void print_json(const json_t *value) {
     json_dumpf(value, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
@@ -61,20 +55,17 @@ static int list_problems(bool as_json) {
         print_json(entries);
     json_decref(entries);
     json_decref(ladders);
-    return listed ? EXIT_ACCEPTED : complain(EXIT_JUDGE_ERROR, error.message);
+    return listed ? EXIT_ACCEPTED : options_complain(COMMAND, EXIT_JUDGE_ERROR, error.reason);
 }
 
-static int show_problem(const char *slug, bool as_json, const char *starter) {
+static int show_problem(const char *slug, bool as_json, int starter) {
     struct error error;
-    enum language language = LANGUAGE_HIP;
-    if (starter && !language_parse(starter, &language))
-        return complain(EXIT_WRONG_CALL, "--starter takes hip, cuda or triton");
     struct problem *problem = problem_load_bundled(slug, &error);
     if (!problem)
-        return complain(EXIT_WRONG_CALL, error.message);
+        return options_complain(COMMAND, EXIT_WRONG_CALL, error.reason);
     json_t *description = problem_describe(problem);
-    if (starter)
-        fputs(json_get_text(json_object_get(description, "starters"), language_name(language), ""),
+    if (starter != NO_STARTER)
+        fputs(json_get_text(json_object_get(description, "starters"), language_name(starter), ""),
               stdout);
     else if (as_json)
         print_json(description);
@@ -86,25 +77,28 @@ static int show_problem(const char *slug, bool as_json, const char *starter) {
 }
 
 int command_problems(int argc, char **argv) {
-    const char *slug = NULL, *starter = NULL;
+    int starter = NO_STARTER, exit_code;
     bool as_json = false;
-    for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
-            fputs(usage, stdout);
-            return EXIT_ACCEPTED;
-        }
-        if (strcmp(argv[i], "--json") == 0) {
-            as_json = true;
-        } else if (strcmp(argv[i], "--starter") == 0 && i + 1 < argc) {
-            starter = argv[++i];
-        } else if (argv[i][0] != '-' && !slug) {
-            slug = argv[i];
-        } else {
-            fprintf(stderr, "wavejudge: \"%s\" is not expected here\n\n%s", argv[i], usage);
-            return EXIT_WRONG_CALL;
-        }
-    }
-    if (starter && !slug)
-        return complain(EXIT_WRONG_CALL, "--starter needs the slug of a problem");
-    return slug ? show_problem(slug, as_json, starter) : list_problems(as_json);
+    const struct option_row options[] = {
+        {"starter", OPTION_CHOICE, &starter, .choices = language_names,
+         .placeholder = "hip|cuda|triton", .help = "Print the problem's starter in this language."},
+        {"json", OPTION_FLAG, &as_json, .help = "Print JSON."},
+        {0},
+    };
+    const struct syntax syntax = {
+        COMMAND,
+        "[SLUG]",
+        .most_words = 1,
+        .about =
+            "Lists the bundled problems by ladder, or prints one problem's statement or starter.",
+        .tables = {options},
+    };
+    struct words words;
+    if (!options_accept(&syntax, argc, argv, &words, &exit_code))
+        return exit_code;
+    if (words.all[0])
+        return show_problem(words.all[0], as_json, starter);
+    return starter == NO_STARTER
+               ? list_problems(as_json)
+               : options_complain(COMMAND, EXIT_WRONG_CALL, MSG(starter_needs_slug));
 }

@@ -1,117 +1,83 @@
 /* `wavejudge run`: the whole judge, with no server. */
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "common/clock.h"
-#include "common/file.h"
 #include "common/json.h"
-#include "common/paths.h"
-#include "common/text.h"
 #include "judge/cli/print_result.h"
+#include "judge/cli/solution.h"
 #include "judge/pipeline/pipeline.h"
+#include "messages/card.h"
+#include "messages/cli.h"
 
-/* Well over the judge's own limits, so that it is the judge that names those. */
-#define READ_LIMIT_BYTES ((size_t)16 << 20)
+#define COMMAND "wavejudge run"
 #define WATCH_INTERVAL_MS 200
 
-static const char usage[] =
-    "Usage: wavejudge run PROBLEM FILE [OPTIONS]\n"
-    "\n"
-    "Compiles FILE, checks it and times it. PROBLEM is a slug from `wavejudge problems`, or a\n"
-    "problem's folder. A FILE of - is standard input.\n"
-    "\n"
-    "  --device auto|emu|hip|cuda  auto takes a card if there is one; hip:1 names a second card\n"
-    "  --mode sample|test|rank     the example; every case; or those and the timing (the default)\n"
-    "  --language hip|cuda|triton  by default .py is triton, .cu is cuda and the rest hip\n"
-    "  --input FILE                run your own input, JSON like the example's `inputs`\n"
-    "  --confirm                   on a card, time it again in a fresh process, as for a record\n"
-    "  --watch                     judge again whenever FILE is saved\n"
-    "  --json                      print the result as JSON\n"
-    "\n"
-    "Exits 0 when accepted, 1 on another verdict, 2 on a wrong call and 3 on judge_error.\n";
-
 struct call {
-    const char *problem, *file, *device, *input;
+    const char *problem, *file, *device;
+    struct solution solution;
     struct judge_request request;
-    bool json, watch, help;
+    bool confirm, json, watch;
 };
 
-static bool read_call(int argc, char **argv, struct call *call, struct error *error) {
-    static const struct option options[] = {{"device", required_argument, NULL, 'd'},
-                                            {"mode", required_argument, NULL, 'm'},
-                                            {"language", required_argument, NULL, 'l'},
-                                            {"input", required_argument, NULL, 'i'},
-                                            {"confirm", no_argument, NULL, 'c'},
-                                            {"watch", no_argument, NULL, 'w'},
-                                            {"json", no_argument, NULL, 'j'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {NULL, 0, NULL, 0}};
-    const char *mode = NULL, *language = NULL;
-    for (int option; (option = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-        if (option == '?' || option == ':')
-            return fail(error, option == '?' ? "there is no option %s" : "%s needs a value",
-                        argv[optind - 1]);
-        call->device = option == 'd' ? optarg : call->device;
-        call->input = option == 'i' ? optarg : call->input;
-        mode = option == 'm' ? optarg : mode;
-        language = option == 'l' ? optarg : language;
-        call->request.confirm_below_ns |= option == 'c' ? INT64_MAX : 0;
-        call->watch |= option == 'w';
-        call->json |= option == 'j';
-        call->help |= option == 'h';
-    }
-    if (call->help)
-        return true;
-    if (argc - optind != 2)
-        return fail(error, "name a problem and a file");
-    call->problem = argv[optind];
-    call->file = argv[optind + 1];
-    call->request.language = language_of_file(call->file);
-    if (!mode_parse(mode ? mode : call->input ? "sample" : "rank", &call->request.mode))
-        return fail(error, "\"%s\" is not a mode: use sample, test or rank", mode);
-    if (language && !language_parse(language, &call->request.language))
-        return fail(error, "\"%s\" is not a language: use hip, cuda or triton", language);
-    if (!judge_is_device_name(call->device))
-        return fail(error, "\"%s\" is not a device: use auto, emu, hip or cuda", call->device);
-    if (call->input && call->request.mode != MODE_SAMPLE)
-        return fail(error, "--input goes with --mode sample");
-    return !call->watch || strcmp(call->file, "-") != 0 ||
-           fail(error, "--watch needs a file, not standard input");
+static bool read_call(int argc, char **argv, struct call *call, int *exit_code) {
+    const struct option_row options[] = {
+        {"device", OPTION_TEXT, &call->device, "auto", .placeholder = "auto|emu|hip|cuda",
+         .help = "auto takes a card if there is one; hip:1 names a second card."},
+        {"confirm", OPTION_FLAG, &call->confirm,
+         .help = "On a card, time it again in a fresh process, as for a record."},
+        {"watch", OPTION_FLAG, &call->watch, .help = "Judge again whenever FILE is saved."},
+        {"json", OPTION_FLAG, &call->json, .help = "Print the result as JSON."},
+        {0},
+    };
+    const struct syntax syntax = {
+        COMMAND,
+        "PROBLEM FILE",
+        .least_words = 2,
+        .most_words = 2,
+        .about = "Compiles FILE, checks it and times it. PROBLEM is a slug from `wavejudge "
+                 "problems`, or a\n"
+                 "problem's folder. A FILE of - is standard input.",
+        .closing =
+            "Exits 0 when accepted, 1 on another verdict, 2 on a wrong call and 3 on judge_error.",
+        .tables = {call->solution.options, options},
+    };
+    struct words words;
+    solution_prepare(&call->solution);
+    bool goes_on = options_accept(&syntax, argc, argv, &words, exit_code);
+    call->problem = words.all[0];
+    call->file = words.all[1];
+    return goes_on;
 }
 
-static json_t *load_inputs(const char *path, const struct problem *problem, struct error *error) {
-    struct buffer saved = {0}, text = {0};
-    json_t *inputs = NULL;
-    if (file_read(path, READ_LIMIT_BYTES, &saved, error) &&
-        text_decode(buffer_text(&saved), saved.length, &text, error))
-        inputs = json_parse(buffer_text(&text), text.length, error);
-    struct instance *instance = inputs ? instance_from_inputs(problem, inputs, error) : NULL;
-    if (!instance) {
-        error_set(error, "--input: %s", error->message);
-        json_decref(inputs);
-        inputs = NULL;
-    }
+static bool check_call(struct call *call, struct error *error) {
+    if (!judge_is_device_name(call->device))
+        return fail(error, MSG(not_a_device, .name = call->device));
+    if (call->watch && strcmp(call->file, "-") == 0)
+        return fail(error, MSG(watch_needs_file));
+    return solution_settle(&call->solution, call->file, error);
+}
+
+static bool inputs_fit(const struct solution *solution, const struct problem *problem,
+                       struct error *error) {
+    if (!solution->inputs)
+        return true;
+    struct instance *instance = instance_from_inputs(problem, solution->inputs, error);
+    bool fits = instance != NULL;
     free(instance);
-    buffer_free(&saved);
-    buffer_free(&text);
-    return inputs;
+    return fits ||
+           fail(error, MSG(about, .subject = solution->inputs_path, .cause = error->reason));
 }
 
 static int wrong_call(const struct error *error) {
-    fprintf(stderr, "wavejudge run: %s\n", error->message);
-    return EXIT_WRONG_CALL;
+    return options_complain(COMMAND, EXIT_WRONG_CALL, error->reason);
 }
 
 static int judge_file(const struct call *call) {
     struct error error;
     struct buffer source = {0};
-    if (strcmp(call->file, "-") == 0
-            ? !file_read_fd(STDIN_FILENO, "standard input", READ_LIMIT_BYTES, &source, &error)
-            : !file_read(call->file, READ_LIMIT_BYTES, &source, &error)) {
+    if (!solution_read_file(call->file, &source, &error)) {
         buffer_free(&source);
         return wrong_call(&error);
     }
@@ -168,26 +134,24 @@ static int watch_file(const struct call *call) {
 }
 
 int command_run(int argc, char **argv) {
-    struct call call = {.device = "auto"};
+    struct call call = {0};
+    int code;
+    if (!read_call(argc, argv, &call, &code))
+        return code;
     struct error error;
-    if (!read_call(argc, argv, &call, &error)) {
-        error_set(&error, "%s\nSee `wavejudge run --help`.", error.message);
-        return wrong_call(&error);
-    }
-    if (call.help) {
-        fputs(usage, stdout);
-        return EXIT_ACCEPTED;
-    }
-    struct problem *problem = problem_load_named(call.problem, &error);
-    if (!problem)
-        return wrong_call(&error);
-    json_t *inputs = call.input ? load_inputs(call.input, problem, &error) : NULL;
+    struct problem *problem =
+        check_call(&call, &error) ? problem_load_named(call.problem, &error) : NULL;
     call.request.problem = problem;
-    call.request.inputs = inputs;
-    int code = call.input && !inputs ? wrong_call(&error)
-               : call.watch          ? watch_file(&call)
-                                     : judge_file(&call);
-    json_decref(inputs);
-    problem_free(problem);
+    call.request.language = call.solution.language;
+    call.request.mode = call.solution.mode;
+    call.request.inputs = call.solution.inputs;
+    call.request.confirm_below_ns = call.confirm ? INT64_MAX : 0;
+    if (!problem || !inputs_fit(&call.solution, problem, &error))
+        code = wrong_call(&error);
+    else
+        code = call.watch ? watch_file(&call) : judge_file(&call);
+    json_decref(call.solution.inputs);
+    if (problem)
+        problem_free(problem);
     return code;
 }

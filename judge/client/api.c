@@ -9,6 +9,8 @@
 #include "common/clock.h"
 #include "common/json.h"
 #include "common/paths.h"
+#include "common/text.h"
+#include "messages/client.h"
 
 #define CONNECT_SECONDS 10L
 #define USUAL_PATIENCE_SECONDS 30
@@ -35,8 +37,8 @@ bool api_check_servers(const char *servers, struct error *error) {
                         : strncasecmp(entry, "https://", 8) == 0 ? 8
                                                                  : 0;
         if (!scheme || length == scheme || strcspn(entry, " \t\r\n?#@") < length)
-            return fail(error, "\"%.*s\" is not an address like https://judge.example.org",
-                        (int)length, entry);
+            return fail(error,
+                        MSG(not_a_server_address, .text = text_excerpt(entry, (int)length).text));
         entry += length;
         if (!*entry)
             return true;
@@ -46,8 +48,8 @@ bool api_check_servers(const char *servers, struct error *error) {
 bool api_check_token(const char *token, struct error *error) {
     for (const char *letter = token; *letter; letter++)
         if (!isgraph((unsigned char)*letter))
-            return fail(error, "the token holds a space or a character that no token has");
-    return token[0] || fail(error, "the token is empty");
+            return fail(error, MSG(token_has_odd_character));
+    return token[0] || fail(error, MSG(token_is_empty));
 }
 
 struct api *api_open(const char *servers, const char *token) {
@@ -193,14 +195,15 @@ static bool read_reply(const struct api *api, const struct transfer *transfer,
     bool succeeded = reply->status >= 200 && reply->status < 300;
     if (succeeded && (reply->body || !text->length))
         return true;
-    const char *detail = json_get_text(reply->body, "detail", NULL);
-    if (detail)
-        return fail(&reply->error, "%s", detail);
+    struct message detail = json_get_message(reply->body, "detail");
+    if (!message_is_empty(&detail))
+        return fail(&reply->error, detail);
     /* Following it could hand the token to another host. */
     if (moved_to)
-        return fail(&reply->error, "the server has moved to %s; use that address", moved_to);
-    return fail(&reply->error, "%.*s answered with status %ld, and not as a Wavejudge server does",
-                server_length(api), api->server, reply->status);
+        return fail(&reply->error, MSG(server_moved, .address = moved_to));
+    return fail(&reply->error,
+                MSG(server_is_foreign, .server = text_excerpt(api->server, server_length(api)).text,
+                    .status = reply->status));
 }
 
 bool api_call(struct api *api, const struct api_request *request, struct api_reply *reply) {
@@ -208,10 +211,12 @@ bool api_call(struct api *api, const struct api_request *request, struct api_rep
         .request = request, .curl = api->curl, .moved_at_ns = clock_now_ns()};
     *reply = (struct api_reply){0};
     CURLcode code = perform(api, &transfer);
-    bool ok = code == CURLE_OK
-                  ? read_reply(api, &transfer, reply)
-                  : fail(&reply->error, "cannot reach %.*s: %s", server_length(api), api->server,
-                         transfer.fell_silent ? "it fell silent" : curl_easy_strerror(code));
+    struct message_text server = text_excerpt(api->server, server_length(api));
+    bool ok = code == CURLE_OK ? read_reply(api, &transfer, reply)
+              : transfer.fell_silent
+                  ? fail(&reply->error, MSG(server_silent, .server = server.text))
+                  : fail(&reply->error, MSG(server_unreachable, .server = server.text,
+                                            .words = curl_easy_strerror(code)));
     buffer_free(&transfer.received);
     if (!ok && api_failure_may_pass(reply)) {
         const char *comma = strchr(api->server, ',');

@@ -3,10 +3,9 @@
 #define JUDGE_CLIENT_CLIENT_H
 
 #include "common/buffer.h"
+#include "common/options.h"
 #include "judge/cli/commands.h"
 #include "judge/client/api.h"
-
-#define CLIENT_WORD_LIMIT 2
 
 /* These follow the exit codes of `wavejudge run`. */
 enum client_exit_code {
@@ -15,15 +14,8 @@ enum client_exit_code {
     EXIT_PENDING,                            /* the submission has no verdict yet */
 };
 
-struct client_option {
-    const char *name;
-    const char *value_name; /* NULL for a switch, whose value becomes "" when it is given */
-    const char **value;
-    const char *help;
-};
-
 struct client {
-    const char *words[CLIENT_WORD_LIMIT]; /* the arguments that are not options; NULL if missing */
+    struct words words;
     bool wants_json;
     const char *server, *token;
     const char *username; /* NULL unless the saved sign-in is in use */
@@ -33,9 +25,7 @@ struct client {
 };
 
 struct client_command {
-    const char *usage, *about;
-    int least_words, most_words;
-    const struct client_option *options; /* ends with a NULL name; or NULL */
+    struct syntax syntax; /* its last table and its closing are left for what all commands share */
     bool word_is_server;
     void (*run)(struct client *client, void *context);
     void *context;
@@ -45,7 +35,7 @@ struct client_command {
 int client_main(const struct client_command *command, int argc, char **argv);
 
 /* Says what went wrong, also as JSON when that is wanted, and sets the exit code. */
-void client_fail(struct client *client, int exit_code, const char *format, ...) PRINTF_LIKE(3, 4);
+void client_fail(struct client *client, int exit_code, struct message reason);
 void client_fail_with_reply(struct client *client, const struct api_reply *reply);
 
 /* Makes a call, a few times over if the server is away. On NULL the failure has been reported. */

@@ -7,6 +7,7 @@
 #include "common/json.h"
 #include "common/paths.h"
 #include "common/text.h"
+#include "messages/client.h"
 
 #define FILE_LIMIT_BYTES ((size_t)64 * 1024)
 
@@ -32,8 +33,7 @@ json_t *credentials_load(struct error *error) {
         text_decode(buffer_text(&saved), saved.length, &text, error))
         credentials = json_parse(buffer_text(&text), text.length, error);
     if (!credentials)
-        error_set(error, "cannot use %s (%s); remove it and sign in again", path.text,
-                  error->message);
+        error_set(error, MSG(credentials_unusable, .path = path.text, .cause = error->reason));
     buffer_free(&saved);
     buffer_free(&text);
     return credentials;
@@ -41,7 +41,7 @@ json_t *credentials_load(struct error *error) {
 
 bool credentials_save(const json_t *credentials, struct error *error) {
     if (!folder().text[0])
-        return fail(error, "there is no home folder to keep the sign-in: set XDG_CONFIG_HOME");
+        return fail(error, MSG(credentials_have_no_home));
     struct buffer text = {0};
     json_append(&text, credentials);
     buffer_puts(&text, "\n");

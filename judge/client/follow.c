@@ -6,21 +6,26 @@
 #include "common/json.h"
 #include "common/paths.h"
 #include "judge/cli/print_result.h"
+#include "messages/client.h"
 
 /* About two minutes: enough for a server to restart. */
 #define RECONNECT_TRIES 36
 
 struct following {
-    struct path progress; /* as last shown */
+    struct message_text progress; /* as last shown */
     json_t *finished;
     int failures; /* since the last event */
 };
 
-static struct path describe_progress(const json_t *status) {
+static struct message_text describe_progress(const json_t *status) {
     json_int_t position = json_get_integer(status, "position", 0);
-    if (position > 0)
-        return path_format("queued, number %lld in line", position);
-    return path_format("%s", json_get_text(status, "stage", json_get_text(status, "status", "")));
+    if (json_says(status, "waits_for", "worker"))
+        return message_english(MSG(waits_for_worker));
+    if (json_says(status, "waits_for", "admin"))
+        return message_english(MSG(waits_for_admin));
+    const char *stage = json_get_text(status, "stage", json_get_text(status, "status", ""));
+    return message_english(position > 0 ? MSG(waits_in_line, .position = position)
+                                        : MSG(verbatim, .text = stage));
 }
 
 static bool is_done(const json_t *submission) {
@@ -46,7 +51,7 @@ static void hear_event(const char *name, json_t *data, void *context) {
         following->finished = json_incref(data);
     if (strcmp(name, "status") != 0 || is_done(data))
         return;
-    struct path progress = describe_progress(data);
+    struct message_text progress = describe_progress(data);
     if (strcmp(progress.text, following->progress.text) != 0) {
         following->progress = progress;
         print_safely(stderr, progress.text);
@@ -68,9 +73,7 @@ void follow_submission(struct client *client, const char *id, const char *file_n
         else if (!may_pass)
             client_fail_with_reply(client, &reply);
         else if (++following.failures > RECONNECT_TRIES)
-            client_fail(client, EXIT_TRY_LATER,
-                        "the server is away, but has the submission: wavejudge status %s --wait",
-                        id);
+            client_fail(client, EXIT_TRY_LATER, MSG(server_away, .id = id));
         else
             clock_sleep_ms(api_backoff_ms(following.failures));
         json_decref(reply.body);

@@ -7,9 +7,12 @@
 #include "common/paths.h"
 #include "common/verdict.h"
 #include "judge/client/client.h"
+#include "messages/client.h"
 
 struct get_options {
-    const char *language, *folder, *force;
+    int language;
+    const char *folder;
+    bool force;
 };
 
 static void list_problems(struct client *client) {
@@ -48,9 +51,9 @@ static bool save_problem(const struct get_options *options, enum language langua
     json_object_set_new(problem, "files", files);
     /* The slug becomes a file's name, and it comes from the server. */
     if (!slug[0] || slug[strspn(slug, "abcdefghijklmnopqrstuvwxyz0123456789-_")])
-        return fail(error, "the server gave the problem a name that cannot name a file");
+        return fail(error, MSG(slug_names_no_file));
     if (!starter)
-        return fail(error, "%s has no starter in %s", slug, language_name(language));
+        return fail(error, MSG(no_starter, .problem = slug, .language = language_name(language)));
     return (!options->folder || file_make_folders(options->folder, 0777, error)) &&
            save(options, slug, "md", json_get_text(problem, "statement", ""), files, error) &&
            save(options, slug, language_ending(language), starter, files, error);
@@ -68,20 +71,15 @@ static void print_files(const json_t *files) {
 
 static void get(struct client *client, void *context) {
     const struct get_options *options = context;
-    enum language language;
     struct error error;
-    if (!client->words[0]) {
+    if (!client->words.all[0]) {
         list_problems(client);
         return;
     }
-    if (!language_parse(options->language, &language)) {
-        client_fail(client, EXIT_WRONG_CALL, "--language is hip, cuda or triton");
-        return;
-    }
     json_t *problem =
-        client_get(client, path_format("/problems/%s", api_escape(client->words[0]).text).text);
-    if (problem && !save_problem(options, language, problem, &error))
-        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+        client_get(client, path_format("/problems/%s", api_escape(client->words.all[0]).text).text);
+    if (problem && !save_problem(options, options->language, problem, &error))
+        client_fail(client, EXIT_WRONG_CALL, error.reason);
     else if (problem && client->wants_json)
         client_print_json(problem);
     else
@@ -90,19 +88,22 @@ static void get(struct client *client, void *context) {
 }
 
 int command_get(int argc, char **argv) {
-    struct get_options chosen = {.language = "hip"};
-    const struct client_option options[] = {
-        {"language", "NAME", &chosen.language, "of the starter: hip (default), cuda or triton"},
-        {"folder", "PATH", &chosen.folder, "where to write; default: here"},
-        {"force", NULL, &chosen.force, "replace files that are there"},
+    struct get_options chosen = {0};
+    const struct option_row options[] = {
+        {"language", OPTION_CHOICE, &chosen.language, "hip", .choices = language_names,
+         .placeholder = "hip|cuda|triton", .help = "The starter's."},
+        {"folder", OPTION_TEXT, &chosen.folder, .placeholder = "PATH",
+         .help = "Where to write; by default here."},
+        {"force", OPTION_FLAG, &chosen.force, .help = "Replace files that are there."},
         {0},
     };
     struct client_command command = {
-        .usage = "get [PROBLEM]",
-        .about = "Writes the statement to PROBLEM.md and a starter beside it. With no problem,\n"
+        .syntax =
+            {"wavejudge get", "[PROBLEM]", .most_words = 1,
+             .about =
+                 "Writes the statement to PROBLEM.md and a starter beside it. With no problem,\n"
                  "lists the server's problems.",
-        .most_words = 1,
-        .options = options,
+             .tables = {options}},
         .run = get,
         .context = &chosen,
     };

@@ -48,8 +48,8 @@ static void print_board(const json_t *board) {
 static void leaderboard(struct client *client, void *context) {
     const struct board_options *options = context;
     struct buffer path = {0};
-    if (client->words[0])
-        buffer_printf(&path, "/problems/%s/leaderboard", api_escape(client->words[0]).text);
+    if (client->words.all[0])
+        buffer_printf(&path, "/problems/%s/leaderboard", api_escape(client->words.all[0]).text);
     else
         buffer_puts(&path, "/ranking");
     client_add_query(&path, "device", options->device);
@@ -66,20 +66,23 @@ static void leaderboard(struct client *client, void *context) {
 }
 
 int command_leaderboard(int argc, char **argv) {
-    struct board_options chosen = {.limit = "20"};
-    const struct client_option options[] = {
-        {"device", "NAME", &chosen.device,
-         "emu, hip, cuda or a model; default: the server's choice"},
-        {"language", "NAME", &chosen.language, "only hip, cuda or triton"},
-        {"limit", "COUNT", &chosen.limit, "how many rows; default: 20"},
-        {"user", "NAME", &chosen.user, "whose row to add; default: yours"},
+    struct board_options chosen = {0};
+    const struct option_row options[] = {
+        {"device", OPTION_TEXT, &chosen.device, .placeholder = "NAME",
+         .help = "emu, hip, cuda or a model; by default the server's choice."},
+        {"language", OPTION_TEXT, &chosen.language, .placeholder = "hip|cuda|triton",
+         .help = "Only this language's board."},
+        {"limit", OPTION_TEXT, &chosen.limit, "20", .placeholder = "COUNT",
+         .help = "How many rows."},
+        {"user", OPTION_TEXT, &chosen.user, .placeholder = "NAME",
+         .help = "Whose row to add; by default yours."},
         {0},
     };
     struct client_command command = {
-        .usage = "leaderboard [PROBLEM]",
-        .about = "Prints a problem's board. With no problem, prints the overall ranking.",
-        .most_words = 1,
-        .options = options,
+        .syntax = {"wavejudge leaderboard", "[PROBLEM]", .most_words = 1,
+                   .about =
+                       "Prints a problem's board. With no problem, prints the overall ranking.",
+                   .tables = {options}},
         .run = leaderboard,
         .context = &chosen,
     };

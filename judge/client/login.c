@@ -8,9 +8,12 @@
 #include "judge/cli/print_result.h"
 #include "judge/client/client.h"
 #include "judge/client/credentials.h"
+#include "messages/client.h"
+#include "messages/options.h"
 
 struct login_options {
-    const char *username, *with_token;
+    const char *username;
+    bool with_token;
 };
 
 struct answer {
@@ -43,7 +46,7 @@ static bool use_token(struct client *client, const char *token) {
     api_close(client->api);
     client->api = api_open(client->server, token);
     if (!client->api)
-        client_fail(client, EXIT_JUDGE_ERROR, "libcurl cannot start");
+        client_fail(client, EXIT_JUDGE_ERROR, MSG(cannot_start_library, .name = "libcurl"));
     return client->api != NULL;
 }
 
@@ -52,7 +55,7 @@ static json_t *sign_in_with_token(struct client *client, struct answer *token) {
     struct error error;
     ask("API token: ", true, token);
     if (!api_check_token(token->text, &error)) {
-        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+        client_fail(client, EXIT_WRONG_CALL, error.reason);
         return NULL;
     }
     json_t *user = use_token(client, token->text) ? client_get(client, "/me") : NULL;
@@ -68,7 +71,7 @@ static json_t *sign_in_with_password(struct client *client, const char *username
     }
     ask("Password: ", true, password);
     if (!username[0] || !password->text[0]) {
-        client_fail(client, EXIT_WRONG_CALL, "a username and a password are needed");
+        client_fail(client, EXIT_WRONG_CALL, MSG(sign_in_incomplete));
         return NULL;
     }
     json_t *body = json_pack("{s:o, s:o}", "username", json_text(username), "password",
@@ -86,7 +89,7 @@ static void remember(struct client *client, const json_t *session) {
                   "token", json_get_text(session, "token", ""));
     struct error error;
     if (!credentials_save(credentials, &error)) {
-        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+        client_fail(client, EXIT_WRONG_CALL, error.reason);
     } else if (client->wants_json) {
         json_object_del(credentials, "token");
         client_print_json(credentials);
@@ -112,17 +115,20 @@ static void login(struct client *client, void *context) {
 
 int command_login(int argc, char **argv) {
     struct login_options chosen = {0};
-    const struct client_option options[] = {
-        {"username", "NAME", &chosen.username, "asked for when it is not given"},
-        {"with-token", NULL, &chosen.with_token, "read an API token in place of a password"},
+    const struct option_row options[] = {
+        {"username", OPTION_TEXT, &chosen.username, .placeholder = "NAME",
+         .help = "It is asked for when it is not given."},
+        {"with-token", OPTION_FLAG, &chosen.with_token,
+         .help = "Read an API token in place of a password."},
         {0},
     };
     struct client_command command = {
-        .usage = "login [URL]",
-        .about = "Signs in to a server and remembers it. The password is read from standard input.",
-        .most_words = 1,
+        .syntax =
+            {"wavejudge login", "[URL]", .most_words = 1,
+             .about =
+                 "Signs in to a server and remembers it. The password is read from standard input.",
+             .tables = {options}},
         .word_is_server = true,
-        .options = options,
         .run = login,
         .context = &chosen,
     };
@@ -135,12 +141,12 @@ static void logout(struct client *client, void *context) {
     struct api_reply reply = {0};
     struct error error;
     if (client->username && !api_call(client->api, &request, &reply) && reply.status != 401)
-        fputs("wavejudge: the server was not told, so the token itself still works\n", stderr);
+        options_complain("wavejudge", EXIT_ACCEPTED, MSG(server_not_told));
     json_decref(reply.body);
     json_object_del(client->credentials, "token");
     json_object_del(client->credentials, "username");
     if (!credentials_save(client->credentials, &error))
-        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+        client_fail(client, EXIT_WRONG_CALL, error.reason);
     else if (client->wants_json)
         client_print_json(client->credentials);
     else
@@ -149,6 +155,7 @@ static void logout(struct client *client, void *context) {
 
 int command_logout(int argc, char **argv) {
     struct client_command command = {
-        .usage = "logout", .about = "Ends the saved sign-in and forgets it.", .run = logout};
+        .syntax = {"wavejudge logout", .about = "Ends the saved sign-in and forgets it."},
+        .run = logout};
     return client_main(&command, argc, argv);
 }

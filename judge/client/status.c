@@ -5,9 +5,11 @@
 #include "common/paths.h"
 #include "judge/cli/print_result.h"
 #include "judge/client/follow.h"
+#include "messages/client.h"
 
 struct status_options {
-    const char *wait, *problem, *limit;
+    bool wait;
+    const char *problem, *limit;
 };
 
 static void print_row(const json_t *submission) {
@@ -44,11 +46,11 @@ static void list_submissions(struct client *client, const struct status_options 
 
 static void status(struct client *client, void *context) {
     const struct status_options *options = context;
-    const char *id = client->words[0];
+    const char *id = client->words.all[0];
     if (!id && !options->wait) {
         list_submissions(client, options);
     } else if (!id || !id[0] || id[strspn(id, "0123456789")]) {
-        client_fail(client, EXIT_WRONG_CALL, "give a submission's number, as submit printed it");
+        client_fail(client, EXIT_WRONG_CALL, MSG(not_a_submission_number));
     } else if (options->wait) {
         follow_submission(client, id, "source");
     } else {
@@ -60,18 +62,19 @@ static void status(struct client *client, void *context) {
 }
 
 int command_status(int argc, char **argv) {
-    struct status_options chosen = {.limit = "20"};
-    const struct client_option options[] = {
-        {"wait", NULL, &chosen.wait, "follow submission ID until it has a verdict"},
-        {"problem", "SLUG", &chosen.problem, "list only this problem's"},
-        {"limit", "COUNT", &chosen.limit, "how many to list; default: 20"},
+    struct status_options chosen = {0};
+    const struct option_row options[] = {
+        {"wait", OPTION_FLAG, &chosen.wait, .help = "Follow submission ID until it has a verdict."},
+        {"problem", OPTION_TEXT, &chosen.problem, .placeholder = "SLUG",
+         .help = "List only this problem's."},
+        {"limit", OPTION_TEXT, &chosen.limit, "20", .placeholder = "COUNT",
+         .help = "How many to list."},
         {0},
     };
     struct client_command command = {
-        .usage = "status [ID]",
-        .about = "Prints a submission. With no ID, lists your latest ones.",
-        .most_words = 1,
-        .options = options,
+        .syntax = {"wavejudge status", "[ID]", .most_words = 1,
+                   .about = "Prints a submission. With no ID, lists your latest ones.",
+                   .tables = {options}},
         .run = status,
         .context = &chosen,
     };

@@ -1,74 +1,51 @@
 /* `wavejudge submit`. */
-#include <string.h>
-#include <unistd.h>
 
-#include "common/file.h"
 #include "common/hash.h"
 #include "common/json.h"
 #include "common/paths.h"
 #include "common/text.h"
-#include "common/verdict.h"
+#include "judge/cli/solution.h"
 #include "judge/client/follow.h"
+#include "messages/files.h"
 
 struct submit_options {
-    const char *mode, *device, *language, *inputs, *contest, *no_wait;
+    struct solution solution;
+    const char *device, *contest;
+    bool no_wait;
 };
 
-/* The file as clean UTF-8. UTF-32 takes four bytes a letter; the server checks the true limit. */
-static bool read_text(const char *path, struct buffer *out, struct error *error) {
-    const size_t limit = 4 * SOURCE_LIMIT_BYTES;
+static bool read_source(const char *path, struct buffer *out, struct error *error) {
     struct buffer saved = {0};
-    bool ok = strcmp(path, "-") == 0
-                  ? file_read_fd(STDIN_FILENO, "standard input", limit, &saved, error)
-                  : file_read(path, limit, &saved, error);
-    if (!ok && saved.length + SOURCE_LIMIT_BYTES > limit)
-        error_set(error, "%s is over the limit of %zu KiB", path, SOURCE_LIMIT_BYTES / 1024);
-    if (ok && !text_decode(buffer_text(&saved), saved.length, out, error))
-        ok = fail(error, MSG(about, .subject = path, .cause = error->reason));
+    bool ok = solution_read_file(path, &saved, error) &&
+              (text_decode_source(buffer_text(&saved), saved.length, out, error) ||
+               fail(error, MSG(about, .subject = path, .cause = error->reason)));
     buffer_free(&saved);
-    return ok;
+    return ok && (out->length <= SOURCE_LIMIT_BYTES ||
+                  fail(error, MSG(file_too_large, .path = path, .kib = SOURCE_LIMIT_BYTES / KIB)));
 }
 
-static bool add_inputs(json_t *body, const char *path, struct error *error) {
-    struct buffer text = {0};
-    bool ok = read_text(path, &text, error);
-    json_t *inputs = ok ? json_parse(buffer_text(&text), text.length, error) : NULL;
-    buffer_free(&text);
-    if (ok && !inputs)
-        return fail(error, MSG(about, .subject = path, .cause = error->reason));
-    return ok && json_object_set_new(body, "inputs", inputs) == 0;
-}
-
-static void add_text(json_t *body, const char *key, const char *text) {
-    if (text)
-        json_object_set_new(body, key, json_text(text));
-}
-
-static json_t *make_body(const struct client *client, const struct submit_options *options,
+static json_t *make_body(const struct client *client, struct submit_options *options,
                          struct error *error) {
-    const char *path = client->words[1];
+    const char *path = client->words.all[1];
+    struct solution *solution = &options->solution;
     struct buffer source = {0};
-    json_t *body = json_object();
-    bool ok = read_text(path, &source, error) &&
-              (!options->inputs || add_inputs(body, options->inputs, error));
-    add_text(body, "problem", client->words[0]);
-    add_text(body, "source", buffer_text(&source));
-    add_text(body, "language",
-             options->language ? options->language : language_name(language_of_file(path)));
-    add_text(body, "mode", options->mode || !options->inputs ? options->mode : "sample");
-    add_text(body, "device", options->device);
+    json_t *body = NULL;
+    if (read_source(path, &source, error) && solution_settle(solution, path, error))
+        body = json_pack("{s:o, s:o, s:s, s:s, s:o*, s:o*}", "problem",
+                         json_text(client->words.all[0]), "source", json_text(buffer_text(&source)),
+                         "language", language_name(solution->language), "mode",
+                         mode_name(solution->mode), "inputs", solution->inputs, "device",
+                         options->device ? json_text(options->device) : NULL);
     buffer_free(&source);
-    if (!ok)
-        json_decref(body);
-    return ok ? body : NULL;
+    return body;
 }
 
 static void submit(struct client *client, void *context) {
-    const struct submit_options *options = context;
-    struct error error;
+    struct submit_options *options = context;
+    struct error error = {.reason = MSG(out_of_memory)};
     json_t *body = make_body(client, options, &error);
     if (!body) {
-        client_fail(client, EXIT_WRONG_CALL, "%s", error.message);
+        client_fail(client, EXIT_WRONG_CALL, error.reason);
         return;
     }
     /* With the key, a retry after a lost answer cannot make a second submission. */
@@ -86,7 +63,7 @@ static void submit(struct client *client, void *context) {
     fprintf(stderr, "Submission %s%s\n", id.text,
             json_get_flag(receipt, "duplicate") ? " (the same source was sent before)" : "");
     if (!options->no_wait)
-        follow_submission(client, id.text, client->words[1]);
+        follow_submission(client, id.text, client->words.all[1]);
     else if (client->wants_json)
         client_print_json(receipt);
     else
@@ -96,23 +73,22 @@ static void submit(struct client *client, void *context) {
 
 int command_submit(int argc, char **argv) {
     struct submit_options chosen = {0};
-    const struct client_option options[] = {
-        {"mode", "NAME", &chosen.mode, "sample, test or rank (default)"},
-        {"device", "NAME", &chosen.device,
-         "emu, hip, cuda or a model; default: the server's choice"},
-        {"language", "NAME", &chosen.language,
-         "hip, cuda or triton; default: by the file's ending"},
-        {"inputs", "FILE", &chosen.inputs, "your own small input, as JSON, for sample mode"},
-        {"contest", "SLUG", &chosen.contest, "submit for your team in this contest"},
-        {"no-wait", NULL, &chosen.no_wait, "print the submission's number and leave"},
+    solution_prepare(&chosen.solution);
+    const struct option_row options[] = {
+        {"device", OPTION_TEXT, &chosen.device, .placeholder = "NAME",
+         .help = "emu, hip, cuda or a model; by default the server's choice."},
+        {"contest", OPTION_TEXT, &chosen.contest, .placeholder = "SLUG",
+         .help = "Submit for your team in this contest."},
+        {"no-wait", OPTION_FLAG, &chosen.no_wait,
+         .help = "Print the submission's number and leave."},
         {0},
     };
     struct client_command command = {
-        .usage = "submit PROBLEM FILE",
-        .about = "Sends FILE (- for standard input), shows its progress and prints the result.",
-        .least_words = 2,
-        .most_words = 2,
-        .options = options,
+        .syntax =
+            {"wavejudge submit", "PROBLEM FILE", .least_words = 2, .most_words = 2,
+             .about =
+                 "Sends FILE (- for standard input), shows its progress and prints the result.",
+             .tables = {chosen.solution.options, options}},
         .run = submit,
         .context = &chosen,
     };

@@ -143,7 +143,7 @@ static bool read_source(const struct judge_request *request, struct buffer *sour
     if (request->source_length > SOURCE_LIMIT_BYTES)
         return reject(outcome, VERDICT_COMPILE_ERROR,
                       MSG(source_too_large, .kib = SOURCE_LIMIT_BYTES / KIB));
-    if (!text_decode(request->source, request->source_length, source, &error))
+    if (!text_decode_source(request->source, request->source_length, source, &error))
         return reject(outcome, VERDICT_COMPILE_ERROR,
                       MSG(source_unreadable, .cause = error.reason));
     const char *text = buffer_text(source);

@@ -7,14 +7,15 @@
 
 #include "common/file.h"
 #include "common/log.h"
+#include "common/options.h"
 #include "common/paths.h"
-#include "common/settings.h"
 #include "common/text.h"
 #include "judge/cli/commands.h"
 #include "judge/client/api.h"
 #include "judge/program/program.h"
 #include "judge/sandbox/sandbox.h"
 #include "judge/worker/worker.h"
+#include "messages/worker.h"
 
 static struct {
     const char *server, *token, *token_file, *device, *name;
@@ -24,23 +25,32 @@ static struct {
 
 static const char *const log_levels[] = {"debug", "info", "warning", "error", NULL};
 
-static const struct setting settings[] = {
-    {"server", SETTING_TEXT, &chosen.server, "http://127.0.0.1:8080",
+static const struct option_row settings[] = {
+    {"server", OPTION_TEXT, &chosen.server, "http://127.0.0.1:8080",
      .help = "The server's address; or several, with commas between, tried in turn."},
-    {"worker-token", SETTING_TEXT, &chosen.token,
+    {"worker-token", OPTION_TEXT, &chosen.token, "",
      .help = "The worker token. Other users can see a flag, so prefer the variable or a file."},
-    {"worker-token-file", SETTING_TEXT, &chosen.token_file, .help = "A file that holds the token."},
-    {"device", SETTING_TEXT, &chosen.device, "auto",
+    {"worker-token-file", OPTION_TEXT, &chosen.token_file, "",
+     .help = "A file that holds the token."},
+    {"device", OPTION_TEXT, &chosen.device, "auto",
      .help = "auto, emu, hip or cuda; hip:1 is the second card."},
-    {"name", SETTING_TEXT, &chosen.name,
+    {"name", OPTION_TEXT, &chosen.name, "",
      .help = "Names this worker on the admin page, and must be unique. Default: HOST/DEVICE."},
-    {"jobs", SETTING_INTEGER, &chosen.jobs, "0", .least = 0, .most = 64,
+    {"jobs", OPTION_INTEGER, &chosen.jobs, "0", .least = 0, .most = 64,
      .help = "Jobs at once; only one holds a card at a time. 0 picks by the number of cores."},
-    {"probe-seconds", SETTING_INTEGER, &chosen.probe_seconds, "60", .least = 1, .most = 86400,
+    {"probe-seconds", OPTION_INTEGER, &chosen.probe_seconds, "60", .least = 1, .most = 86400,
      .help = "How often a sick device is probed, to bring it back."},
-    {"log-level", SETTING_CHOICE, &chosen.log_level, "info", .choices = log_levels,
+    {"log-level", OPTION_CHOICE, &chosen.log_level, "info", .choices = log_levels,
      .help = "The least level that is logged: debug, info, warning or error."},
     {0},
+};
+
+static const struct syntax syntax = {
+    "wavejudge worker",
+    .about = "Judges a server's submissions on one device. SIGTERM finishes the jobs in hand and\n"
+             "stops; SIGINT, or a second SIGTERM, hands them back and stops at once.",
+    .tables = {settings},
+    .reads_variables = true,
 };
 
 /* Signal handlers need to find it. */
@@ -69,27 +79,23 @@ static bool find_token(struct error *error) {
                   text_decode(buffer_text(&saved), saved.length, &text, error);
         buffer_free(&saved);
         if (!ok)
-            return fail(error, "--worker-token-file: %s", error->message);
+            return fail(error,
+                        MSG(about, .subject = "--worker-token-file", .cause = error->reason));
         while (text.length && strchr(" \t\n", text.data[text.length - 1]))
             buffer_truncate(&text, text.length - 1);
         worker.token = buffer_text(&text);
     }
     if (!worker.token[0])
-        return fail(error, "there is no worker token. Make one with `wavejudge-server worker-token "
-                           "NAME`, and give it by --worker-token-file or WAVEJUDGE_WORKER_TOKEN");
+        return fail(error, MSG(no_worker_token));
     return api_check_token(worker.token, error);
 }
 
-static bool read_settings(int argc, char **argv, struct error *error) {
-    if (!settings_read(settings, &argc, argv, error))
-        return false;
-    if (argc > 1)
-        return fail(error, "\"%s\" is not a setting; --help lists them", argv[1]);
+static bool apply_settings(struct error *error) {
     log_set_level((enum log_level)chosen.log_level);
     worker.servers = chosen.server;
     worker.health.probe_seconds = (int)chosen.probe_seconds;
     if (!api_check_servers(worker.servers, error))
-        return fail(error, "--server: %s", error->message);
+        return fail(error, MSG(about, .subject = "--server", .cause = error->reason));
     return find_token(error);
 }
 
@@ -135,31 +141,15 @@ static bool prepare(struct error *error) {
     return true;
 }
 
-static bool asks_for_help(int argc, char **argv) {
-    for (int index = 1; index < argc; index++)
-        if (strcmp(argv[index], "--help") == 0 || strcmp(argv[index], "-h") == 0)
-            return true;
-    return false;
-}
-
-static int refuse(int exit_code, const struct error *error) {
-    fprintf(stderr, "wavejudge worker: %s\n", error->message);
-    return exit_code;
-}
-
 int command_worker(int argc, char **argv) {
-    if (asks_for_help(argc, argv)) {
-        puts("Usage: wavejudge worker [SETTINGS]\n\n"
-             "Judges a server's submissions on one device. SIGTERM finishes the jobs in hand and\n"
-             "stops; SIGINT, or a second SIGTERM, hands them back and stops at once.\n");
-        settings_print(settings, stdout);
-        return EXIT_ACCEPTED;
-    }
+    int exit_code;
+    if (!options_accept(&syntax, argc, argv, &(struct words){0}, &exit_code))
+        return exit_code;
     struct error error;
-    if (!read_settings(argc, argv, &error))
-        return refuse(EXIT_WRONG_CALL, &error);
+    if (!apply_settings(&error))
+        return options_complain(syntax.command, EXIT_WRONG_CALL, error.reason);
     if (!prepare(&error))
-        return refuse(EXIT_JUDGE_ERROR, &error);
+        return options_complain(syntax.command, EXIT_JUDGE_ERROR, error.reason);
     listen_for_signals();
     /* Jobs that were handed back may still be running, so exit handlers must not. */
     _exit(worker_serve(&worker) ? EXIT_ACCEPTED : EXIT_WRONG_CALL);

@@ -9,15 +9,17 @@
 #include "common/json.h"
 #include "common/log.h"
 #include "common/paths.h"
+#include "messages/worker.h"
 
 #define CACHE_ROOM_BYTES (1 << 20) /* enough for a problem's compiled reference */
 
-void health_mark_sick(struct health *health, const char *why) {
+void health_mark_sick(struct health *health, struct message why) {
     pthread_mutex_lock(&health->lock);
+    error_set(&health->why, why);
     if (!health->is_sick)
-        log_event(LOG_LEVEL_ERROR, "device_sick", json_pack("{s:o}", "reason", json_text(why)));
+        log_event(LOG_LEVEL_ERROR, "device_sick",
+                  json_pack("{s:o}", "reason", json_text(health->why.message)));
     health->is_sick = true;
-    error_set(&health->why, "%s", why);
     health->probe_at_ns = clock_now_ns() + health->probe_seconds * NS_PER_SECOND;
     pthread_mutex_unlock(&health->lock);
 }
@@ -34,13 +36,14 @@ static bool cache_has_room(struct error *error) {
         close(fd);
         errno = failure;
     }
-    return (fd >= 0 && errno == 0) || fail_errno(error, "cannot write in %s", folder.text);
+    return (fd >= 0 && errno == 0) ||
+           fail_errno(error, MSG(cannot_write_in, .folder = folder.text));
 }
 
 bool health_probe(struct health *health, const struct judge_device *device) {
     struct error error;
     if (!cache_has_room(&error) || !judge_probe_device(device, &error)) {
-        health_mark_sick(health, error.message);
+        health_mark_sick(health, error.reason);
         return false;
     }
     pthread_mutex_lock(&health->lock);

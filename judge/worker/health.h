@@ -14,7 +14,7 @@ struct health {
     int probe_seconds;   /* between probes of a sick device */
 };
 
-void health_mark_sick(struct health *health, const char *why);
+void health_mark_sick(struct health *health, struct message why);
 
 /* Probes the device and the cache's disk, and records what it found. True when it is fit. */
 bool health_probe(struct health *health, const struct judge_device *device);

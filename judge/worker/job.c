@@ -9,6 +9,7 @@
 #include "common/paths.h"
 #include "judge/worker/packages.h"
 #include "judge/worker/wakeup.h"
+#include "messages/worker.h"
 
 #define FETCH_TRIES 6
 #define HEARTBEAT_RETRY_MS 500
@@ -64,9 +65,9 @@ static void hand_back(struct job *job, const char *why) {
     tell_server(job, "release", json_object(), 5, &reply);
 }
 
-static json_t *judge_error(const char *what, const char *why) {
-    return json_pack("{s:s, s:o}", "verdict", verdict_name(VERDICT_JUDGE_ERROR), "message",
-                     json_text(path_format("%s: %s", what, why).text));
+static json_t *judge_error(struct message why) {
+    return json_set_message(json_pack("{s:s}", "verdict", verdict_name(VERDICT_JUDGE_ERROR)),
+                            "message", why);
 }
 
 static void hear_stage(const char *stage, void *context) {
@@ -92,7 +93,7 @@ static json_t *judge_claim(struct job *job) {
     };
     if (!request.source || !mode_parse(json_get_text(claim, "mode", NULL), &request.mode) ||
         !language_parse(json_get_text(claim, "language", NULL), &request.language))
-        return judge_error("The worker cannot read the job", "it may be older than the server");
+        return judge_error(MSG(worker_cannot_read_job));
     return judge_run(&request);
 }
 
@@ -109,9 +110,8 @@ static bool blames_device(struct worker *worker, const json_t *result) {
     if (strcmp(json_get_text(result, "card", "ok"), "sick") != 0)
         return is_judge_error(result) && !health_probe(&worker->health, &worker->device);
     bool was_sick = health_is_sick(&worker->health);
-    health_mark_sick(&worker->health, is_judge_error(result)
-                                          ? json_get_text(result, "message", "")
-                                          : "The card failed its probe after a submission.");
+    health_mark_sick(&worker->health, is_judge_error(result) ? json_get_message(result, "message")
+                                                             : MSG(card_failed_probe));
     return was_sick || is_judge_error(result);
 }
 
@@ -170,7 +170,7 @@ static void report(struct job *job, json_t *result) {
     struct api_reply reply;
     if (!send_result(job, result, &reply)) {
         json_decref(result);
-        result = judge_error("The server refused the worker's result", reply.error.message);
+        result = judge_error(MSG(worker_result_refused, .cause = reply.error.reason));
         send_result(job, result, &reply);
     }
     json_decref(result);
@@ -181,7 +181,7 @@ static bool fetch_problem(struct job *job) {
     struct api_reply reply;
     for (int tries = 0; !(job->problem = packages_load(job->api, hash, &reply)); tries++) {
         if (!api_failure_may_pass(&reply)) {
-            report(job, judge_error("The worker cannot load the problem", reply.error.message));
+            report(job, judge_error(MSG(worker_cannot_load_problem, .cause = reply.error.reason)));
             return false;
         }
         if (tries == FETCH_TRIES || job->worker->quitting) {
@@ -254,5 +254,5 @@ void job_start(struct worker *worker, const json_t *claim) {
         worker->job_count--;
         job_free(job);
     }
-    health_mark_sick(&worker->health, "The worker has run out of memory or threads.");
+    health_mark_sick(&worker->health, MSG(worker_exhausted));
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/paths.h"
+#include "messages/worker.h"
 
 #define KEPT_LIMIT 128
 
@@ -30,7 +31,7 @@ static void keep(const char *hash, const json_t *package) {
 static struct problem *load_checked(json_t *package, const char *hash, struct error *error) {
     struct problem *problem = problem_load_package(package, error);
     if (problem && strcmp(problem->hash, hash) != 0) {
-        error_set(error, "the package that came has the hash %s, not %s", problem->hash, hash);
+        error_set(error, MSG(package_hash_differs, .found = problem->hash, .wanted = hash));
         problem_free(problem);
         return NULL;
     }

@@ -24,7 +24,7 @@ static bool read_source(struct request *request, const struct code *code,
         return false;
     struct buffer text = {0};
     struct error error;
-    bool is_text = length <= SOURCE_LIMIT_BYTES && text_decode(bytes, length, &text, &error);
+    bool is_text = length <= SOURCE_LIMIT_BYTES && text_decode_source(bytes, length, &text, &error);
     const char *source = arena_copy(&request->arena, buffer_text(&text), text.length);
     length = length > text.length ? length : text.length;
     buffer_free(&text);

@@ -6,7 +6,6 @@
 #include "messages/submissions.h"
 #include "server/scoring/standing.h"
 #include "server/store/boards.h"
-#include "server/store/rescoring.h"
 
 static void refresh_bests(struct db *db, int64_t user_id, int64_t problem_id) {
     if (user_id && !db_flag(db, "SELECT refresh_standing($1, $2)", user_id, problem_id))
@@ -136,8 +135,4 @@ bool judgings_settle_held(struct db *db, int64_t submission_id, bool release) {
                    "FROM submissions s WHERE s.id = $1 AND j.id = s.judging_id "
                    "  AND j.held" RETURNING_SUBMISSION,
                    submission_id, release, reason));
-}
-
-void judgings_rescore(struct db *db) {
-    rescoring_begin(db);
 }

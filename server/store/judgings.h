@@ -29,7 +29,4 @@ json_t *judgings_of_submission(struct db *db, int64_t submission_id);
 /* Puts a held time on its board, or keeps it off for good. False if it is not held. */
 bool judgings_settle_held(struct db *db, int64_t submission_id, bool release);
 
-/* See rescoring_begin. */
-void judgings_rescore(struct db *db);
-
 #endif

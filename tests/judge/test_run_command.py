@@ -16,11 +16,11 @@ class RunCommand(JudgeTest):
 
     def test_a_wrong_call_exits_2_and_names_the_cause(self):
         for arguments, words in [
-            (["vector-add"], "a problem and a file"),
+            (["vector-add"], "PROBLEM FILE"),
             (["no-such", self.file], "no-such"),
             (["vector-add", self.folder / "absent.hip"], "No such file"),
             (["vector-add", self.folder], "directory"),
-            (["vector-add", self.file, "--mode", "fast"], "not a mode"),
+            (["vector-add", self.file, "--mode", "fast"], "--mode must be one of sample, test, rank"),
             (["vector-add", self.file, "--device", "tpu"], "not a device"),
             (["vector-add", self.file, "--device"], "needs a value"),
             (["vector-add", self.file, "--frob"], "--frob"),
@@ -44,9 +44,18 @@ class RunCommand(JudgeTest):
         result = judge("vector-add", self.file, "--input", inputs, mode="sample")
         self.assertEqual(result["cases"][0]["outputs"]["C"]["got"], [1.5, 6])
         inputs.write_text(json.dumps({"N": 3, "A": [1, 2], "B": [0.5, 4]}))
-        done = wavejudge("run", "vector-add", self.file, "--input", inputs)
+        done = wavejudge("run", "vector-add", self.file, "--inputs", inputs)
         self.assertEqual(done.returncode, 2)
-        self.assertIn("A", done.stderr)
+        self.assertRegex(done.stderr, r"input.json: .*\bA\b")
+
+    def test_a_result_has_the_code_and_arguments_of_each_message(self):
+        source = vector_add("C[i] = 0;")
+        result = judge("vector-add", source, mode="sample", device="emu")
+        self.assertEqual(result["message_code"], "in_case")
+        fault = result["message_arguments"]["cause"]
+        self.assertEqual(fault["code"], "thread_fault")
+        self.assertEqual(fault["arguments"]["deed_phrase"]["arguments"]["count"], 4)
+        self.assertEqual(result["findings"][0]["message_code"], "thread_deed")
 
     def test_watch_judges_again_after_a_save(self):
         options = ["--watch", "--json", "--mode", "sample", "--device", "emu"]

@@ -116,6 +116,19 @@ describe("the client", () => {
     assert.equal(ids.size, 1);
     const [job] = await scripted.judgeAll();
     assert.deepEqual([job.source, job.language], [source, "cuda"]);
+    writeFileSync(inFolder("western.hip"), `// Größe\n${sourceFor("accepted")}`, "latin1");
+    await json("submit vector-add western.hip --no-wait");
+    const [western] = await scripted.judgeAll();
+    assert.equal(western.source, `// Gr\ufffd\ufffde\n${sourceFor("accepted")}`);
+  });
+
+  test("says so while no worker is online for a submission", async () => {
+    await scripted.post("/worker/leave", { name: scripted.advert.name });
+    const { id } = await json("submit vector-add - --no-wait --mode test", {
+      input: sourceFor("accepted"),
+    });
+    assert.match((await client(`status ${id}`)).stdout, /no worker .* is online/);
+    await scripted.judgeAll();
   });
 
   test("prints a board with your own row, and calls modelled times so", async () => {
@@ -141,9 +154,11 @@ describe("the client", () => {
       ["submit vector-add huge.hip", 2, /256 KiB/],
       ["submit vector-add vector-add.hip --mode fast", 2, /mode/],
       ["submit vector-add vector-add.hip --inputs vector-add.md", 2, /vector-add.md: /],
+      ["submit vector-add vector-add.hip --input vector-add.md", 2, /vector-add.md: /],
+      ["submit vector-add vector-add.hip --inputs a.json --mode rank", 2, /--mode sample/],
       ["get no/such?problem", 2, /no such|not found|There is no/i],
       ["status 1x", 2, /number/],
-      ["leaderboard --colour", 2, /--colour is unknown/],
+      ["leaderboard --colour", 2, /no option --colour/],
       ["login judge", 2, /not an address/],
       [`status --server http://127.0.0.1:${await freePort()}`, 5, /cannot reach/],
     ]) {
