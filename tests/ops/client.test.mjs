@@ -68,6 +68,7 @@ describe("the client", () => {
   });
 
   test("shows the queue and the stages, through a restart of the server", async () => {
+    assert.equal(await scripted.claim(), null);
     const submitting = begin("submit vector-add -", { input: sourceFor("accepted") });
     await eventually(() => submitting.stderr.includes("number 1 in line"));
     const job = await scripted.claim();
@@ -116,10 +117,10 @@ describe("the client", () => {
     assert.equal(ids.size, 1);
     const [job] = await scripted.judgeAll();
     assert.deepEqual([job.source, job.language], [source, "cuda"]);
-    writeFileSync(inFolder("western.hip"), `// Größe\n${sourceFor("accepted")}`, "latin1");
-    await json("submit vector-add western.hip --no-wait");
+    writeFileSync(inFolder("western.hip"), "// Größe\nint saved;\n", "latin1");
+    await json("submit vector-add western.hip --no-wait --mode test");
     const [western] = await scripted.judgeAll();
-    assert.equal(western.source, `// Gr\ufffd\ufffde\n${sourceFor("accepted")}`);
+    assert.equal(western.source, "// Gr\ufffd\ufffde\nint saved;\n");
   });
 
   test("says so while no worker is online for a submission", async () => {

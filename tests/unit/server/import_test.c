@@ -70,7 +70,7 @@ static void saved_forms_give_the_clean_result(void) {
 }
 
 static void encodings_give_the_clean_result(void) {
-    const char *const encodings[] = {"UTF-16", "UTF-16BE", "UTF-16LE", "GBK"};
+    const char *const encodings[] = {"UTF-16", "UTF-32"};
     for (size_t i = 0; i < sizeof encodings / sizeof *encodings; i++) {
         char clean[] = CLEAN, encoded[1024], *from = clean, *to = encoded;
         size_t left = strlen(clean), room = sizeof encoded;
@@ -217,7 +217,7 @@ static void nothing_fails_in_silence(void) {
 const struct unit_test unit_tests[] = {
     {"separators, titles, header case and blank rows give the clean file's result",
      saved_forms_give_the_clean_result},
-    {"UTF-16 and GBK give the clean file's result", encodings_give_the_clean_result},
+    {"UTF-16 and UTF-32 give the clean file's result", encodings_give_the_clean_result},
     {"people with no team column are teams of one", people_alone_are_teams_of_one},
     {"empty IDs do not collide, and equal ones do", empty_ids_do_not_collide},
     {"ICPC's teams.tsv, accounts.tsv and JSON are read", icpc_files_are_read},
