@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
+import type { Answers } from "../api/types";
 import { navigate, useAddress } from "../app/navigation";
 import { signIn } from "../app/session";
 import { text } from "../catalogue/account";
@@ -14,7 +15,7 @@ export default function ResetPage() {
   const [password, setPassword] = useState("");
 
   async function reset() {
-    const { username } = await api.post<{ username: string }>("/password-resets", {
+    const { username } = await api.post<Answers["POST /password-resets"]>("/password-resets", {
       token,
       password,
     });

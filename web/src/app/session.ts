@@ -3,7 +3,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { ApiError, api, callAsAnyone } from "../api/client";
 import { currentUser, lapsed, pageWasServed, signInOffer } from "../api/identity";
-import type { Site, User } from "../api/types";
+import type { Answers, Site, User } from "../api/types";
 import { shared } from "../lib/shared";
 import { store, stored } from "../lib/storage";
 import { adoptDrafts } from "../workspace/versions";
@@ -48,7 +48,7 @@ export function forgetUser(): void {
 /** Follows the browser's cookie, unless the page's user would lose something by that. */
 async function refreshUser(): Promise<void> {
   const before = currentUser.get();
-  const { user } = await callAsAnyone<{ user: User | null }>("GET", "/session");
+  const { user } = await callAsAnyone<Answers["GET /session"]>("GET", "/session");
   // Someone has signed in or out meanwhile, so this answer is the older news.
   if (currentUser.get() !== before) return;
   const replaced = before && before.id !== user?.id;
@@ -76,7 +76,7 @@ export async function refreshSession(): Promise<void> {
 }
 
 export async function signIn(username: string, password: string): Promise<void> {
-  const { user } = await api.post<{ user: User }>("/sessions", {
+  const { user } = await api.post<Answers["POST /sessions"]>("/sessions", {
     username,
     password,
     cookie: true,
