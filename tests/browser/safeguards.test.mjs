@@ -140,6 +140,16 @@ test("a public page opens as usual after a lapse that nobody has noticed", async
   await link(page, "Sign in").waitFor();
 });
 
+test("a toast takes no click away from what is under it", async (t) => {
+  const page = await site.open(t, "/settings", { as: await stack.user() });
+  await button(page, "Save").click();
+  const takesClick = await page.locator(".toasts .notice").evaluate((toast) => {
+    const { x, y, width, height } = toast.getBoundingClientRect();
+    return toast.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });
+  assert.equal(takesClick, false);
+});
+
 test("a banned user signs out", async (t) => {
   const user = await stack.user();
   const page = await site.open(t, "/guide", { as: user });
