@@ -28,6 +28,11 @@ static void announce(struct db *db, const json_t *ids) {
         db_publish(db, "submission:%" PRId64, (int64_t)json_integer_value(json_array_get(ids, i)));
 }
 
+/* However many jobs a rejudge has, it must be possible both to queue it and to take it back. */
+static void lift_timeout(struct db *db) {
+    db_script(db, "SET LOCAL statement_timeout = 0");
+}
+
 static int64_t queue_each(struct db *db, const json_t *ids) {
     const struct job_order order = {.priority = PRIORITY_REJUDGE, .fair_key = "rejudge"};
     if (json_array_size(ids) == 0)
@@ -38,11 +43,13 @@ static int64_t queue_each(struct db *db, const json_t *ids) {
 
 static int64_t withdraw_each(struct db *db, const json_t *judging_ids) {
     db_publish(db, TOPIC_REJUDGING);
+    lift_timeout(db);
     queue_withdraw(db, judging_ids);
     return (int64_t)json_array_size(judging_ids);
 }
 
 int64_t rejudging_queue_problem(struct db *db, int64_t problem_id, bool all) {
+    lift_timeout(db);
     return queue_each(db, db_column(db,
                                     "SELECT id FROM rejudgeable "
                                     "WHERE problem_id = $1 AND (outdated OR $2) ORDER BY id",
