@@ -24,8 +24,8 @@ json_t *problems_find(struct db *db, int64_t viewer, const char *slug) {
     "   AND NOT EXISTS (SELECT FROM submissions s JOIN judgings j ON j.submission_id = s.id "      \
     "     WHERE s.user_id = $2 AND s.problem_id = p.id AND s.device_model = d.model "              \
     "       AND j.problem_version = old.problem_version "                                          \
-    "       AND j.harness_version = old.harness_version AND j.ranked AND j.time_ns <= "            \
-    "old.time_ns "                                                                                 \
+    "       AND j.harness_version = old.harness_version "                                          \
+    "       AND j.ranked AND j.time_ns <= old.time_ns "                                            \
     "       AND (j.problem_version, j.harness_version) <> "                                        \
     "           (SELECT problem_version, harness_version FROM judgings WHERE id = s.judging_id)))"
 

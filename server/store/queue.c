@@ -223,9 +223,13 @@ json_t *queue_list(struct db *db, int64_t limit) {
         limit);
 }
 
-/* A plan made for an empty queue reads all of it, and autovacuum looks only once a minute. */
+/*
+ * A plan made for an empty queue reads all of it, and autovacuum looks only once a minute. It also
+ * reads the jobs that a large rejudge has not yet committed, which only the file's size shows.
+ */
 void queue_refresh_statistics(struct db *db) {
     if (db_flag(db, "SELECT (SELECT count(*) FROM jobs) > 4 * reltuples + 200 "
+                    "  OR pg_relation_size(oid) / 8192 > 4 * relpages + 50 "
                     "FROM pg_class WHERE oid = 'jobs'::regclass"))
         db_script(db, "ANALYZE (SKIP_LOCKED) jobs");
 }

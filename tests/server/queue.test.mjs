@@ -70,6 +70,23 @@ describe("the queue", () => {
     await stack.sql("DELETE FROM judgings WHERE verdict IS NULL");
   });
 
+  test("so is one that is not committed yet", async () => {
+    await stack.sql(`VACUUM FULL ANALYZE jobs; BEGIN;
+      WITH j AS (INSERT INTO judgings (submission_id, problem_version)
+        SELECT (SELECT min(id) FROM submissions), 1 FROM generate_series(1, 6000) RETURNING *)
+      INSERT INTO jobs (id, submission_id, device_model, language, priority, fair_key, turn,
+                        problem_id)
+      SELECT id, submission_id, 'emu', 'triton', 40, 'burst', id, 0 FROM j;
+      SET LOCAL statement_timeout = '120s';
+      DO $$ BEGIN
+        WHILE (SELECT relpages FROM pg_class WHERE relname = 'jobs') < 50 LOOP
+          PERFORM pg_sleep(0.05);
+        END LOOP;
+      END $$;
+      ROLLBACK`);
+    assert.equal(await stack.sql("SELECT reltuples FROM pg_class WHERE relname = 'jobs'"), "0");
+  });
+
   test("a repeated result changes nothing", async () => {
     const id = await alice.submit(EMU);
     const job = await worker.judge({ time_ns: 5000 });
