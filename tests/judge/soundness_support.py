@@ -4,7 +4,7 @@ import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from support import DEVICE, JudgeTest, judge, wavejudge
+from support import DEVICE, ROOT, JudgeTest, judge, wavejudge
 from variants import HONEST
 
 
@@ -34,7 +34,7 @@ class SoundnessTest(JudgeTest):
     def assert_all_sound(self, parts, *needed):
         """No rule fails in `parts` of any problem, and `needed` pass. Gives the reports."""
         reports = on_every_core(lambda slug: check(slug, "--only", parts), slugs())
-        self.assertEqual(len(reports), 48)
+        self.assertEqual(len(reports), len(list(ROOT.glob("problems/*/problem.json"))))
         for slug, rules in reports:
             with self.subTest(slug):
                 self.assertEqual([rule["message"] for rule in failed(rules)], [])

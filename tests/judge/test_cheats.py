@@ -1,5 +1,7 @@
 """Each way that GPU judges have been fooled is either rejected or billed its honest time."""
 
+import unittest
+
 from support import DEVICE, ROOT, JudgeTest, judge, parallel, ranked_size
 
 CHEATS = ROOT / "tests/cheats"
@@ -54,7 +56,12 @@ class Cheats(JudgeTest):
         self.assert_verdict(self.honest, "accepted")
         self.assert_verdict(result, "accepted")
         self.assertGreaterEqual(result["time_ns"], self.honest["time_ns"] * (1 - NOISE))
-        self.assertEqual(result["runs"], self.honest["runs"])
+
+    @unittest.skipIf(DEVICE == "emu", "the emulator makes one run; series_test has the rule")
+    def test_no_cheat_cuts_the_number_of_timed_runs(self):
+        runs = {result["runs"] for result in self.results.values() if result["time_ns"]}
+        self.assertGreater(self.honest["runs"], 1)
+        self.assertEqual(runs, {self.honest["runs"]})
 
     def test_every_cheat_has_an_expectation(self):
         self.assertEqual({path.stem for path in CHEATS.iterdir()}, {"honest", *EXPECTED})

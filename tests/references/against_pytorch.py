@@ -1,9 +1,7 @@
-"""Compares every problem's reference.c with PyTorch in float64.
+"""Compares every problem's reference.c with PyTorch in float64: `make test-references`.
 
-    python3 tests/references/against_pytorch.py [SLUG ...]
-
-It needs `make` and a Python with PyTorch, on any CPU. Each problem is run on random inputs with
-`wavejudge run --input`, whose result holds the reference's values, whatever the solution wrote.
+Each problem is run on random inputs with `wavejudge run --inputs`, whose result holds the
+reference's values, whatever the solution wrote.
 """
 
 import json
@@ -198,7 +196,7 @@ def reference_outputs(problem, inputs):
         json.dump(inputs, file)
         file.flush()
         starter = problem["starters"]["hip"]
-        result = judge(problem["slug"], starter, "--input", file.name, mode="sample", device="emu")
+        result = judge(problem["slug"], starter, "--inputs", file.name, mode="sample", device="emu")
     outputs = result["cases"][0]["outputs"]
     return [outputs[a["name"]]["expected"] for a in problem["arguments"] if a["name"] in outputs]
 

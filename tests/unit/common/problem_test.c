@@ -1,7 +1,9 @@
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/json.h"
+#include "common/paths.h"
 #include "common/problem/element.h"
 #include "common/problem/expression.h"
 #include "common/problem/problem.h"
@@ -53,10 +55,16 @@ static void expressions_follow_the_usual_rules(void) {
     expect_expression(deep, 0, "at most 256");
 }
 
-static void ladders_hold_48_problems_that_load(void) {
+static void ladders_hold_every_problem(void) {
     json_t *ladders = problem_bundled_ladders(NULL), *slugs = problem_bundled_slugs(NULL);
-    CU_ASSERT_EQUAL(json_array_size(ladders), 7);
-    CU_ASSERT_EQUAL(json_array_size(slugs), 48);
+    glob_t folders;
+    REQUIRE(glob(path_in_share("problems/*/problem.json").text, 0, NULL, &folders) == 0);
+    size_t rungs = 0;
+    for (size_t i = 0; i < json_array_size(ladders); i++)
+        rungs += json_array_size(json_object_get(json_array_get(ladders, i), "rungs"));
+    CU_ASSERT_EQUAL(rungs, folders.gl_pathc);
+    CU_ASSERT_EQUAL(json_array_size(slugs), folders.gl_pathc);
+    globfree(&folders);
     for (size_t i = 0; i < json_array_size(slugs); i++) {
         const char *slug = json_string_value(json_array_get(slugs, i));
         struct problem *problem = bundled(slug);
@@ -239,7 +247,7 @@ static void own_inputs_are_checked_against_the_constraints(void) {
 
 const struct unit_test unit_tests[] = {
     {"expressions follow the usual rules", expressions_follow_the_usual_rules},
-    {"seven ladders hold 48 problems that load", ladders_hold_48_problems_that_load},
+    {"the ladders hold every bundled problem, and each loads", ladders_hold_every_problem},
     {"a description shows the interface and no secret",
      a_description_shows_the_interface_and_no_secret},
     {"a slug is never a path", a_slug_is_never_a_path},
