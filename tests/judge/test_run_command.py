@@ -20,7 +20,10 @@ class RunCommand(JudgeTest):
             (["no-such", self.file], "no-such"),
             (["vector-add", self.folder / "absent.hip"], "No such file"),
             (["vector-add", self.folder], "directory"),
-            (["vector-add", self.file, "--mode", "fast"], "--mode must be one of sample, test, rank"),
+            (
+                ["vector-add", self.file, "--mode", "fast"],
+                "--mode must be one of sample, test, rank",
+            ),
             (["vector-add", self.file, "--device", "tpu"], "not a device"),
             (["vector-add", self.file, "--device"], "needs a value"),
             (["vector-add", self.file, "--frob"], "--frob"),
