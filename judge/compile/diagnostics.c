@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/json.h"
+#include "judge/compile/mishap.h"
 #include "judge/compile/remedy.h"
 #include "judge/compile/source.h"
 #include "judge/compile/toolchain.h"
@@ -30,8 +31,9 @@ static const struct {
 } marks[] = {
     {"error: ", SEVERITY_ERROR},      {"error #", SEVERITY_ERROR},
     {"ptxas error ", SEVERITY_ERROR}, {"ptxas fatal ", SEVERITY_ERROR},
-    {"; error ", SEVERITY_ERROR},     {"warning: ", SEVERITY_WARNING},
-    {"warning #", SEVERITY_WARNING},  {"note: ", SEVERITY_NOTE},
+    {"; error ", SEVERITY_ERROR},     {"Error: Internal", SEVERITY_ERROR},
+    {"warning: ", SEVERITY_WARNING},  {"warning #", SEVERITY_WARNING},
+    {"note: ", SEVERITY_NOTE},
 };
 
 /* Signs in the log that a limit stopped a compiler. */
@@ -200,6 +202,8 @@ bool diagnostics_report(const struct program_request *request, const struct sand
     outcome_append_text(&outcome->compiler_log, run->output.data, run->output.length);
     if (failed)
         report_limit(run, outcome);
+    if (failed && mishap_report(request->source, buffer_text(&outcome->compiler_log), outcome))
+        return false;
     report_log(request, buffer_text(&outcome->compiler_log), failed, outcome);
     return !failed || reject(outcome, VERDICT_COMPILE_ERROR,
                              MSG(compiler_failed, .end_phrase = sandbox_describe(run)));

@@ -11,6 +11,7 @@ struct program_request {
     enum language language;
     struct target target;
     bool forbids_libraries;
+    bool lets_kernels_print; /* and assert. Only the emulator can run such a build. */
 };
 
 #endif

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "common/text.h"
+
 static const struct {
     const char *odd, *plain;
 } odd_spaces[] = {
@@ -16,9 +18,10 @@ static const struct {
 static const char *const vector_elements[] = {"float", "double", "int",   "uint",
                                               "char",  "uchar",  "short", "ushort"};
 
-/* runtime/nvidia/prelude.hpp defines these with HIP before them. */
-static const char *const maskless_functions[] = {
-    "__shfl", "__shfl_up", "__shfl_down", "__shfl_xor", "__ballot", "__any", "__all"};
+/* The headers of runtime/nvidia define these with HIP before them. */
+static const char *const clang_names[] = {"__shfl",   "__shfl_up", "__shfl_down", "__shfl_xor",
+                                          "__ballot", "__any",     "__all",       "_Float16",
+                                          "__fp16",   "__bf16"};
 
 #define BLANKS " \t\n"
 #define OPERATOR_HEAD_LIMIT 200
@@ -60,6 +63,13 @@ static bool is_word(const char *text, const char *word) {
     return starts_with(text, word) && !is_word_character(text[strlen(word)]);
 }
 
+/* The second byte of a character of GBK, Big5 or Shift JIS may be a backslash. At the end of a
+   comment that would make the next line a comment too. */
+static bool ends_in_false_backslash(const char *token, size_t length) {
+    return starts_with(token, "//") && token[length - 1] == '\\' && (token[length - 2] & 0x80) &&
+           memmem(token, length, TEXT_REPLACEMENT, strlen(TEXT_REPLACEMENT));
+}
+
 static void plain_spaces(const char *source, struct buffer *out) {
     while (*source) {
         size_t i = *source & 0x80 ? 0 : COUNT_OF(odd_spaces);
@@ -70,7 +80,7 @@ static void plain_spaces(const char *source, struct buffer *out) {
         if (is_odd)
             buffer_puts(out, odd_spaces[i].plain);
         else
-            buffer_append(out, source, length);
+            buffer_append(out, source, length - ends_in_false_backslash(source, length));
         source += length;
     }
 }
@@ -111,8 +121,8 @@ static bool is_vector_operator(const char *text) {
 
 /* What goes before the word at `text`. */
 static const char *mark_for(const char *text, bool for_nvcc) {
-    for (size_t i = 0; for_nvcc && i < COUNT_OF(maskless_functions); i++)
-        if (is_word(text, maskless_functions[i]))
+    for (size_t i = 0; for_nvcc && i < COUNT_OF(clang_names); i++)
+        if (is_word(text, clang_names[i]))
             return "HIP";
     return !for_nvcc && is_word(text, "operator") && is_vector_operator(text)
                ? "WAVEJUDGE_PREFERRED "
@@ -153,6 +163,13 @@ int source_find(const char *source, const char *prefix) {
         for (size_t length = token_length(source); length > 0; length--)
             line += *source++ == '\n';
     return *source ? line : 0;
+}
+
+const char *source_next_foreign(const char *source, int *line) {
+    while (*source && !(*source & 0x80))
+        for (size_t length = token_length(source); length > 0; length--)
+            *line += *source++ == '\n';
+    return source;
 }
 
 const char *source_line(const char *source, int line) {

@@ -49,9 +49,13 @@ bool judging_begin(struct judging *judging) {
     judging_announce(judging, "compiling");
     if (!list_trials(judging) || !start_runner(judging))
         return false;
-    struct program_request build = {
-        request->problem, judging->source, request->language, judging->device->target,
-        request->forbids_libraries || request->problem->forbids_libraries};
+    struct program_request build = {request->problem,
+                                    judging->source,
+                                    request->language,
+                                    judging->device->target,
+                                    request->forbids_libraries ||
+                                        request->problem->forbids_libraries,
+                                    judging->lets_kernels_print};
     judging->program = program_build(&build, &judging->outcome);
     judging->compile_ns = clock_now_ns() - start_ns;
     if (!judging->program)
@@ -202,6 +206,17 @@ void judging_take_report(struct judging *judging, const struct trial *trial, enu
     json_decref(report);
 }
 
+bool judging_kernels_print(const struct judging *judging) {
+    for (size_t i = 0; judging->lets_kernels_print && i < program_module_count(judging->program);
+         i++) {
+        const struct code_object *module = program_module(judging->program, i);
+        for (size_t kernel = 0; kernel < module->kernel_count; kernel++)
+            if (module->kernels[kernel].amd.hidden[HIDDEN_HOSTCALL].size)
+                return true;
+    }
+    return false;
+}
+
 bool judging_has_finding(const struct judging *judging, const char *kind) {
     size_t index;
     const json_t *finding;
@@ -218,6 +233,7 @@ static bool run_trial(struct judging *judging, struct trial *trial, enum run_sty
     struct outcome *outcome = &judging->outcome;
     json_t *entry = judging_open_case(judging, trial->instance);
     struct capture capture = {judging->request->problem, trial->instance, key_fresh(), {{0}}};
+    style = judging_kernels_print(judging) ? RUN_PLAIN : style;
     struct run_request run = {capture.key, judging_budget(judging, trial), style};
     enum echo echo = judging->request->mode == MODE_SAMPLE ? ECHO_EVERYTHING : ECHO_MISMATCH;
     if (judging_stage(judging, trial)) {

@@ -24,6 +24,7 @@ struct judging {
     const struct judge_device *device;
     const char *source;
     const struct instance *sample; /* the example, or the user's own input */
+    bool lets_kernels_print;       /* see printing.h */
 
     struct outcome outcome;
     struct program *program;
@@ -70,6 +71,9 @@ uint64_t judging_budget(const struct judging *judging, const struct trial *trial
 /* Takes the findings of the last run, and the profile if the run made one. */
 void judging_take_report(struct judging *judging, const struct trial *trial, enum run_style style,
                          bool with_printed);
+
+/* Whether this is a build that lets kernels print, and one of them does. */
+bool judging_kernels_print(const struct judging *judging);
 
 bool judging_has_finding(const struct judging *judging, const char *kind);
 void judging_announce(const struct judging *judging, const char *stage);

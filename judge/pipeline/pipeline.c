@@ -23,6 +23,7 @@
 #include "judge/pipeline/card_access.h"
 #include "judge/pipeline/measured.h"
 #include "judge/pipeline/modelled.h"
+#include "judge/pipeline/printing.h"
 #include "judge/pipeline/result.h"
 #include "judge/pipeline/tune.h"
 #include "messages/verdict.h"
@@ -42,13 +43,9 @@ struct companion {
     enum verdict test_verdict; /* set before `tested` is posted */
 };
 
-static bool test_emulated(struct judging *judging) {
-    return judging_begin(judging) && judging_open_device(judging) && judging_test(judging);
-}
-
 static void *run_companion(void *argument) {
     struct companion *companion = argument;
-    bool passed = test_emulated(&companion->judging);
+    bool passed = printing_test_emulated(&companion->judging);
     companion->test_verdict = companion->judging.outcome.verdict;
     sem_post(&companion->tested);
     if (passed && companion->judging.request->mode == MODE_RANK)
@@ -172,7 +169,7 @@ json_t *judge_run(const struct judge_request *request) {
         judging.sample = own ? own : &request->problem->example;
         if (request->device->target.kind != DEVICE_EMU)
             judge_on_card(&judging, &companion);
-        else if (test_emulated(&judging) && request->mode == MODE_RANK)
+        else if (printing_test_emulated(&judging) && request->mode == MODE_RANK)
             modelled_rank(&judging);
     }
     result_add_explanation(&judging, &companion.judging);

@@ -32,7 +32,7 @@ static bool knows_only_cuda(const char *source) {
 }
 
 /* runtime/include/start.hpp reads these. `problem` is NULL for the judge's own kernels. */
-static void write_prologue(const struct problem *problem, const struct target *target,
+static void write_prologue(const struct problem *problem, bool lets_kernels_print,
                            const char *source, struct buffer *out) {
     struct buffer types = {0};
     for (size_t i = 0; problem && i < problem->argument_count; i++)
@@ -40,7 +40,10 @@ static void write_prologue(const struct problem *problem, const struct target *t
     const char *parameters = buffer_text(&types);
     buffer_printf(out, "#define WAVEJUDGE_PARAMETERS %s\n", parameters);
     buffer_printf(out, "#define WAVEJUDGE_NEEDS_HALF %d\n", strstr(parameters, "half") != NULL);
-    buffer_printf(out, "#define WAVEJUDGE_FOR_CARD %d\n", target->kind != DEVICE_EMU);
+    buffer_printf(out, "#define WAVEJUDGE_NEEDS_SHORT_FLOATS %d\n",
+                  source_find(source, "HIP_Float16") || source_find(source, "HIP__fp16") ||
+                      source_find(source, "HIP__bf16"));
+    buffer_printf(out, "#define WAVEJUDGE_KERNELS_PRINT %d\n", lets_kernels_print);
     buffer_printf(out, "#define WAVEJUDGE_ONLY_CUDA %d\n", knows_only_cuda(source));
     buffer_puts(out, "#include <start.hpp>\n");
     out->failed |= types.failed;
@@ -74,7 +77,7 @@ static bool compile(const struct program_request *request, struct compile_result
     source_repair(request->source, request->target.kind == DEVICE_CUDA, &source);
     repaired.source = buffer_text(&source);
     repaired.forbids_libraries |= request->problem->forbids_libraries;
-    write_prologue(request->problem, &request->target, repaired.source, &prologue);
+    write_prologue(request->problem, request->lets_kernels_print, repaired.source, &prologue);
 
     struct compile_job job = {.source = repaired.source,
                               .hides_libraries = repaired.forbids_libraries};
@@ -115,10 +118,9 @@ static void native_free(void *state) {
 const struct backend native_backend = {native_toolchain, native_build, native_record, native_free};
 
 static bool compile_own_kernels(const struct toolchain *toolchain, const char *source,
-                                const struct target *target, const char *path,
-                                struct error *error) {
+                                const char *path, struct error *error) {
     struct buffer prologue = {0};
-    write_prologue(NULL, target, source, &prologue);
+    write_prologue(NULL, false, source, &prologue);
     struct compile_job job = {source, buffer_text(&prologue), .device_only = true};
     struct compile_result built;
     bool ok =
@@ -140,6 +142,6 @@ bool program_build_own_kernels(const char *source, const struct target *target, 
     hash_sha256_hex(source, strlen(source), hash);
     struct path path = path_format("%s/kernels-%u-%s", toolchain.prepared.text, target->kind, hash);
     return (access(path.text, R_OK) == 0 ||
-            compile_own_kernels(&toolchain, source, target, path.text, error)) &&
+            compile_own_kernels(&toolchain, source, path.text, error)) &&
            file_read(path.text, CODE_OBJECT_LIMIT_BYTES, out, error);
 }

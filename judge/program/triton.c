@@ -8,8 +8,7 @@
 
 struct submission {
     struct modules *modules;
-    const struct problem *problem;
-    struct target target;
+    struct program_request build; /* its source is gone once the host has started */
     struct triton_host *host;
 };
 
@@ -25,14 +24,13 @@ static bool triton_toolchain(const struct target *target, struct buffer *version
 /* With no `out`, the file is only loaded. */
 static bool call(const struct submission *submission, const struct instance *instance,
                  const uint32_t *choices, struct plan *out, struct outcome *outcome) {
-    json_t *request =
-        triton_request(submission->problem, &submission->target, instance, choices, !out);
+    json_t *request = triton_request(&submission->build, instance, choices, !out);
     if (!request)
         return outcome_break(outcome, MSG(out_of_memory));
     json_t *reply = triton_host_ask(submission->host, request, outcome);
     bool ok = reply && triton_read_verdict(reply, outcome) &&
-              (!out || triton_read_plan(reply, submission->problem, instance, submission->modules,
-                                        out, outcome));
+              (!out || triton_read_plan(reply, submission->build.problem, instance,
+                                        submission->modules, out, outcome));
     json_decref(request);
     json_decref(reply);
     return ok;
@@ -50,8 +48,8 @@ static void *triton_build(struct modules *modules, const struct program_request 
     struct error error = {.reason = MSG(out_of_memory)};
     struct submission *submission = malloc(sizeof *submission);
     if (submission)
-        *submission = (struct submission){modules, request->problem, request->target,
-                                          triton_host_start(request->source, &error)};
+        *submission =
+            (struct submission){modules, *request, triton_host_start(request->source, &error)};
     if (!submission || !submission->host)
         outcome_break(outcome, error.reason);
     else if (call(submission, &request->problem->example, NULL, NULL, outcome))

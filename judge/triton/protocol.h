@@ -16,8 +16,8 @@
 #include "judge/record/plan_wire.h"
 
 /* `choices` may be NULL. With `only_load`, the host checks the signature and calls nothing. */
-json_t *triton_request(const struct problem *problem, const struct target *target,
-                       const struct instance *instance, const uint32_t *choices, bool only_load);
+json_t *triton_request(const struct program_request *build, const struct instance *instance,
+                       const uint32_t *choices, bool only_load);
 
 /* Keeps the reply's texts. False, with the verdict in `outcome`, unless the reply is an acceptance.
  */

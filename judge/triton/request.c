@@ -23,7 +23,8 @@ static json_t *describe_argument(const struct argument *argument,
     return entry;
 }
 
-static json_t *describe_target(const struct target *target) {
+static json_t *describe_target(const struct program_request *build) {
+    const struct target *target = &build->target;
     const struct {
         const char *name;
         uint64_t value;
@@ -38,7 +39,7 @@ static json_t *describe_target(const struct target *target) {
     };
     json_t *description =
         json_pack("{s:o, s:o, s:b}", "name", json_text(target->name), "architecture",
-                  json_text(target->architecture), "is_emulator", target->kind == DEVICE_EMU);
+                  json_text(target->architecture), "lets_kernels_print", build->lets_kernels_print);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         json_object_set_new(description, numbers[i].name,
                             json_integer((json_int_t)numbers[i].value));
@@ -52,8 +53,9 @@ static json_t *describe_limits(void) {
                      TRITON_CALL_SECONDS);
 }
 
-json_t *triton_request(const struct problem *problem, const struct target *target,
-                       const struct instance *instance, const uint32_t *choices, bool only_load) {
+json_t *triton_request(const struct program_request *build, const struct instance *instance,
+                       const uint32_t *choices, bool only_load) {
+    const struct problem *problem = build->problem;
     json_t *arguments = json_array(), *chosen = json_array();
     for (size_t i = 0; i < problem->argument_count; i++)
         json_array_append_new(arguments,
@@ -61,7 +63,7 @@ json_t *triton_request(const struct problem *problem, const struct target *targe
     for (size_t i = 0; i < PLAN_CHOICE_LIMIT; i++)
         json_array_append_new(chosen, json_integer(choices ? choices[i] : 0));
     return json_pack("{s:b, s:o, s:o, s:o, s:o, s:I, s:I, s:I}", "only_load", only_load, "target",
-                     describe_target(target), "arguments", arguments, "choices", chosen, "limits",
+                     describe_target(build), "arguments", arguments, "choices", chosen, "limits",
                      describe_limits(), "scratch_limit", (json_int_t)instance->scratch_limit,
                      "first_address", (json_int_t)plan_region_address(0), "slot_bytes",
                      (json_int_t)PLAN_SLOT_BYTES);

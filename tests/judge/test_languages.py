@@ -2,7 +2,7 @@
 
 import unittest
 
-from support import ADD, DEVICE, ROOT, JudgeTest, findings, judge, line_of, vector_add
+from support import ADD, DEVICE, KERNELS, ROOT, JudgeTest, findings, judge, line_of, vector_add
 
 FEATURES = ROOT / "tests/judge/languages"
 ON_AMD = not DEVICE.startswith("cuda")
@@ -90,6 +90,8 @@ class Habits(JudgeTest):
             "BOM, CRLF and odd spaces": pasted.replace("\n", "\r\n").encode("utf-8-sig"),
             "UTF-16": source.encode("utf-16"),
             "GBK": source.encode("gbk"),
+            "Windows-1252": source.replace("加法", "Größe").encode("cp1252"),
+            "a comment whose last byte is a backslash": source.replace("加法", "表").encode("sjis"),
         }
         for name, saved in files.items():
             with self.subTest(name):
@@ -128,6 +130,36 @@ class Refusals(JudgeTest):
                 self.assert_verdict(result, "compile_error", "signature", expected)
         self.assert_verdict(sample("void slove() {}"), "compile_error", "no function", expected)
         self.assert_verdict(sample(f"#if 0\n{expected} {{}}\n#endif"), "compile_error", "#if")
+
+    def test_a_character_that_only_looks_right_is_named(self):
+        for body, words in (
+            (ADD.replace(";", "\uff1b"), "\uff1b (U+FF1B) only looks like ;"),
+            ("printf(\u201cC\u201d);", 'only looks like "'),
+            ("if (i \u2264 N) return;", "(U+2264) may stand only in a comment"),
+        ):
+            with self.subTest(body):
+                source = vector_add(body, before="// 加法\uff1b\n#if 0\n\uff01\n#endif")
+                self.assert_refused(source, body, "compile_error", words)
+        source = vector_add("int größe = 1;")
+        line = f"Line {line_of(source, 'größe')}: "
+        self.assert_verdict(sample(source.encode("cp1252")), "compile_error", line, "not UTF-8")
+        self.assert_verdict(sample(vector_add("int 和 = oops;")), "compile_error", "oops")
+
+    def test_python_and_markdown_are_named(self):
+        result = sample(next((KERNELS / "vector-add").glob("*.py")).read_text())
+        self.assert_verdict(result, "compile_error", "This is Python", "Triton")
+        self.assertEqual(len(result["findings"]), 1)
+        self.assert_refused(f"```cpp\n{vector_add(ADD)}```\n", "```", "compile_error", "Markdown")
+
+    def test_huge_static_arrays_are_named(self):
+        for source in (
+            vector_add("C[i] = big[N]++;", before="__device__ float big[1 << 30];"),
+            vector_add(ADD, host="static float big[1 << 30]; big[N] = 1;"),
+            vector_add(ADD, host="static float big[530000000]; big[N] = 1;"),
+        ):
+            result = sample(source)
+            self.assert_verdict(result, "compile_error", "arrays are too large")
+            self.assertNotIn("relocation", str(result["findings"]))
 
     def test_a_missing_brace_is_not_blamed_on_the_signature(self):
         self.assert_verdict(sample(vector_add(ADD).rstrip("}\n")), "compile_error", "}")

@@ -173,11 +173,24 @@ class AsPeopleWriteIt(TritonTest):
         """
         self.assert_verdict(run(vector_add(body, kernels)), "accepted")
 
+    def test_cpp_and_full_width_signs_are_named(self):
+        self.assert_verdict(
+            run("#include <cstdio>\nvoid solve() {}"), "compile_error", "This is HIP"
+        )
+        source = vector_add().replace("def solve(A,", "def solve(A\uff0c")
+        self.assert_rejected(source, "compile_error", "def solve", "only looks like ,")
+
     def test_only_the_emulator_prints_from_a_kernel(self):
         kernels = ADD + '    tl.device_print("length", N)\n'
         result = run(vector_add(LAUNCH.replace("=256", "=256, num_warps=1"), kernels))
         self.assert_verdict(result, "accepted")
         self.assertEqual("length: 4" in result["printed"], DEVICE == "emu", result["printed"])
+
+    def test_a_print_in_a_kernel_does_not_change_the_profile(self):
+        kernels = ADD + '    tl.device_print("length", N)\n'
+        plain, printing = (run(vector_add(LAUNCH, k), device="emu") for k in (ADD, kernels))
+        times = [result["profile"]["kernels"][0]["time_ns"] for result in (plain, printing)]
+        self.assertEqual(*times)
 
     def test_each_call_starts_from_a_fresh_module(self):
         source = vector_add(

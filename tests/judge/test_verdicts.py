@@ -70,7 +70,8 @@ class Verdicts(JudgeTest):
     def test_a_wild_read_is_a_runtime_error_and_leaves_the_card_well(self):
         result = judge("vector-add", vector_add("if (i < N) C[i] = A[i + (1ll << 38)];"))
         self.assert_verdict(result, "runtime_error")
-        self.assertEqual(result["card"], "ok")
+        if DEVICE != "emu":  # which has no card to probe
+            self.assertEqual(result["card"], "ok")
 
     def test_an_empty_solve_is_told_that_it_launched_nothing(self):
         source = 'extern "C" void solve(const float *, const float *, float *, int) {}'
@@ -185,6 +186,24 @@ class Verdicts(JudgeTest):
         result = judge("vector-add", vector_add(race), mode="rank")
         self.assert_verdict(result, "accepted", "race")
         self.assertFalse(result["ranked"])
+
+    @on_emulator
+    def test_a_printf_or_an_assert_changes_neither_the_time_nor_the_advice(self):
+        noisy = vector_add(ADD + ' assert(N > 0); if (i == 0) printf("N is %d\\n", N);')
+        for mode in ("rank", "test"):
+            with self.subTest(mode):
+                plain, result = (
+                    judge("vector-add", s, mode=mode) for s in (vector_add(ADD), noisy)
+                )
+                self.assertEqual(result["printed"].count("N is 4\n"), 1)
+                self.assertEqual(result["time_ns"], plain["time_ns"])
+                self.assertEqual(result["findings"], plain["findings"])
+                self.assertEqual(result["profile"]["summary"], plain["profile"]["summary"])
+
+    @on_emulator
+    def test_the_build_that_is_timed_is_tested_too(self):
+        source = vector_add(f'if (i == 0 && N == 4 && printf("x") == 0) return; {ADD}')
+        self.assert_verdict(judge("vector-add", source, mode="rank"), "wrong_answer", "example")
 
     @on_emulator
     def test_cases_have_fresh_data_and_the_ranked_run_shows_none(self):

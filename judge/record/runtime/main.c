@@ -17,6 +17,7 @@
 #include "common/file.h"
 #include "judge/record/plan_wire.h"
 #include "judge/record/runtime/session.h"
+#include "messages/compile.h"
 #include "messages/record.h"
 
 #define FILTER_LIMIT_BYTES 65536
@@ -54,6 +55,8 @@ static void confine(void) {
 static _Noreturn void reject_unloadable(const char *reason) {
     static const char label[] = "undefined symbol: ";
     const char *name = strstr(reason, label);
+    if (strstr(reason, "failed to map segment") || strstr(reason, "cannot map zero-fill"))
+        session_reject(VERDICT_COMPILE_ERROR, MSG(static_data_too_large));
     if (!name)
         session_reject(VERDICT_COMPILE_ERROR, MSG(host_not_loaded, .words = reason));
     const char *readable = code_object_readable_name(name + strlen(label));

@@ -14,7 +14,7 @@ from typing import Any
 import triton
 from launch import Launcher
 from plan import plan
-from rejection import Rejection
+from rejection import Message, Rejection
 from stand_in_torch import capability
 from tensor import Device
 from triton.backends.amd.compiler import HIPBackend, HIPOptions
@@ -61,8 +61,7 @@ class Driver:
     def get_device_interface(self) -> None:
         raise Rejection(
             "rule_violation",
-            "kernels cannot be timed from solve, which runs before any of them does. Use "
-            "@triton.autotune, and the judge times the configurations.",
+            Message("triton_cannot_time"),
         )
 
     def get_device_properties(self, _device: int) -> dict[str, Any]:
@@ -177,7 +176,7 @@ def install(compiling: Callable[[], AbstractContextManager[None]]) -> None:
             "make_ttir",
             lambda original, _, *rest: lower_host_descriptors(original, *rest),
         )
-    if not driver.target["is_emulator"]:
+    if not driver.target["lets_kernels_print"]:
         # These call into the process that drives the card.
         TritonSemantic.device_print = TritonSemantic.device_assert = lambda *_, **__: None
     # The cache dies with the sandbox, so its keys need no hash of Triton's 700 MB library.

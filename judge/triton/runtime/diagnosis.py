@@ -3,19 +3,15 @@
 # mypy: disable-error-code="import"
 
 import linecache
+import re
 import traceback
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from rejection import SOURCE_PATH, Rejection
+from rejection import SOURCE_PATH, Message, Rejection
 from triton.compiler.errors import CompilationError, CompileTimeAssertionFailure
 from triton.runtime.errors import OutOfResources
-
-ADVICE = {
-    "shared memory": "Use smaller blocks or a lower num_stages.",
-    "threads": "Use a lower num_warps.",
-    "num_ctas": "Clusters of blocks are not supported.",
-}
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -56,31 +52,59 @@ def line_of(error: BaseException) -> int:
     return line
 
 
-def describe(error: Any) -> str:
+def quote(words: str) -> Message:
+    """What Python or Triton's compiler says, as one sentence."""
+    words = " ".join(words.split())
+    return Message("verbatim", text=words if words.endswith((".", "?")) else words + ".")
+
+
+def describe_mishap(error: SyntaxError) -> Message | None:
+    """What befell the whole file, as judge/compile/mishap.c finds it for C++."""
+    source = "".join(linecache.getlines(SOURCE_PATH))
+    if re.search(r'^\s*(#include\s*[<"]|__global__|extern "C"|void solve)', source, re.MULTILINE):
+        return Message("hip_as_python")
+    if (error.text or "").lstrip().startswith("```"):
+        return Message("markdown_fence")
+    found = re.match(r"invalid character '(.)' \((U\+\w+)\)", error.msg)
+    if not found:
+        return None
+    character, code_point = found.groups()
+    plain = unicodedata.normalize("NFKC", character)
+    if character == "\ufffd":
+        return Message("foreign_bytes_in_code")
+    if not plain.isascii():
+        return Message("stray_character", character=character, code_point=code_point)
+    return Message("look_alike_character", character=character, code_point=code_point, plain=plain)
+
+
+def describe(error: Any) -> Message:
     if isinstance(error, OutOfResources):
-        need = f"{error.required} for {error.name}, and the limit is {error.limit}"
-        return f"the kernel needs {need}. {ADVICE.get(error.name, '')}"
+        return Message(
+            "triton_out_of_resources",
+            needed=int(error.required),
+            limit=int(error.limit),
+            name=error.name,
+            resource=error.name.replace(" ", "_"),
+        )
     if isinstance(error, CompileTimeAssertionFailure):
-        return f"a static_assert failed. {error.error_message or ''}"
+        return Message("triton_static_assert", words=str(error.error_message or ""))
     if isinstance(error, CompilationError):
-        return str(error.error_message)
+        return quote(str(error.error_message))
+    if isinstance(error, SyntaxError) and (mishap := describe_mishap(error)):
+        return mishap
     if isinstance(error, SystemExit):
-        return "the program exited before solve returned."
+        return Message("python_exited")
     text = error.msg if isinstance(error, SyntaxError) else str(error)
-    return f"{type(error).__name__}: {text}" if text else type(error).__name__
+    return quote(f"{type(error).__name__}: {text}" if text else type(error).__name__)
 
 
 def diagnose(error: BaseException, usual_verdict: str) -> Rejection:
     *_, first = causes(error)
-    verdict, message = usual_verdict, describe(first)
     if isinstance(first, Rejection):
-        verdict, message = first.verdict, str(first)
-    elif isinstance(first, MemoryError):
-        verdict, message = "memory_limit", "the host code ran out of memory."
-    message = " ".join(message.split())
-    return Rejection(
-        verdict, message if message.endswith((".", "?")) else message + ".", line_of(error)
-    )
+        return Rejection(first.verdict, first.message, line_of(error))
+    if isinstance(first, MemoryError):
+        return Rejection("memory_limit", Message("host_out_of_memory"), line_of(error))
+    return Rejection(usual_verdict, describe(first), line_of(error))
 
 
 def report(error: BaseException) -> str:

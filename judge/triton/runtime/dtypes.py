@@ -5,7 +5,7 @@ import struct
 from dataclasses import dataclass
 from types import SimpleNamespace
 
-from rejection import computing
+from rejection import Message, computing
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,7 +36,7 @@ class DType:
             return ((bits + 0x7FFF + (bits >> 16 & 1)) >> 16).to_bytes(2, "little")
         if self.itemsize == 1:
             if value != 0:
-                raise computing(f"rounding a number to {self}")
+                raise computing(Message("torch_rounding", dtype=str(self)))
             return b"\0"
         code = {2: "<e", 4: "<f", 8: "<d"}[self.itemsize]
         try:

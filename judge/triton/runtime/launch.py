@@ -6,7 +6,7 @@ from typing import Any
 
 from dtypes import DTYPES
 from plan import plan
-from rejection import Rejection
+from rejection import Message, Rejection
 
 SCALAR_TYPES = {
     "i1": "bool",
@@ -57,7 +57,7 @@ class Launcher:
         _packed_metadata, _launch_metadata, _enter_hook, _exit_hook, *arguments = rest
         grid = [operator.index(size) for size in (x, y, z)]
         if not all(0 <= size <= GRID_LIMIT for size in grid):
-            message = f"the grid {tuple(grid)} is invalid: a size is from 0 to 2^31 - 1."
+            message = Message("triton_bad_grid", grid=str(tuple(grid)))
             raise Rejection("runtime_error", message)
         if 0 in grid:
             return  # as Triton does

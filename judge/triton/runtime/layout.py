@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rejection import computing
+from rejection import Message, computing
 
 
 def sizes_of(arguments: Sequence[Any]) -> tuple[int, ...]:
@@ -98,7 +98,7 @@ class Layout:
     def index(self, key: Any) -> Layout:
         parts = list(key) if isinstance(key, tuple) else [key]
         if not all(part is None or part is ... or type(part) in (int, slice) for part in parts):
-            raise computing("indexing by anything but integers and slices")
+            raise computing(Message("torch_indexing"))
         spare = len(self.shape) - sum(isinstance(part, int | slice) for part in parts)
         if spare < 0:
             raise IndexError(f"too many indices for {len(self.shape)} dimensions")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from rejection import Rejection, current_line
+from rejection import Message, Rejection, current_line
 
 PATTERN_UPLOAD_BYTES = 4096
 
@@ -23,26 +23,27 @@ class Plan:
 
     def allocate(self, size: int) -> int:
         region = len(self.request["arguments"]) + len(self.allocations)
-        self.check_limit(region + 1, "regions", "tensors")
+        self.check_limit(region + 1, "regions")
         self.allocated_bytes += size
         if self.allocated_bytes > (limit := self.request["scratch_limit"]):
             raise Rejection(
                 "memory_limit",
-                f"the new tensors take {self.allocated_bytes / 2**20:.1f} MiB in all, and the "
-                f"limit on scratch memory is {limit / 2**20:.1f} MiB.",
+                Message(
+                    "tensors_over_scratch", mib=self.allocated_bytes / 2**20, limit=limit / 2**20
+                ),
             )
         self.allocations.append({"size": size, "line": current_line()})
         return self.region_address(region)
 
-    def check_limit(self, amount: int, name: str, unit: str) -> None:
+    def check_limit(self, amount: int, name: str) -> None:
         if amount > (limit := self.request["limits"][name]):
             verdict = "time_limit" if name == "operations" else "memory_limit"
-            raise Rejection(verdict, f"one call of solve may have at most {limit} {unit}.")
+            raise Rejection(verdict, Message("triton_plan_limit", limit=limit, what=name))
 
     def add(self, kind: str, data: bytes = b"", **fields: Any) -> None:
         self.data_bytes += len(data)
-        self.check_limit(self.data_bytes, "data", "bytes of arguments and uploads")
-        self.check_limit(len(self.operations) + 1, "operations", "launches, fills and copies")
+        self.check_limit(self.data_bytes, "data")
+        self.check_limit(len(self.operations) + 1, "operations")
         self.operations.append({"kind": kind, "line": current_line(), "data": data.hex(), **fields})
 
     def copy(self, target: int, source: int, size: int) -> None:

@@ -2,16 +2,25 @@
 
 import inspect
 from types import FrameType
+from typing import Any
 
 SOURCE_PATH = "/submission/solution.py"
 
 
-class Rejection(Exception):
-    """The message follows "Line N: ". Line 0 stands for wherever the submission was."""
+class Message(dict[str, Any]):
+    """A code of the catalogue with its arguments, as in common/message/message.h."""
 
-    def __init__(self, verdict: str, message: str, line: int = 0) -> None:
+    def __init__(self, code: str, /, **arguments: Any) -> None:
+        super().__init__(code=code, arguments=arguments)
+
+
+class Rejection(Exception):
+    """Line 0 stands for wherever the submission was."""
+
+    def __init__(self, verdict: str, message: Message, line: int = 0) -> None:
         super().__init__(message)
         self.verdict = verdict
+        self.message = message
         self.line = line
 
 
@@ -19,20 +28,17 @@ class MissingAttribute(Rejection, AttributeError):
     """A rejection that `hasattr` understands."""
 
 
-def computing(what: str, kind: type[Rejection] = Rejection) -> Rejection:
-    return kind(
-        "rule_violation",
-        f"{what} is not available, because PyTorch may not compute here. Tensors only name device "
-        "memory: do the work in a @triton.jit kernel.",
-    )
+def named(code: str) -> Message:
+    """A piece of Python, such as Tensor.item(), where a phrase may stand."""
+    return Message("verbatim", text=code)
 
 
-def reading(what: str) -> Rejection:
-    return Rejection(
-        "rule_violation",
-        f"{what} reads device memory on the host, and solve runs before any kernel does. Keep the "
-        "value in a tensor, and tl.load it in the next kernel.",
-    )
+def computing(what: Message, kind: type[Rejection] = Rejection) -> Rejection:
+    return kind("rule_violation", Message("torch_computes", what_phrase=what))
+
+
+def reading(what: Message) -> Rejection:
+    return Rejection("rule_violation", Message("torch_reads", what_phrase=what))
 
 
 def current_line() -> int:

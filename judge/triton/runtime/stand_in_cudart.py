@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from plan import plan
-from rejection import MissingAttribute, reading
+from rejection import Message, MissingAttribute, reading
 
 SUCCESS = 0
 
@@ -39,11 +39,11 @@ def memset(target: Any, value: Any, size: Any) -> int:
 
 def memcpy(target: Any, source: Any, size: Any, _kind: Any) -> int:
     if not is_on_device(target):
-        raise reading("a copy to the host")
+        raise reading(Message("torch_copy_to_host"))
     if is_on_device(source):
         plan.copy(address(target), address(source), number(size))
     elif number(size):
-        plan.check_limit(number(size), "data", "bytes of arguments and uploads")
+        plan.check_limit(number(size), "data")
         plan.add("upload", ctypes.string_at(address(source), number(size)), target=address(target))
     return SUCCESS
 
@@ -63,7 +63,7 @@ CALLS: dict[str, Callable[..., int]] = {
 
 class Runtime(SimpleNamespace):
     def __getattr__(self, name: str) -> Any:
-        message = f"{name} is not available through ctypes. These are: {', '.join(vars(self))}."
+        message = Message("ctypes_lacks", name=name, others=", ".join(vars(self)))
         raise MissingAttribute("rule_violation", message)
 
 

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from dtypes import ALIASES, DTYPES, DType, dtype_of_number, finfo, iinfo
 from layout import sizes_of
 from plan import plan
-from rejection import Rejection, computing
+from rejection import Message, Rejection, computing, named
 from tensor import Device, Size, Tensor
 
 # torch.NAME(tensor, ...) is tensor.NAME(...).
@@ -33,9 +33,8 @@ class StandIn(ModuleType):
 
     def __call__(self, *_: Any, **__: Any) -> NoReturn:
         if self.__name__.startswith("numpy"):
-            message = f"{self.__name__} is not available: there is no NumPy here. Use `math`."
-            raise Rejection("rule_violation", message)
-        raise computing(self.__name__)
+            raise Rejection("rule_violation", Message("no_numpy", name=self.__name__))
+        raise computing(named(self.__name__))
 
 
 class Finder(MetaPathFinder, Loader):
@@ -78,7 +77,7 @@ def flatten_numbers(data: Any) -> tuple[tuple[int, ...], list[float]]:
     if isinstance(data, int | float):
         return (), [data]
     if not isinstance(data, list | tuple | range):
-        raise computing("torch.tensor of anything but numbers")
+        raise computing(Message("torch_tensor_of_objects"))
     rows = [flatten_numbers(row) for row in data]
     if len({shape for shape, _ in rows}) > 1:
         raise ValueError("the rows of a tensor must have one length")

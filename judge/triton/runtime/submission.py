@@ -21,7 +21,7 @@ import stand_in_cudart
 from dtypes import DTYPES
 from layout import Layout
 from plan import plan
-from rejection import SOURCE_PATH, Rejection, current_line
+from rejection import SOURCE_PATH, Message, Rejection, current_line
 from stand_in_torch import module
 from tensor import Storage, Tensor
 
@@ -42,23 +42,28 @@ class Call:
         self.log = tempfile.TemporaryFile()  # noqa: SIM115 (the process ends in `reply`)
         self.compile_failure: BaseException | None = None
 
+    def tamed(self, value: Any) -> Any:
+        """Its texts are cut, and have no NUL, which the judge's JSON refuses."""
+        if isinstance(value, dict):
+            return {name: self.tamed(member) for name, member in value.items()}
+        return value[: self.limits["text"]].replace("\0", "?") if isinstance(value, str) else value
+
     def reply(self, report: str = "", **fields: Any) -> NoReturn:
         signal.setitimer(signal.ITIMER_PROF, 0)
         self.log.seek(0)
-        fields["log"] = report + self.log.read(self.limits["text"]).decode(errors="replace")
-        fields["printed"] = self.printed.getvalue()
-        for name in {"log", "printed", "message"} & set(fields):
-            fields[name] = fields[name][: self.limits["text"]].replace("\0", "?")
+        log = report + self.log.read(self.limits["text"]).decode(errors="replace")
+        fields |= self.tamed({"log": log, "printed": self.printed.getvalue()})
         with open(self.reply_fd, "wb") as file:
             file.write(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
         os._exit(0)
 
     def reject(self, rejection: Rejection, report: str = "") -> NoReturn:
-        self.reply(report, verdict=rejection.verdict, line=rejection.line, message=str(rejection))
+        told = {f"message_{name}": part for name, part in self.tamed(rejection.message).items()}
+        self.reply(report, verdict=rejection.verdict, line=rejection.line, **told)
 
     def out_of_time(self, *_: Any) -> NoReturn:
         """Replies at once, because the submission could catch an exception."""
-        message = f"the host code ran for more than {self.limits['host_seconds']} s."
+        message = Message("host_over_time", seconds=self.limits["host_seconds"])
         self.reject(Rejection("time_limit", message, current_line()))
 
     @contextlib.contextmanager
@@ -111,7 +116,7 @@ def load(source: str) -> Any:
     exec(compile(source, SOURCE_PATH, "exec", dont_inherit=True), vars(solution))
     solve = vars(solution).get("solve")
     if not callable(solve) or hasattr(solve, "arg_names"):
-        message = f"the file needs a plain Python function `{expected_signature()}`."
+        message = Message("python_solve_missing", expected=expected_signature())
         raise Rejection("compile_error", message)
     return solve
 
@@ -137,9 +142,7 @@ def make_arguments(solve: Any, source: str) -> list[Any]:
     try:
         signature.bind(*values)
     except TypeError as error:
-        message = (
-            f"solve has other parameters than this problem's `{expected_signature()}`: {error}"
-        )
+        message = Message("python_solve_signature", expected=expected_signature(), words=str(error))
         line = solve.__code__.co_firstlineno if inspect.isfunction(solve) else 0
         raise Rejection("compile_error", message, line) from None
     for index, parameter in enumerate(list(signature.parameters.values())[: len(values)]):

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from dtypes import ALIASES, DTYPES, DType
 from layout import Layout, dimension, sizes_of
 from plan import plan
-from rejection import MissingAttribute, Rejection, computing, reading
+from rejection import Message, MissingAttribute, Rejection, computing, named, reading
 
 
 class Size(tuple[int, ...]):
@@ -72,7 +72,7 @@ class Tensor:
     def __getattr__(self, name: str) -> NoReturn:
         for known in difflib.get_close_matches(name, dir(Tensor), 1, cutoff=0.85):
             raise AttributeError(f"a tensor has no attribute {name}. Did you mean {known}?")
-        raise computing(f"Tensor.{name}", MissingAttribute)
+        raise computing(named(f"Tensor.{name}"), MissingAttribute)
 
     # What it is.
 
@@ -139,7 +139,7 @@ class Tensor:
             return self._reinterpret(dtype or shape[0])
         layout = self._layout.reshape(sizes_of(shape))
         if not layout:
-            raise computing("a reshape that has to move elements")
+            raise computing(Message("torch_moving_reshape"))
         return self._seen_as(layout)
 
     def _reinterpret(self, dtype: DType) -> Tensor:
@@ -225,16 +225,18 @@ class Tensor:
 
     def contiguous(self, memory_format: Any = None) -> Tensor:
         if not self.is_contiguous():
-            raise computing("contiguous() of a strided view")
+            raise computing(Message("torch_contiguous"))
         return self
 
     def to(self, *arguments: Any, **options: Any) -> Tensor:
         for wanted in (*arguments, *options.values()):
             wanted = wanted.dtype if isinstance(wanted, Tensor) else wanted
             if isinstance(wanted, DType) and wanted != self.dtype:
-                raise computing(f"converting {self.dtype} to {wanted}")
+                raise computing(
+                    Message("torch_converting", source=str(self.dtype), target=str(wanted))
+                )
             if wanted == "cpu":
-                raise reading('to("cpu")')
+                raise reading(named('to("cpu")'))
         return self
 
     cuda = detach = type_as = to
@@ -243,7 +245,7 @@ class Tensor:
 
     def fill_(self, value: Any) -> Tensor:
         if not self._layout.has_no_gaps():
-            raise computing("filling a view that has gaps")
+            raise computing(Message("torch_gapped_fill"))
         if isinstance(value, Tensor):
             return self.copy_(value)
         plan.fill(self.data_ptr(), self.nbytes, self.dtype.encode(value))
@@ -259,7 +261,7 @@ class Tensor:
         if source.numel() > 1 or self.numel() > 1:
             source = source.expand(self.shape)
         if not (self.is_contiguous() and source.is_contiguous()):
-            raise computing("a copy that is strided or broadcasts")
+            raise computing(Message("torch_strided_copy"))
         plan.copy(self.data_ptr(), source.data_ptr(), self.nbytes)
         return self
 
@@ -284,7 +286,7 @@ class Tensor:
         return self.new_empty(size, **options).fill_(fill_value)
 
 
-def _refuse(method: str, rejection: Callable[[str], Rejection], what: str) -> None:
+def _refuse(method: str, rejection: Callable[[Message], Rejection], what: Message) -> None:
     def refuse(*_: Any, **__: Any) -> NoReturn:
         raise rejection(what)
 
@@ -304,10 +306,10 @@ _ARITHMETIC = {
 
 for _name, _symbol in _ARITHMETIC.items():
     for _side in ("", "r"):
-        _refuse(f"__{_side}{_name}__", computing, f"the operator {_symbol} on a tensor")
+        _refuse(f"__{_side}{_name}__", computing, Message("torch_operator", symbol=_symbol))
 for _name in ("item", "tolist", "cpu", "numpy"):
-    _refuse(_name, reading, f"Tensor.{_name}()")
+    _refuse(_name, reading, named(f"Tensor.{_name}()"))
 for _name in ("bool", "int", "float", "index"):
-    _refuse(f"__{_name}__", reading, "using a tensor as a number")
+    _refuse(f"__{_name}__", reading, Message("torch_as_number"))
 for _name, _type in (ALIASES | {"bfloat16": "bfloat16", "byte": "uint8"}).items():
     setattr(Tensor, _name, _conversion(DTYPES[_type]))

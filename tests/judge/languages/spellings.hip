@@ -22,6 +22,12 @@ template <int first, int second> __global__ void check(float *largest) {
     EXPECT(sum.w == 8 && __bfloat162float(__hip_bfloat16(sum.x)) == 2);
     EXPECT(__half2float(__float2half(scale)) < HIP_PI_F);
 
+    __shared__ _Float16 halves[32];
+    halves[lane] = 2048;
+    halves[lane] += (_Float16)scale / 2;
+    __bf16 coarse = 256 + scale / 2;
+    EXPECT(sizeof halves == 64 && halves[lane] == 2048 && (float)coarse == 256);
+
     atomicMax(largest, -5.0f - lane);
     __syncthreads();
     EXPECT(unsafeAtomicAdd(largest, 0.0f) == -5.0f);

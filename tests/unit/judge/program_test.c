@@ -42,7 +42,8 @@ static bool has_nvcc(void) {
 static struct build build_and_record(const char *source, struct target target, bool forbids) {
     struct build build = {.problem = problem_load_bundled("vector-add", NULL)};
     REQUIRE(build.problem);
-    struct program_request request = {build.problem, source, LANGUAGE_HIP, target, forbids};
+    struct program_request request = {build.problem, source, LANGUAGE_HIP, target,
+                                      .forbids_libraries = forbids};
     build.program = program_build(&request, &build.outcome);
     if (build.program)
         program_record(build.program, &build.problem->example, NULL, &build.plan, &build.outcome);
@@ -173,6 +174,16 @@ static void nvcc_errors_are_explained(void) {
                     nvidia_card(), VERDICT_COMPILE_ERROR, "#ifdef __HIP_PLATFORM_AMD__");
 }
 
+static void nvcc_names_mishaps(void) {
+    if (!has_nvcc())
+        return;
+    expect_rejected("\n" SOLVE " { N = 1；\n}", nvidia_card(), VERDICT_COMPILE_ERROR,
+                    "Line 2: The character ； (U+FF1B)");
+    expect_rejected("__device__ float big[1 << 30]; __global__ void k() { big[0]++; }\n" SOLVE
+                    " {}",
+                    nvidia_card(), VERDICT_COMPILE_ERROR, "arrays are too large");
+}
+
 static void libraries_can_be_forbidden(void) {
     static const char *const sources[] = {
         "#include <cub/cub.cuh>",
@@ -190,6 +201,7 @@ const struct unit_test unit_tests[] = {
      damaged_cubins_are_read_safely},
     {"HIP and CUDA as people write them build and record with nvcc", features_build_with_nvcc},
     {"nvcc's errors get their line and the way round", nvcc_errors_are_explained},
+    {"nvcc's errors on a full-width sign and a huge array name the cause", nvcc_names_mishaps},
     {"CUB and Thrust can be forbidden, under any spelling", libraries_can_be_forbidden},
     {NULL, NULL},
 };

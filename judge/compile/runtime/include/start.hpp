@@ -20,10 +20,11 @@ namespace wavejudge {
 using wavejudge_signature = void(WAVEJUDGE_PARAMETERS);
 }
 
-/* On a card, printf and assert would let a kernel call into the process that runs it. */
+/* On a card, printf and assert would let a kernel call into the process that runs it. The
+ emulator leaves them out too of what it times. */
 #undef NDEBUG
 #include <assert.h>
-#if WAVEJUDGE_FOR_CARD && defined(WAVEJUDGE_DEVICE_PASS)
+#if !WAVEJUDGE_KERNELS_PRINT && defined(WAVEJUDGE_DEVICE_PASS)
 #define __assert_fail(...) ((void)0)
 template <typename... Arguments> __host__ __device__ int wavejudge_printf(const Arguments &...) {
     return 0;

@@ -14,6 +14,10 @@
 #include <cuda_fp16.h>
 #endif
 
+#if WAVEJUDGE_NEEDS_SHORT_FLOATS
+#include <short_floats.hpp>
+#endif
+
 #define HIP_SYMBOL(variable) variable
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
