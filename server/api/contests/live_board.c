@@ -8,7 +8,6 @@
 #include "common/clock.h"
 
 #define SLOT_COUNT 64
-#define RETRY_MS 40
 #define PAUSE_NS (150 * NS_PER_MS) /* between live updates, so that a burst of verdicts is one */
 
 struct live_row {
@@ -21,7 +20,6 @@ struct live_row {
 /* Editions rise over all boards, so a viewer's last one is older than all of a new board. */
 struct live_board {
     pthread_mutex_t lock;
-    atomic_bool is_loading; /* may be read without the lock */
     int64_t contest_id, edition;
     struct watch watch;
     int64_t began_ns, pause_until_ns, expires_ns;
@@ -42,14 +40,10 @@ static void prepare_locks(void) {
         pthread_mutex_init(&boards[i].lock, NULL);
 }
 
-static struct live_board *slot_of(int64_t contest_id, enum audience audience) {
-    return &boards[(2 * contest_id + (audience == AUDIENCE_JURY)) % SLOT_COUNT];
-}
-
 static struct live_board *lock_board(int64_t contest_id, enum audience audience) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare_locks);
-    struct live_board *board = slot_of(contest_id, audience);
+    struct live_board *board = &boards[(2 * contest_id + (audience == AUDIENCE_JURY)) % SLOT_COUNT];
     pthread_mutex_lock(&board->lock);
     return board;
 }
@@ -126,10 +120,8 @@ static bool rebuild(struct request *request, struct live_board *board, int64_t c
     watch_start(&watch);
     standings_watch(&watch, &request->arena, contest_id);
     db_begin_snapshot(request->db);
-    board->is_loading = true;
     struct standings *standings =
         standings_load(request, &(struct contest){.id = contest_id}, audience, 0);
-    board->is_loading = false;
     if (db_failure(request->db))
         return false;
     if (board->contest_id != contest_id) {
@@ -186,10 +178,6 @@ static void wait_for_change(struct request *request, const struct live_board *bo
 }
 
 void live_board_stream(struct request *request, int64_t contest_id, enum audience audience) {
-    if (slot_of(contest_id, audience)->is_loading) { /* waiting here would hold up other streams */
-        stream_again_in(request, RETRY_MS);
-        return;
-    }
     struct live_board *board = lock_board(contest_id, audience);
     bool serves = board->contest_id == contest_id &&
                   (!is_stale(board) || clock_now_ns() < board->pause_until_ns);

@@ -205,6 +205,9 @@ static void nothing_fails_in_silence(void) {
     expect("[{\"name\":", "row 0: The file cannot be read: the JSON is broken");
     expect("accounts\t1\nteam\tA\twaves\tx\n", "row 2: The account is a team's, but nothing says");
     expect("accounts\t1\ncoach\tA\twaves\tx\n", "row 2: The account type is \"coach\"");
+    expect("team\nGr\xf6\xdf"
+           "e\n",
+           "row 0: The file cannot be read: line 2 is not UTF-8");
     expect("PK\3\4 workbook", "row 0: This is a spreadsheet's own file format");
     struct buffer many = {0};
     buffer_puts(&many, "team\n");
