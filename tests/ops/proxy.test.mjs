@@ -27,10 +27,12 @@ test("the TLS proxy passes live events and the true address, and hides the metri
   const authority = join(stack.folder, "fullchain.pem");
   const alice = await stack.user("alice");
   const env = { WAVEJUDGE_SERVER: url, WAVEJUDGE_TOKEN: alice.token, CURL_CA_BUNDLE: authority };
+  const worker = await stack.scriptedWorker();
+  await worker.claim();
   const input = sourceFor("accepted");
   const submitting = start(WAVEJUDGE, ["submit", "vector-add", "-"], { env, input });
   await eventually(() => submitting.stderr.includes("in line"), "an event before the verdict");
-  await (await stack.scriptedWorker()).judge();
+  await worker.judge();
   assert.equal((await submitting.done).code, 0);
 
   const ask = (path, more = {}, body = undefined) =>
