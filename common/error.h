@@ -19,19 +19,6 @@ void error_set(struct error *error, struct message reason);
 /* The same, followed by what errno means. */
 void error_set_errno(struct error *error, struct message action);
 
-/* Takes a message, or a format and its arguments from a caller that has no code yet. */
-struct message message_printf(const char *format, ...) PRINTF_LIKE(1, 2);
-static inline struct message message_itself(struct message message) {
-    return message;
-}
-#define MESSAGE_FIRST(first, ...) first
-#define MESSAGE_OR_FORMAT(...)                                                                     \
-    _Generic((MESSAGE_FIRST(__VA_ARGS__, )),                                                       \
-        struct message: message_itself,                                                            \
-        default: message_printf)(__VA_ARGS__)
-#define error_set(error, ...) error_set(error, MESSAGE_OR_FORMAT(__VA_ARGS__))
-#define error_set_errno(error, ...) error_set_errno(error, MESSAGE_OR_FORMAT(__VA_ARGS__))
-
 /* For `return fail(error, ...)`. Macros, so that the compiler and analyser see the false. */
 #define fail(...) (error_set(__VA_ARGS__), error_false())
 #define fail_errno(...) (error_set_errno(__VA_ARGS__), error_false())

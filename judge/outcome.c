@@ -5,7 +5,7 @@
 #include "common/json.h"
 #include "messages/verdict.h"
 
-void(outcome_set)(struct outcome *outcome, enum verdict verdict, struct message reason) {
+void outcome_set(struct outcome *outcome, enum verdict verdict, struct message reason) {
     if (outcome->verdict != VERDICT_ACCEPTED)
         return;
     outcome->verdict = verdict;

@@ -21,8 +21,6 @@ struct outcome {
 
 /* The message is one or two whole sentences that name the cause. */
 void outcome_set(struct outcome *outcome, enum verdict verdict, struct message reason);
-#define outcome_set(outcome, verdict, ...)                                                         \
-    outcome_set(outcome, verdict, MESSAGE_OR_FORMAT(__VA_ARGS__))
 
 /* For `return reject(outcome, verdict, ...)`. */
 #define reject(...) (outcome_set(__VA_ARGS__), error_false())

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/json.h"
+#include "common/paths.h"
 #include "judge/cli/print_result.h"
 #include "judge/pipeline/card_access.h"
 #include "judge/pipeline/measured.h"
@@ -53,8 +54,8 @@ static bool say(struct doctor *doctor, enum mark mark, const char *subject, cons
 static bool check_toolchain(struct doctor *doctor, enum language language,
                             const struct target *target) {
     struct buffer version = {0};
-    struct error error, subject;
-    error_set(&subject, "%s for %s", language_name(language), target->architecture);
+    struct error error;
+    struct path subject = path_format("%s for %s", language_name(language), target->architecture);
     bool found = program_toolchain(language, target, &version, &error);
     bool optional = language == LANGUAGE_TRITON ||
                     (target->kind == DEVICE_EMU && doctor->device.target.kind == DEVICE_CUDA);
@@ -62,7 +63,7 @@ static bool check_toolchain(struct doctor *doctor, enum language language,
                   found      ? MARK_OK
                   : optional ? MARK_NOTE
                              : MARK_FAILED,
-                  subject.message, "%s", found ? buffer_text(&version) : error.message);
+                  subject.text, "%s", found ? buffer_text(&version) : error.message);
     buffer_free(&version);
     return ok;
 }

@@ -6,6 +6,7 @@
 
 #include "common/json.h"
 #include "common/verdict.h"
+#include "messages/cli.h"
 
 #define SHOWN_ELEMENTS 16
 
@@ -28,14 +29,16 @@ void print_safely(FILE *stream, const char *text) {
     }
 }
 
-void print_duration(FILE *stream, int64_t nanoseconds) {
+void print_message(FILE *stream, struct message message) {
+    print_safely(stream, message_english(message).text);
+    fputc('\n', stream);
+}
+
+struct message describe_duration(int64_t nanoseconds) {
     double time = (double)nanoseconds;
     if (time < 1e6)
-        fprintf(stream, "%.1f us", time / 1e3);
-    else if (time < 1e9)
-        fprintf(stream, "%.3f ms", time / 1e6);
-    else
-        fprintf(stream, "%.3f s", time / 1e9);
+        return MSG(microseconds, .time = time / 1e3);
+    return time < 1e9 ? MSG(milliseconds, .time = time / 1e6) : MSG(seconds, .time = time / 1e9);
 }
 
 static void print_paragraph(FILE *stream, const char *text) {
@@ -89,34 +92,32 @@ static void print_sample(FILE *stream, const json_t *result) {
 }
 
 static void print_kernel(FILE *stream, const json_t *kernel) {
-    fputs("  ", stream);
-    print_safely(stream, json_get_text(kernel, "name", ""));
-    fputs(": ", stream);
-    print_duration(stream, json_get_integer(kernel, "time_ns", 0));
-    json_int_t launches = json_get_integer(kernel, "launches", 0);
-    fprintf(stream, " in %lld launch%s, %lld registers, %lld bytes of LDS", launches,
-            launches == 1 ? "" : "es", json_get_integer(kernel, "registers", 0),
-            json_get_integer(kernel, "lds_bytes", 0));
+    struct message line =
+        MSG(kernel_line, .name = json_get_text(kernel, "name", ""),
+            .time_phrase = describe_duration(json_get_integer(kernel, "time_ns", 0)),
+            .launches = json_get_integer(kernel, "launches", 0),
+            .registers = json_get_integer(kernel, "registers", 0),
+            .lds_bytes = json_get_integer(kernel, "lds_bytes", 0));
     if (json_is_number(json_object_get(kernel, "occupancy")))
-        fprintf(stream, ", occupancy %.0f%%", 100 * json_get_number(kernel, "occupancy", 0));
-    fputc('\n', stream);
+        line = MSG(kernel_line_with_occupancy, .line_phrase = line,
+                   .percent = 100 * json_get_number(kernel, "occupancy", 0));
+    fputs("  ", stream);
+    print_message(stream, line);
 }
 
 static void print_time(FILE *stream, const json_t *result) {
     const json_t *profile = json_object_get(result, "profile");
     const json_t *roofline = json_object_get(profile, "roofline");
-    fputs("time: ", stream);
-    print_duration(stream, json_get_integer(result, "time_ns", 0));
-    if (strcmp(json_get_text(result, "timing", ""), "measured") == 0) {
-        fprintf(stream, " (median of %lld runs, spread %.2f%%), measured on ",
-                json_get_integer(result, "runs", 0), 100 * json_get_number(result, "spread", 0));
-        print_safely(stream, json_get_text(result, "device_name", ""));
-    } else {
-        fputs(", modelled by the emulator and not measured on a card", stream);
-    }
+    struct message time = describe_duration(json_get_integer(result, "time_ns", 0));
+    struct message line = MSG(time_modelled, .time_phrase = time);
+    if (json_says(result, "timing", "measured"))
+        line = MSG(time_measured, .time_phrase = time, .runs = json_get_integer(result, "runs", 0),
+                   .spread = 100 * json_get_number(result, "spread", 0),
+                   .device = json_get_text(result, "device_name", ""));
     if (json_is_object(roofline))
-        fprintf(stream, "; %.1f%% of the roofline", 100 * json_get_number(roofline, "share", 0));
-    fputc('\n', stream);
+        line = MSG(time_with_share, .line_phrase = line,
+                   .percent = 100 * json_get_number(roofline, "share", 0));
+    print_message(stream, line);
     size_t index;
     const json_t *kernel;
     json_array_foreach(json_object_get(profile, "kernels"), index, kernel) {

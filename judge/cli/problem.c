@@ -16,6 +16,7 @@
 #include "judge/author/soundness.h"
 #include "judge/check/build.h"
 #include "judge/cli/commands.h"
+#include "judge/cli/print_result.h"
 #include "judge/sandbox/sandbox.h"
 #include "messages/author.h"
 #include "messages/card.h"
@@ -81,9 +82,7 @@ static int run_new(const struct call *call) {
     problem_free(template);
     if (!written)
         return complain(EXIT_WRONG_CALL, &error);
-    printf("Made %s, a problem that works as it stands. Change its files, then run:\n\n"
-           "  wavejudge problem check %s --write-example\n",
-           folder.text, folder.text);
+    print_message(stdout, MSG(problem_made, .folder = folder.text));
     return EXIT_ACCEPTED;
 }
 
@@ -114,8 +113,8 @@ static int run_pack(const struct call *call, const struct problem *problem) {
                            : file_write_all(STDOUT_FILENO, text.data, text.length) ||
                                  fail_errno(&error, MSG(cannot_write_package));
     if (written && to_file)
-        printf("Wrote %s: %s, version %d, hash %s\n", path.text, problem->slug, problem->version,
-               problem->hash);
+        print_message(stdout, MSG(package_written, .path = path.text, .slug = problem->slug,
+                                  .version = problem->version, .hash = problem->hash));
     buffer_free(&text);
     return written ? EXIT_ACCEPTED : complain(EXIT_WRONG_CALL, &error);
 }
@@ -129,9 +128,11 @@ static void print_report(const struct call *call, const struct report *report) {
             printf("%-7s %s (%s): %s\n", strcmp(status, "failed") == 0 ? "FAILED" : status,
                    json_get_text(entry, "rule", ""), part, json_get_text(entry, "message", ""));
     }
-    printf("%s: %zu passed, %zu failed, %zu exempt, %zu skipped\n", report->problem->slug,
-           report_count(report, "passed"), report_count(report, "failed"),
-           report_count(report, "exempt"), report_count(report, "skipped"));
+    print_message(stdout, MSG(rules_counted, .slug = report->problem->slug,
+                              .passed = report_count(report, "passed"),
+                              .failed = report_count(report, "failed"),
+                              .exempt = report_count(report, "exempt"),
+                              .skipped = report_count(report, "skipped")));
 }
 
 static void check_parts(const struct call *call, const struct judge_device *device,

@@ -122,7 +122,7 @@ static int watch_file(const struct call *call) {
     if (code == EXIT_WRONG_CALL)
         return code;
     while (!ferror(stdout)) {
-        fprintf(stderr, "\nWatching %s. Ctrl-C ends it.\n\n", call->file);
+        fprintf(stderr, "\n%s\n\n", message_english(MSG(watching, .path = call->file)).text);
         while (!saved_since(call->file, &seen))
             clock_sleep_ms(WATCH_INTERVAL_MS);
         do

@@ -38,10 +38,11 @@ bool solution_read_file(const char *path, struct buffer *out, struct error *erro
 
 static json_t *read_inputs(const char *path, struct error *error) {
     struct buffer saved = {0}, text = {0};
-    json_t *inputs = NULL;
-    if (solution_read_file(path, &saved, error) &&
-        !(text_decode(buffer_text(&saved), saved.length, &text, error) &&
-          (inputs = json_parse(buffer_text(&text), text.length, error))))
+    bool was_read = solution_read_file(path, &saved, error);
+    json_t *inputs = was_read && text_decode(buffer_text(&saved), saved.length, &text, error)
+                         ? json_parse(buffer_text(&text), text.length, error)
+                         : NULL;
+    if (was_read && !inputs)
         error_set(error, MSG(about, .subject = path, .cause = error->reason));
     buffer_free(&saved);
     buffer_free(&text);

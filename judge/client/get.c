@@ -6,6 +6,7 @@
 #include "common/json.h"
 #include "common/paths.h"
 #include "common/verdict.h"
+#include "judge/cli/print_result.h"
 #include "judge/client/client.h"
 #include "messages/client.h"
 
@@ -63,9 +64,9 @@ static void print_files(const json_t *files) {
     size_t index;
     json_t *file;
     json_array_foreach(files, index, file) {
-        printf(json_get_flag(file, "written") ? "Wrote %s\n"
-                                              : "Kept %s, which was there (--force replaces it)\n",
-               json_get_text(file, "path", ""));
+        const char *path = json_get_text(file, "path", "");
+        print_message(stdout, json_get_flag(file, "written") ? MSG(file_written, .path = path)
+                                                             : MSG(file_kept, .path = path));
     }
 }
 

@@ -2,6 +2,7 @@
 #include "common/json.h"
 #include "judge/cli/print_result.h"
 #include "judge/client/client.h"
+#include "messages/client.h"
 
 struct board_options {
     const char *device, *language, *limit, *user;
@@ -11,38 +12,40 @@ static void print_entry(const json_t *entry) {
     printf("%5lld  ", json_get_integer(entry, "rank", 0));
     client_print_cell(entry, "username", 26);
     if (!json_object_get(entry, "time_ns")) {
-        printf("%7.1f points, %lld problems\n", json_get_number(entry, "score", 0),
-               json_get_integer(entry, "problems", 0));
+        printf("%7.1f ", json_get_number(entry, "score", 0));
+        print_message(stdout,
+                      MSG(board_points, .problems = json_get_integer(entry, "problems", 0)));
         return;
     }
     client_print_cell(entry, "language", 8);
-    print_duration(stdout, json_get_integer(entry, "time_ns", 0));
+    struct message time = describe_duration(json_get_integer(entry, "time_ns", 0));
     if (json_is_number(json_object_get(entry, "share")))
-        printf(", %.1f%% of the roofline", 100 * json_get_number(entry, "share", 0));
-    putchar('\n');
+        time = MSG(board_share, .time_phrase = time,
+                   .percent = 100 * json_get_number(entry, "share", 0));
+    print_message(stdout, time);
 }
 
 static void print_board(const json_t *board) {
     const json_t *entries = json_object_get(board, "entries"), *own = json_object_get(board, "own");
     const json_t *baseline = json_object_get(board, "baseline");
     size_t count = json_array_size(entries);
-    print_safely(stdout, json_get_text(board, "problem", "All problems"));
-    fputs(" on ", stdout);
-    client_print_cell(board, "device_name", 0);
-    fputs("; times are ", stdout);
-    client_print_cell(board, "timing", 0);
-    puts(count ? "" : "\nNobody is ranked yet.");
+    const char *slug = json_get_text(board, "problem", NULL);
+    print_message(stdout,
+                  MSG(board_title,
+                      .subject_phrase = slug ? MSG(verbatim, .text = slug) : MSG(board_of_all),
+                      .device = json_get_text(board, "device_name", "-"),
+                      .timing = json_get_text(board, "timing", "")));
+    if (!count)
+        print_message(stdout, MSG(board_is_empty));
     for (size_t index = 0; index < count; index++)
         print_entry(json_array_get(entries, index));
     if (json_get_integer(own, "rank", 0) > (json_int_t)count) {
         puts("  ...");
         print_entry(own);
     }
-    if (json_is_object(baseline)) {
-        fputs("Baseline: ", stdout);
-        print_duration(stdout, json_get_integer(baseline, "time_ns", 0));
-        putchar('\n');
-    }
+    if (json_is_object(baseline))
+        print_message(stdout, MSG(board_baseline, .time_phrase = describe_duration(
+                                                      json_get_integer(baseline, "time_ns", 0))));
 }
 
 static void leaderboard(struct client *client, void *context) {

@@ -21,7 +21,7 @@ struct answer {
 };
 
 /* Reads a line of standard input. Only a terminal is prompted. */
-static void ask(const char *prompt, bool is_secret, struct answer *answer) {
+static void ask(struct message prompt, bool is_secret, struct answer *answer) {
     struct termios before;
     bool is_terminal = tcgetattr(STDIN_FILENO, &before) == 0;
     if (is_terminal) {
@@ -29,7 +29,7 @@ static void ask(const char *prompt, bool is_secret, struct answer *answer) {
         if (is_secret)
             asking.c_lflag = (asking.c_lflag & ~(tcflag_t)ECHO) | ECHONL;
         tcsetattr(STDIN_FILENO, TCSANOW, &asking);
-        fputs(prompt, stderr);
+        fprintf(stderr, "%s ", message_english(prompt).text);
     }
     char *text = answer->text;
     if (!fgets(text, sizeof answer->text, stdin))
@@ -53,7 +53,7 @@ static bool use_token(struct client *client, const char *token) {
 /* These two give {token, user}. */
 static json_t *sign_in_with_token(struct client *client, struct answer *token) {
     struct error error;
-    ask("API token: ", true, token);
+    ask(MSG(ask_token), true, token);
     if (!api_check_token(token->text, &error)) {
         client_fail(client, EXIT_WRONG_CALL, error.reason);
         return NULL;
@@ -66,10 +66,10 @@ static json_t *sign_in_with_password(struct client *client, const char *username
                                      struct answer *password) {
     struct answer typed_name;
     if (!username) {
-        ask("Username: ", false, &typed_name);
+        ask(MSG(ask_username), false, &typed_name);
         username = typed_name.text;
     }
-    ask("Password: ", true, password);
+    ask(MSG(ask_password), true, password);
     if (!username[0] || !password->text[0]) {
         client_fail(client, EXIT_WRONG_CALL, MSG(sign_in_incomplete));
         return NULL;
@@ -94,9 +94,7 @@ static void remember(struct client *client, const json_t *session) {
         json_object_del(credentials, "token");
         client_print_json(credentials);
     } else {
-        printf("Signed in to %s as ", client->server);
-        print_safely(stdout, username);
-        puts(".");
+        print_message(stdout, MSG(signed_in, .server = client->server, .username = username));
     }
     json_decref(credentials);
 }
@@ -150,7 +148,7 @@ static void logout(struct client *client, void *context) {
     else if (client->wants_json)
         client_print_json(client->credentials);
     else
-        puts("Signed out.");
+        print_message(stdout, MSG(signed_out));
 }
 
 int command_logout(int argc, char **argv) {

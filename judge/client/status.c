@@ -20,8 +20,8 @@ static void print_row(const json_t *submission) {
     client_print_cell(submission, json_get_text(submission, "verdict", NULL) ? "verdict" : "status",
                       16);
     if (json_get_integer(submission, "time_ns", 0)) {
-        print_duration(stdout, json_get_integer(submission, "time_ns", 0));
-        putchar(' ');
+        printf("%s ",
+               message_english(describe_duration(json_get_integer(submission, "time_ns", 0))).text);
         client_print_cell(submission, "timing", 0);
     }
     putchar('\n');
@@ -36,7 +36,7 @@ static void list_submissions(struct client *client, const struct status_options 
     if (submissions && client->wants_json)
         client_print_json(submissions);
     else if (submissions && !json_array_size(submissions))
-        puts("No submissions yet.");
+        print_message(stdout, MSG(no_submissions_yet));
     else
         for (size_t index = 0; index < json_array_size(submissions); index++)
             print_row(json_array_get(submissions, index));

@@ -4,8 +4,10 @@
 #include "common/json.h"
 #include "common/paths.h"
 #include "common/text.h"
+#include "judge/cli/print_result.h"
 #include "judge/cli/solution.h"
 #include "judge/client/follow.h"
+#include "messages/client.h"
 #include "messages/files.h"
 
 struct submit_options {
@@ -60,8 +62,9 @@ static void submit(struct client *client, void *context) {
     if (!receipt)
         return;
     struct path id = path_format("%lld", json_get_integer(receipt, "id", 0));
-    fprintf(stderr, "Submission %s%s\n", id.text,
-            json_get_flag(receipt, "duplicate") ? " (the same source was sent before)" : "");
+    print_message(stderr, json_get_flag(receipt, "duplicate")
+                              ? MSG(submission_sent_before, .id = id.text)
+                              : MSG(submission_sent, .id = id.text));
     if (!options->no_wait)
         follow_submission(client, id.text, client->words.all[1]);
     else if (client->wants_json)

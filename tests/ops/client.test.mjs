@@ -187,6 +187,11 @@ describe("the client", () => {
     const env = { PATH: `${dirname(WAVEJUDGE)}:${process.env.PATH}` };
     const { code, stdout, stderr } = await run("sh", ["-c", loop], options({ env }));
     assert.equal(code, 0, stderr);
+    const result = JSON.parse(readFileSync(inFolder("result.json"), "utf8"));
+    assert.deepEqual(
+      [result.message_code, result.message_arguments, result.profile.summary_code],
+      ["all_right", { count: result.cases.length }, "two_sentences"],
+    );
     const tries = [...stdout.matchAll(/^(\d+) rows: (\d+) ns, modelled\. \w+ \w+/gm)];
     assert.equal(tries.length, 2, stdout);
     const [[, bestRows]] = tries.sort((one, other) => one[2] - other[2]);

@@ -25,7 +25,8 @@ static bool replay(const char *path, struct error *error) {
 }
 
 int main(int argc, char **argv) {
-    struct error error = {.message = "out of memory"};
+    struct error error;
+    error_set(&error, MSG(out_of_memory));
     if (argc < 2) {
         fprintf(stderr, "%s: this target has no seeds\n", argv[0]);
         return EXIT_FAILURE;
