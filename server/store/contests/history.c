@@ -243,6 +243,8 @@ static void add_entries(struct loader *loader, const json_t *rows) {
 /* In the order of their ids, and in batches: as JSON, an entry takes ten times the memory. */
 static void load_entries(struct loader *loader) {
     const struct history_scope *scope = loader->scope;
+    /* Else a cursor is planned for its first rows, and takes twice as long over all of them. */
+    db_run(loader->db, "SET LOCAL cursor_tuple_fraction = 1");
     /* clang-format off */
     db_run(loader->db,
         "DECLARE entries NO SCROLL CURSOR FOR"
@@ -260,7 +262,7 @@ static void load_entries(struct loader *loader) {
         scope->contest_id, scope->team_id, scope->only_team);
     /* clang-format on */
     loader->record.history.entries = copy_entries(loader, 0);
-    for (json_t *rows; json_array_size(rows = db_tuples(loader->db, "FETCH 2000 FROM entries"));) {
+    for (json_t *rows; json_array_size(rows = db_tuples(loader->db, "FETCH 5000 FROM entries"));) {
         add_entries(loader, rows);
         json_array_clear(rows);
     }
@@ -314,7 +316,7 @@ static void load_rejudged(struct loader *loader) {
            " JOIN submissions s ON s.id = r.submission_id"
            " WHERE r.rejudge_id = $1 AND j.verdict <> 'judge_error'",
            loader->scope->rejudge_id);
-    for (json_t *rows; json_array_size(rows = db_tuples(loader->db, "FETCH 2000 FROM trials"));) {
+    for (json_t *rows; json_array_size(rows = db_tuples(loader->db, "FETCH 5000 FROM trials"));) {
         for (size_t i = 0; i < json_array_size(rows); i++) {
             struct history_entry *entry = entry_of(history, json_array_get(rows, i));
             if (entry)
