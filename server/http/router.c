@@ -228,20 +228,30 @@ static bool read_body(struct request *request, const json_t *schema, json_t **bo
     return require_type(request, schema, *body);
 }
 
-void router_handle(struct request *request) {
+bool router_read_input(struct request *request, const void **input) {
     const struct route *route = request->route;
+    *input = NULL;
     if (!read_path(request))
-        return;
-    if (!route->input) {
-        route->handle(request);
-        return;
-    }
+        return false;
+    if (!route->input)
+        return true;
     const struct endpoint *endpoint = endpoints;
     while (endpoint->route != route)
         endpoint = endpoint->next;
     const json_t *schema = endpoint->body ? endpoint->body : endpoint->query;
     json_t *object;
     if (endpoint->body ? read_body(request, schema, &object) : read_query(request, schema, &object))
-        route->input->call(route->handle_input, request,
-                           input_read(&request->arena, route->input, schema, object));
+        *input = input_read(&request->arena, route->input, schema, object);
+    return *input != NULL;
+}
+
+void router_handle(struct request *request) {
+    const struct route *route = request->route;
+    const void *input;
+    if (!router_read_input(request, &input))
+        return;
+    if (route->input)
+        route->input->call(route->handle_input, request, input);
+    else
+        route->handle(request);
 }

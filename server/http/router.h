@@ -27,7 +27,10 @@ bool router_parameter_is_integer(const char *name);
 /* Sets the request's route and path fields. Otherwise answers 405, or leaves it unanswered. */
 bool router_match(struct request *request, const struct segments *path);
 
-/* Reads the path's parameters and the route's input, and calls the handler. Or answers 4xx. */
+/* Reads the path's parameters and the route's input, if it has one. False has answered 4xx. */
+bool router_read_input(struct request *request, const void **input);
+
+/* Does that, and calls the handler. */
 void router_handle(struct request *request);
 
 #endif

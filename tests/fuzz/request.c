@@ -71,9 +71,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     access_bearer_token(&request);
     access_cookie_token(&request);
     api_application.route(&request);
-    if (request.reply.status || !router_read_input(&request))
+    const void *input;
+    if (request.reply.status || !router_read_input(&request, &input))
         check_refusal(&request);
-    const char *username = body_text(&request, "username");
+    const json_t *sent = arena_keep(
+        &request.arena, json_parse(request.raw_body.data, request.raw_body.length, NULL));
+    const char *username = json_get_text(sent, "username", NULL);
     if (username && username_check(username, NULL))
         assert(!strpbrk(username, "<>\"'/ \n"));
     const char *body = buffer_text(&request.raw_body);
