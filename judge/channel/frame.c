@@ -7,6 +7,7 @@
 #include "common/clock.h"
 
 #define LONGEST_POLL_MS 60000
+#define PIECE_BYTES (256 * KIB)
 
 static enum transfer move(int socket, short direction, void *bytes, size_t size,
                           int64_t deadline_ns) {
@@ -40,14 +41,20 @@ enum transfer frame_send(int socket, uint32_t tag, const void *body, size_t size
 enum transfer frame_receive(int socket, uint32_t *tag, struct buffer *body, int64_t deadline_ns) {
     struct frame_header header = {0};
     buffer_truncate(body, 0);
+    buffer_extend(body, 0); /* so that an empty body has data too */
     enum transfer got = move(socket, POLLIN, &header, sizeof header, deadline_ns);
     if (got != TRANSFER_DONE)
         return got;
     if (header.tag > UINT32_MAX || header.size > FRAME_LIMIT_BYTES)
         return TRANSFER_GARBLED;
     *tag = (uint32_t)header.tag;
-    char *bytes = buffer_extend(body, header.size);
-    return bytes ? move(socket, POLLIN, bytes, header.size, deadline_ns) : TRANSFER_CLOSED;
+    /* Memory is taken as the bytes come, and not on the header's word. */
+    while (got == TRANSFER_DONE && body->length < header.size) {
+        size_t left = header.size - body->length, piece = left < PIECE_BYTES ? left : PIECE_BYTES;
+        char *bytes = buffer_extend(body, piece);
+        got = bytes ? move(socket, POLLIN, bytes, piece, deadline_ns) : TRANSFER_CLOSED;
+    }
+    return got;
 }
 
 enum transfer frame_receive_exactly(int socket, void *body, size_t size, int64_t deadline_ns) {
