@@ -1,12 +1,18 @@
 /* What cuda_fp16.h has and hip_fp16.h lacks. */
 #pragma once
 
-#define __hadd_rn __hadd
-#define __hsub_rn __hsub
-#define __hmul_rn __hmul
-#define __hadd2_rn __hadd2
-#define __hsub2_rn __hsub2
-#define __hmul2_rn __hmul2
+/* For half and bfloat16 alike. HIP 7 has its own, which win. */
+#define WAVEJUDGE_NEAREST(name)                                                                    \
+    template <typename T> __host__ __device__ T name##_rn(T a, std::common_type_t<T> b) {          \
+        return name(a, b);                                                                         \
+    }
+WAVEJUDGE_NEAREST(__hadd)
+WAVEJUDGE_NEAREST(__hsub)
+WAVEJUDGE_NEAREST(__hmul)
+WAVEJUDGE_NEAREST(__hadd2)
+WAVEJUDGE_NEAREST(__hsub2)
+WAVEJUDGE_NEAREST(__hmul2)
+#undef WAVEJUDGE_NEAREST
 
 #define CUDART_ZERO_FP16 __ushort_as_half(0x0000)
 #define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)

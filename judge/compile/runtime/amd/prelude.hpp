@@ -11,6 +11,9 @@
 #undef atomicMax
 #undef atomicMin
 
+/* All of HIP's come before any macro of ours, which a later version could meet in a name it adds.
+ */
+#include <hip/hip_bf16.h>
 #include <hip/hip_fp16.h>
 
 #include <algorithm>
@@ -28,14 +31,12 @@ using ::printf;
 #include <host.hpp>
 #include <packed.hpp>
 #include <rounding.hpp>
+#include <vectors.hpp>
 #include <warp.hpp>
 
 /* Headers that are read later may now build on the *_sync functions. */
 #undef HIP_DISABLE_WARP_SYNC_BUILTINS
 #define HIP_ENABLE_WARP_SYNC_BUILTINS
-#include <hip/hip_bf16.h>
-
-#include <vectors.hpp>
 
 /* Where a CUDA file must keep HIP's vector types, as with CUB, its own operators win. */
 #define WAVEJUDGE_PREFERRED __attribute__((enable_if(true, "")))
