@@ -85,6 +85,38 @@ describe("make run", () => {
     await pressControlC(second);
   });
 
+  test("starts again what crashes, and outlives a revoked worker token", async () => {
+    const own = join(folder, "crashing");
+    const site = await startSite({ DATA: own });
+    const [, password] = /password: (\S+)/.exec(site.stdout);
+    assert.equal((await client(["login", site.url, "--username", "admin"], password)).code, 0);
+    const started = (word) =>
+      readFileSync(`/proc/${site.child.pid}/task/${site.child.pid}/children`, "utf8")
+        .split(" ")
+        .find((id) => id && readFileSync(`/proc/${id}/cmdline`, "utf8").includes(word));
+    const database = readFileSync(join(own, "postgres/data/postmaster.pid"), "utf8");
+    const crashed = [started("wavejudge-server"), started("\0worker\0")];
+    for (const id of crashed) process.kill(Number(id), "SIGKILL");
+    process.kill(Number.parseInt(database, 10), "SIGQUIT");
+    await eventually(() => site.stderr.match(/starts again/g)?.length >= 3, "three restarts");
+    await eventually(async () => (await client(["status", "--json"])).code === 0, "the server");
+    const submit = ["submit", "vector-add", "-", "--device", "emu", "--mode", "sample"];
+    const submitted = await client(submit, sourceFor("accepted"));
+    assert.equal(submitted.code, 0, submitted.stdout + submitted.stderr);
+
+    const { token } = JSON.parse(readFileSync(join(folder, "wavejudge/credentials.json"), "utf8"));
+    const call = (method, path) =>
+      rawRequest(site.url, method, `/api/v1${path}`, {
+        headers: { authorization: `Bearer ${token}` },
+      });
+    for (const { id } of JSON.parse((await call("GET", "/admin/worker-tokens")).text))
+      assert.equal((await call("DELETE", `/admin/worker-tokens/${id}`)).status, 204);
+    await call("GET", "/site");
+    await eventually(() => site.stdout.includes("The site stays up"), "the worker's refusal");
+    assert.equal((await call("GET", "/site")).status, 200);
+    await pressControlC(site);
+  });
+
   test("refuses a wrong PORT", async () => {
     const { code, stderr } = await launch({ PORT: "eighty" }).done;
     assert.deepEqual([code, /PORT must be a number/.test(stderr)], [1, true]);
