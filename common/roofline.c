@@ -10,10 +10,10 @@
 const struct device_model device_models[] = {
     {"emu", "RDNA4 emulator (modelled)", "emu", NULL, 1, 640e9, 48.7e12, 195e12, 1557e12, 64 * MIB,
      2550},
-    {"rx-9070-xt", "AMD Radeon RX 9070 XT", "hip", "RX 9070 XT", 1, 640e9, 48.7e12, 195e12, 1557e12,
-     64 * MIB, 2550},
-    {"ai-pro-r9700", "AMD Radeon AI PRO R9700", "hip", "R9700", 1, 640e9, 47.8e12, 191e12, 1531e12,
-     64 * MIB, 2550},
+    {"rx-9070-xt", "AMD Radeon RX 9070 XT", "hip", "gfx1201 64CU 16GB", 1, 640e9, 48.7e12, 195e12,
+     1557e12, 64 * MIB, 2550},
+    {"ai-pro-r9700", "AMD Radeon AI PRO R9700", "hip", "gfx1201 64CU 32GB", 1, 640e9, 47.8e12,
+     191e12, 1531e12, 64 * MIB, 2550},
     {"h100-sxm", "NVIDIA H100 SXM", "cuda", "H100 80GB HBM3", 1, 3352e9, 66.9e12, 989.4e12, 3958e12,
      50 * MIB, 2000},
     {"h200-nvl", "NVIDIA H200 NVL", "cuda", "H200 NVL", 1, 4800e9, 60e12, 835.5e12, 3341e12,
@@ -29,9 +29,9 @@ const struct device_model *device_model_by_id(const char *id) {
     return NULL;
 }
 
-const struct device_model *device_model_by_driver_name(const char *name) {
+const struct device_model *device_model_matching(const char *description) {
     for (size_t i = 0; i < device_model_count; i++)
-        if (device_models[i].matches && strstr(name, device_models[i].matches))
+        if (device_models[i].matches && strstr(description, device_models[i].matches))
             return &device_models[i];
     return NULL;
 }

@@ -13,7 +13,7 @@ struct device_model {
     const char *id;      /* names boards: "emu", "rx-9070-xt" */
     const char *name;    /* for people */
     const char *kind;    /* "emu", "hip" or "cuda" */
-    const char *matches; /* part of the name that the driver reports */
+    const char *matches; /* an AMD card's make-up, or part of the name of an NVIDIA one */
     int version;
     double bytes_per_second;
     double float32_per_second; /* vector unit; a fused multiply-add counts twice */
@@ -34,7 +34,7 @@ extern const size_t device_model_count;
 
 /* NULL for a model that is not in the table: it gets boards, but no shares or scores. */
 const struct device_model *device_model_by_id(const char *id);
-const struct device_model *device_model_by_driver_name(const char *name);
+const struct device_model *device_model_matching(const char *description);
 
 double roofline_peak(const struct device_model *model, const struct workload *work);
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing for a purpose, and says nothing when nothing is.
 #
-#   deploy/dependencies.sh build|run|test|bench|fuzz|package
+#   deploy/dependencies.sh build|run|test|rocm|bench|fuzz|package
 #
 # It uses apt, as root or through sudo. Where there is no apt it lists what it cannot find.
 set -euo pipefail
@@ -17,7 +17,7 @@ build_needs=(
     libiberty-dev:libiberty/demangle.h libarchive-dev:archive.h libutf8proc-dev:utf8proc.h
     bubblewrap:bwrap
 )
-# ROCm brings its own compiler for gfx1201.
+# Anywhere but on Debian the compiler for gfx1201 is ROCm's own, which the judge looks for itself.
 compiler_needs=(clang-22:clang++-22 lld-22:ld.lld-22)
 database_needs=(postgresql:initdb)
 test_needs=(
@@ -27,6 +27,7 @@ test_needs=(
     openssl:openssl procps:ps
     jq:jq
 )
+rocm_needs=(libdrm-dev:libdrm/amdgpu_drm.h)
 bench_needs=(clang-tools-22:clang-offload-bundler-22 nginx:nginx wrk:wrk procps:ps)
 fuzz_needs=(clang-22:clang-22 libclang-rt-22-dev)
 package_needs=(dpkg-dev:dpkg-shlibdeps)
@@ -37,11 +38,12 @@ has() {
 
 needs_of() {
     local -a needs=("${build_needs[@]}")
-    [[ -x ${ROCM_PATH:-/opt/rocm}/llvm/bin/clang++ ]] || needs+=("${compiler_needs[@]}")
+    ! grep -qsx 'ID=debian' /etc/os-release || needs+=("${compiler_needs[@]}")
     case $1 in
     build) ;;
     run) [[ -n ${DATABASE_URL:-} ]] || needs+=("${database_needs[@]}") ;;
-    test) needs+=("${database_needs[@]}" "${test_needs[@]}" "${package_needs[@]}") ;;
+    test) needs+=("${database_needs[@]}" "${test_needs[@]}" "${package_needs[@]}" "${rocm_needs[@]}") ;;
+    rocm) needs+=("${database_needs[@]}" "${rocm_needs[@]}") ;;
     bench) needs+=("${database_needs[@]}" "${bench_needs[@]}") ;;
     fuzz) needs+=("${fuzz_needs[@]}") ;;
     package) needs+=("${package_needs[@]}") ;;
@@ -116,7 +118,7 @@ install_packages() {
             "${absent[@]}"
 }
 
-wanted=$(needs_of "${1:-}") || give_up "name a purpose:" build run test bench fuzz package
+wanted=$(needs_of "${1:-}") || give_up "name a purpose:" build run test rocm bench fuzz package
 missing=()
 for need in $wanted; do
     is_met "$need" || missing+=("${need%%:*}")

@@ -24,8 +24,11 @@ replace_folder() {
 
 install -D -t "$target/bin" build/bin/wavejudge build/bin/wavejudge-server
 install deploy/backup.sh "$target/bin/wavejudge-backup"
-# Triton's Python knows the path that it was set up in, so it cannot be copied.
-replace_folder "$target/lib/wavejudge" build/lib/wavejudge/!(triton)
+# Triton's Python knows the path that it was set up in, so it is neither copied nor replaced.
+mkdir -p "$target/lib/wavejudge"
+rm -rf -- "$target"/lib/wavejudge/!(triton)
+cp -RH -- build/lib/wavejudge/!(triton) "$target/lib/wavejudge"
+chmod -R u=rwX,go=rX -- "$target"/lib/wavejudge/!(triton)
 replace_folder "$target/share/wavejudge" build/share/wavejudge/*
 install -m 644 deploy/apparmor/wavejudge "$target/share/wavejudge/apparmor-profile"
 replace_folder "$target/share/doc/wavejudge" docs/*

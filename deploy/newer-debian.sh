@@ -6,6 +6,10 @@ readonly keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+is_debian() {
+    grep -qx 'ID=debian' /etc/os-release
+}
+
 debian_mirror() {
     local release
     release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
@@ -22,14 +26,17 @@ private_apt() {
     "$tool" -q -o Dir::Etc::SourceList="$scratch/sources.list" -o Dir::Etc::SourceParts=- \
         -o Dir::State::Lists="$scratch/lists" -o Dir::State::Status=/dev/null \
         -o Dir::Cache="$scratch/cache" -o Acquire::Languages=none -o Acquire::Retries=3 \
-        -o APT::Sandbox::User="$(id -un)" -o Debug::NoLocking=true "$@"
+        -o APT::Sandbox::User="$(id -un)" -o Debug::NoLocking=true \
+        -o APT::Get::List-Cleanup=false "$@"
 }
 
-# Points private_apt at a suite of this system's own mirror. False where there is none.
+# Points private_apt at these suites of this system's own mirror. False where there is none.
 open_suite() {
-    local mirror
+    local mirror suite
     [[ -f $keyring ]] && mirror=$(debian_mirror) || return 1
     mkdir -p "$scratch/lists/partial" "$scratch/cache/archives/partial"
-    echo "deb [signed-by=$keyring] $mirror $1 main" >"$scratch/sources.list"
+    for suite; do
+        echo "deb [signed-by=$keyring] $mirror $suite main"
+    done >"$scratch/sources.list"
     private_apt apt-get update >/dev/null
 }

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Finds or sets up a toolchain that builds HIP for gfx1201, and describes it in FOLDER/toolchain.conf.
+# On Debian, unpacks what the system's clang needs to build HIP for gfx1201: the headers and device
+# libraries of a newer suite. The judge uses them where it finds no ROCm that can build.
 #
-# Usage: deploy/toolchain.sh FOLDER
+#   deploy/toolchain.sh FOLDER
 #
-# It takes the first that passes a test compile: ROCm (ROCM_PATH or /opt/rocm), the system's own
-# packages, or the system's clang with headers and device libraries unpacked under FOLDER from a
-# newer Debian suite. It installs nothing, and needs no privileges.
+# It installs nothing, and needs no privileges. FOLDER/fetched then lists the Debian packages of the
+# compiler that suits them.
 set -euo pipefail
 shopt -s nullglob
 
@@ -23,42 +23,12 @@ newest_first() {
     if (($#)); then printf '%s\n' "$@" | sort -rV; fi
 }
 
-hip_version() {
-    awk '$2 ~ /^HIP_VERSION_(MAJOR|MINOR)$/ { printf "%s.", $3 } END { print 0 }' \
-        "$1/include/hip/hip_version.h"
-}
-
-can_build() {
-    local clang=$1 root=$2 bitcode=$3
-    printf '%s\n' '#include <hip/hip_runtime.h>' '#include <hip/hip_fp16.h>' \
-        '__global__ void probe(float *x) { *x = expf(__shfl_down_sync(~0ull, *x, 1)); }' |
-        "$clang" -x hip - --offload-arch=gfx1201 -O1 --rocm-path="$root" \
-            --hip-version="$(hip_version "$root")" --rocm-device-lib-path="$bitcode" \
-            -D__AMDGCN_WAVEFRONT_SIZE=32 -DHIP_ENABLE_WARP_SYNC_BUILTINS --offload-device-only \
-            --no-gpu-bundle-output -o "$scratch/probe" 2>"$scratch/log"
-}
-
-# Paths under FOLDER are written relative to it, so that it can be moved.
-describe() {
-    printf '%s\n' "clang=$(realpath "$1")" "root=${2#"$folder"/}" "bitcode=${3#"$folder"/}" \
-        "hip=$(hip_version "$2")" >"$folder/toolchain.conf"
-    say "$1 with HIP $(hip_version "$2") from $2"
-}
-
-# Tries the headers under ROOT with each of the compilers that follow it.
-try_root() {
-    local root=$1 clang library
-    shift
-    [[ -f $root/include/hip/hip_version.h ]] || return 1
-    for clang in "$@"; do
-        [[ -x $clang ]] || continue
-        while read -r library; do
-            if [[ -f $library ]] && can_build "$clang" "$root" "${library%/*}"; then
-                describe "$clang" "$root" "${library%/*}"
-                return 0
-            fi
-        done < <(newest_first \
-            "$root"/{.,lib/*,lib/llvm*/lib/clang/*}/amdgcn/bitcode/oclc_isa_version_1201.bc)
+# Device libraries from a newer LLVM than the compiler's cannot be read.
+can_link() {
+    local library
+    for library in "$folder"/usr/lib/{*,llvm*/lib/clang/*}/amdgcn/bitcode/oclc_isa_version_1201.bc; do
+        [[ -f $library ]] && "$clang" --target=amdgcn-amd-amdhsa -mcpu=gfx1201 -nogpulib -w -c \
+            -x ir "${library%/*}/ocml.bc" -o /dev/null 2>/dev/null && return
     done
     return 1
 }
@@ -72,7 +42,6 @@ unpack() {
     done
 }
 
-# Device libraries from a newer LLVM than the compiler's cannot be read, so each is tried in turn.
 try_suite() {
     local libraries
     open_suite "$1" || return 1
@@ -83,23 +52,21 @@ try_suite() {
         say "hipCUB and rocThrust could not be fetched; submissions cannot use them"
     for libraries in $(private_apt apt-cache pkgnames rocm-device-libs | sort -rV); do
         rm -rf "${folder:?}/usr/lib" "${folder:?}/usr/share"
-        unpack "$libraries" && try_root "$folder/usr" "${compilers[@]}" && return 0
+        unpack "$libraries" && can_link && return
     done
     return 1
 }
 
-rocm=${ROCM_PATH:-/opt/rocm}
-mapfile -t compilers < <(newest_first /usr/lib/llvm-{19,[2-9][0-9]}*/bin/clang; echo /usr/bin/clang)
-
-try_root "$rocm" "$rocm/lib/llvm/bin/clang" "$rocm/llvm/bin/clang" && exit
-try_root /usr "${compilers[@]}" && exit
-try_root "$folder/usr" "${compilers[@]}" && exit
-if [[ -x ${compilers[0]} ]]; then
-    try_suite forky && exit
-    try_suite sid && exit
+if ! is_debian; then
+    : >"$folder/fetched"
+    exit
 fi
-
-[[ -s $scratch/log ]] && head -n 20 "$scratch/log" >&2
-say "nothing here can build for gfx1201. Install ROCm 6.4 or later (and set ROCM_PATH if it is not"
-say "in /opt/rocm), or on Debian install clang-22 and lld-22 and let this script reach your mirror."
+clang=$(newest_first /usr/lib/llvm-[1-9][0-9]/bin/clang | sed -n 1p)
+if [[ $clang ]] && { can_link || try_suite forky || try_suite sid; }; then
+    major=${clang//[^0-9]/}
+    echo "clang-$major, lld-$major" >"$folder/fetched"
+    exit
+fi
+rm -rf "${folder:?}/usr"
+say "that needs clang-22 and lld-22, and a Debian mirror that has the forky or sid suite"
 exit 1

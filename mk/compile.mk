@@ -1,9 +1,15 @@
 # What the judge needs beside it to build and record submissions: the gfx1201 toolchain, the scripts
 # and headers that compilers see, and the recorder.
 
-# Without it the judge still serves NVIDIA cards, and says what is missing when asked for more.
-$(LIB)/toolchain/toolchain.conf:
-	@deploy/toolchain.sh $(@D) || echo "warning: the emu and hip devices cannot be used" >&2
+# Without it the judge uses an installed ROCm, and says what is missing where there is none.
+TOOLCHAIN := $(LIB)/toolchain/fetched
+$(TOOLCHAIN):
+	@deploy/toolchain.sh $(@D) || echo "warning: the emu and hip devices will need ROCm" >&2
+
+# The judge names these when something is missing, so they are installed with it.
+$(LIB)/scripts/%.sh: deploy/%.sh
+	@install -D $< $@
+BUILT += $(patsubst %,$(LIB)/scripts/%.sh,toolchain newer-debian triton)
 
 COMPILE_RUNTIME := $(shell find judge/compile/runtime)
 RECORD_API := $(wildcard judge/record/runtime/api/*) judge/record/runtime/record.h \
@@ -22,5 +28,5 @@ $(LIB)/recorder: $(patsubst %.c,build/obj/%.o,$(wildcard judge/record/runtime/*.
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -Wl,--export-dynamic-symbol='record_*',--as-needed,-z,now \
 		$(JUDGE_LIBS) -o $@
 
-COMPILE_BUILT := $(addprefix $(LIB)/,toolchain/toolchain.conf compile/checksums recorder)
+COMPILE_BUILT := $(TOOLCHAIN) $(LIB)/compile/checksums $(LIB)/recorder
 BUILT += $(COMPILE_BUILT)

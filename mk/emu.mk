@@ -14,7 +14,7 @@ $(EMU_BRIDGE): build/obj/tests/emu/bridge.o build/obj/judge.a build/obj/common.a
 
 .PHONY: test-emu bench-emu $(EMU_TESTS)
 test-emu: $(EMU_TESTS)
-$(EMU_TESTS): emu/%: $(EMU_BRIDGE) $(LIB)/toolchain/toolchain.conf
+$(EMU_TESTS): emu/%: $(EMU_BRIDGE) $(COMPILE_BUILT)
 	@PYTHONPATH=tests/emu python3 -B tests/judge/run.py $*
 TESTS += test-emu
 
@@ -24,7 +24,7 @@ BENCHES += bench-emu
 
 # The fuzzers start from the tests' kernels, and from the instructions in them.
 EMU_SEEDS := $(addprefix build/fuzz/seeds/code_object/,faults.co printing.co waiting.co hole.co)
-build/fuzz/seeds/code_object/%.co: tests/emu/kernels/%.hip $(LIB)/toolchain/toolchain.conf
+build/fuzz/seeds/code_object/%.co: tests/emu/kernels/%.hip $(EMU_BRIDGE) $(COMPILE_BUILT)
 	@mkdir -p $(@D) && python3 -B tests/emu/device.py $< $@
 build/fuzz/seeds/decoder/0: tests/emu/assorted.py
 	@mkdir -p $(@D) && python3 -B $< $(@D)

@@ -8,7 +8,6 @@ OPS_TEST := node --test --test-reporter=spec
 test-ops: $(OPS_TESTS)
 $(OPS_TESTS): ops/%: built
 	@$(OPS_TEST) tests/ops/$*.test.mjs
-ops/worker: build/stand-in/libamdhip64.so
 ops/load: build/bin-asan/wavejudge-server
 ops/load: export WAVEJUDGE_TEST_SERVER := build/bin-asan/wavejudge-server
 TESTS += test-ops

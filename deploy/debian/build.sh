@@ -19,12 +19,9 @@ library_packages() {
         sed -n 's/^shlibs:Depends=//p'
 }
 
-# The compiler that the toolchain was found with. ROCm's is installed by ROCm's own means.
+# The compiler for the headers that the package brings. ROCm's is installed by ROCm's own means.
 compiler_packages() {
-    local major
-    major=$(sed -n 's|^clang=/usr/lib/llvm-\([0-9]*\)/.*|\1|p' \
-        build/lib/wavejudge/toolchain/toolchain.conf)
-    echo "${major:+, clang-$major, lld-$major}"
+    sed 's/^/, /' build/lib/wavejudge/toolchain/fetched 2>/dev/null || true
 }
 
 deploy/install.sh /usr "$tree" >/dev/null

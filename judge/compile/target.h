@@ -4,6 +4,11 @@
 
 #include <stdint.h>
 
+/* A thread's stack, where recursion or a call through a pointer hides its size from the compiler.
+   It is the same on every device, and host code may ask for more. */
+#define STACK_USUAL_BYTES 16384
+#define STACK_LIMIT_BYTES 65536
+
 enum device_kind {
     DEVICE_EMU,
     DEVICE_HIP,
@@ -18,10 +23,12 @@ struct target {
     uint32_t wave_size, multiprocessors, threads_per_multiprocessor, registers_per_multiprocessor;
     uint32_t lds_per_block, lds_per_block_opt_in, lds_per_multiprocessor;
     uint32_t l2_bytes, clock_khz;
+    uint32_t launches_cooperatively; /* AMD's cards do only with some drivers */
     uint64_t memory_bytes;
 };
 
-/* What the HIP runtime reports of an RX 9070 XT. */
+/* What the HIP runtime reports of an RX 9070 XT. It counts half of a multiprocessor's 128 KiB of
+   LDS, and holds a cooperative launch to that. */
 static inline struct target target_of_emulator(void) {
     return (struct target){.kind = DEVICE_EMU,
                            .architecture = "gfx1201",
@@ -32,10 +39,11 @@ static inline struct target target_of_emulator(void) {
                            .registers_per_multiprocessor = 196608,
                            .lds_per_block = 65536,
                            .lds_per_block_opt_in = 65536,
-                           .lds_per_multiprocessor = 131072,
+                           .lds_per_multiprocessor = 65536,
                            .l2_bytes = 8u << 20,
                            .clock_khz = 2970000,
-                           .memory_bytes = UINT64_C(16) << 30};
+                           .launches_cooperatively = 1,
+                           .memory_bytes = UINT64_C(16304) << 20};
 }
 
 #endif

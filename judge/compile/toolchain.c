@@ -13,11 +13,14 @@
 #include "common/file.h"
 #include "common/hash.h"
 #include "judge/compile/source.h"
+#include "judge/compile/toolchain_search.h"
+#include "judge/rocm/installs.h"
 #include "messages/compile.h"
 
 #define TEXT_LIMIT ((size_t)1 << 20)
 #define COMPILE_WALL_MS 300000
 #define UNUSED_SECONDS_LIMIT (14 * 24 * 3600)
+#define RETRY_SECONDS 3600 /* for a toolchain that could not build, while another can */
 
 /* The scripts write the code object and the host library here. */
 enum {
@@ -29,52 +32,6 @@ enum {
 static const char *const library_folders[] = {"cub",      "thrust",      "hipcub", "rocprim",
                                               "cccl/cub", "cccl/thrust", "rocwmma"};
 
-static struct path setting(const struct buffer *text, const char *name) {
-    const char *value = strstr(buffer_text(text), path_format("%s=", name).text);
-    value = value ? value + strlen(name) + 1 : "";
-    return path_format("%.*s", (int)strcspn(value, "\n"), value);
-}
-
-static bool find_clang(struct toolchain *out, struct error *error) {
-    struct buffer text = {0};
-    file_read(path_in_lib("toolchain/toolchain.conf").text, TEXT_LIMIT, &text, NULL);
-    struct path root = setting(&text, "root"), bitcode = setting(&text, "bitcode");
-    out->script = "/judge/hip.sh";
-    out->compiler = setting(&text, "clang");
-    snprintf(out->hip_version, sizeof out->hip_version, "%.30s", setting(&text, "hip").text);
-    buffer_free(&text);
-
-    /* An unpacked toolchain appears at one path, wherever the judge is, so the cache is shared. */
-    bool unpacked = root.text[0] != '/';
-    struct path outside =
-        unpacked ? path_in_lib(path_format("toolchain/%s", root.text).text) : root;
-    if (access(out->compiler.text, X_OK) != 0 || !realpath(outside.text, out->root.text) ||
-        strncmp(bitcode.text, root.text, strlen(root.text)) != 0)
-        return fail(error, MSG(no_amd_toolchain, .folder = path_in_lib("toolchain").text));
-    out->root_inside = unpacked ? path_format("/toolchain") : out->root;
-    out->bitcode = path_format("%s%s", out->root_inside.text, bitcode.text + strlen(root.text));
-    return true;
-}
-
-static bool find_nvcc(struct toolchain *out, struct error *error) {
-    const char *home = getenv("CUDA_PATH") ? getenv("CUDA_PATH") : getenv("CUDA_HOME");
-    struct buffer folders = {0};
-    buffer_printf(&folders, "%s/bin:%s:/usr/local/cuda/bin", home ? home : "/usr/local/cuda",
-                  getenv("PATH") ? getenv("PATH") : "");
-    bool found = false;
-    for (char *rest = folders.data; rest && !found;)
-        found = realpath(path_format("%s/nvcc", strsep(&rest, ":")).text, out->compiler.text);
-    buffer_free(&folders);
-    if (!found)
-        return fail(error, MSG(no_nvcc));
-    out->script = "/judge/cuda.sh";
-    out->root = out->compiler;
-    for (int level = 0; level < 2 && strrchr(out->root.text, '/'); level++)
-        *strrchr(out->root.text, '/') = '\0';
-    out->root_inside = out->root;
-    return true;
-}
-
 /* Runs the toolchain's script. `request` brings the files and descriptors. */
 static bool run_script(const struct toolchain *toolchain, const char *command,
                        const struct path *prepared, bool hides_libraries,
@@ -82,11 +39,16 @@ static bool run_script(const struct toolchain *toolchain, const char *command,
                        struct error *error) {
     struct path runtime = path_in_lib("compile"), empty = path_format("%s/empty", prepared->text);
     struct path hidden[COUNT_OF(library_folders)];
-    struct sandbox_mount mounts[3 + COUNT_OF(library_folders)] = {{runtime.text, "/judge"},
-                                                                  {prepared->text, "/prepared"}};
+    struct sandbox_mount mounts[2 + ROCM_PART_LIMIT + COUNT_OF(library_folders)] = {
+        {runtime.text, "/judge"}, {prepared->text, "/prepared"}};
     size_t count = 2;
-    if (strcmp(toolchain->root.text, "/usr") != 0)
+    glob_t parts = {0};
+    if (toolchain->is_installed_rocm)
+        rocm_add_parts(&parts, toolchain->root.text);
+    else if (strcmp(toolchain->root.text, "/usr") != 0)
         mounts[count++] = (struct sandbox_mount){toolchain->root.text, toolchain->root_inside.text};
+    for (size_t i = 0; i < parts.gl_pathc && i < ROCM_PART_LIMIT; i++)
+        mounts[count++] = (struct sandbox_mount){parts.gl_pathv[i], NULL};
     for (size_t i = 0; hides_libraries && i < COUNT_OF(library_folders); i++) {
         struct path real,
             folder = path_format("%s/include/%s", toolchain->root.text, library_folders[i]);
@@ -113,7 +75,9 @@ static bool run_script(const struct toolchain *toolchain, const char *command,
                                              .cpu_seconds = COMPILE_CPU_SECONDS,
                                              .memory_bytes = COMPILE_MEMORY_MIB * MIB,
                                              .file_bytes = COMPILE_FILE_MIB * MIB};
-    return sandbox_run(&request, result, error);
+    bool ran = sandbox_run(&request, result, error);
+    globfree(&parts);
+    return ran;
 }
 
 static void append_stamp(const char *path, struct buffer *inputs) {
@@ -176,27 +140,76 @@ static bool is_prepared(const struct toolchain *toolchain) {
     return access(toolchain->prepared.text, F_OK) == 0;
 }
 
+struct search {
+    struct path cache;
+    time_t trusts_notes_from;
+};
+
+/* Leaves the reason where a later search finds it, and can go on to the next candidate at once. */
+static bool prepare_or_note(const struct toolchain *toolchain, const struct search *search,
+                            struct error *error) {
+    struct path note = path_format("%s.failed", toolchain->prepared.text);
+    struct stat status;
+    struct buffer noted = {0};
+    bool skipped = stat(note.text, &status) == 0 && status.st_mtime >= search->trusts_notes_from &&
+                   file_read(note.text, TEXT_LIMIT, &noted, NULL) &&
+                   message_accept(noted.data, noted.length, &error->reason);
+    buffer_free(&noted);
+    if (skipped)
+        return fail(error, error->reason);
+    remove_unused(&search->cache);
+    unlink(note.text);
+    if (prepare(toolchain, error))
+        return true;
+    file_write(note.text, &error->reason, sizeof error->reason, 0600, NULL);
+    return false;
+}
+
+static bool make_ready(struct toolchain *toolchain, const struct search *search,
+                       struct error *error) {
+    char key[HASH_HEX_SIZE];
+    if (!hash_inputs(toolchain, key, error))
+        return false;
+    toolchain->prepared = path_format("%s/%.32s", search->cache.text, key);
+    if (is_prepared(toolchain))
+        return true;
+    int lock = open(search->cache.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool ok = ((lock >= 0 && flock(lock, LOCK_EX) == 0) ||
+               fail_errno(error, MSG(cannot_lock, .path = search->cache.text))) &&
+              (is_prepared(toolchain) || prepare_or_note(toolchain, search, error));
+    file_close(lock);
+    return ok;
+}
+
+static bool serves(struct toolchain *toolchain, void *context) {
+    struct search *search = context;
+    struct error error;
+    if (make_ready(toolchain, search, &error))
+        return true;
+    if (message_is_empty(&toolchain->passed_over))
+        toolchain->passed_over = error.reason;
+    return false;
+}
+
 bool toolchain_open(const struct target *target, struct toolchain *out, struct error *error) {
     *out = (struct toolchain){0};
     snprintf(out->architecture, sizeof out->architecture, "%.31s", target->architecture);
-    char key[HASH_HEX_SIZE];
-    struct path cache;
-    if (!(target->kind == DEVICE_CUDA ? find_nvcc(out, error) : find_clang(out, error)) ||
-        !hash_inputs(out, key, error) || !path_cache_folder("toolchains", &cache, error))
+    time_t start = time(NULL);
+    struct search search = {.trusts_notes_from =
+                                target->kind == DEVICE_CUDA ? start : start - RETRY_SECONDS};
+    if (!path_cache_folder("toolchains", &search.cache, error))
         return false;
-    out->prepared = path_format("%s/%.32s", cache.text, key);
-    if (is_prepared(out))
+    if (target->kind == DEVICE_CUDA)
+        return toolchain_find_nvcc(out, error) && make_ready(out, &search, error);
+    if (toolchain_find_clang(out, serves, &search))
         return true;
-
-    int lock = open(cache.text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool ok = (lock >= 0 && flock(lock, LOCK_EX) == 0) ||
-              fail_errno(error, MSG(cannot_lock, .path = cache.text));
-    if (ok && !is_prepared(out)) {
-        remove_unused(&cache);
-        ok = prepare(out, error);
-    }
-    file_close(lock);
-    return ok;
+    if (message_is_empty(&out->passed_over))
+        return fail(error, MSG(no_amd_toolchain, .script = path_in_lib("scripts/toolchain.sh").text,
+                               .folder = path_in_lib("toolchain").text));
+    /* The owner may have mended it since. */
+    out->passed_over = (struct message){""};
+    search.trusts_notes_from = start;
+    return toolchain_find_clang(out, serves, &search) || fail(error, out->passed_over);
 }
 
 bool toolchain_version(const struct toolchain *toolchain, struct buffer *out, struct error *error) {

@@ -20,11 +20,13 @@ struct toolchain {
     char architecture[32];
     struct path compiler, bitcode; /* as the sandbox sees them */
     struct path root, root_inside; /* holds include/ */
+    bool is_installed_rocm;        /* so only parts of the root may be shown */
     char hip_version[32];
     struct path prepared;
+    struct message passed_over; /* why a more wanted toolchain is not this one; or empty */
 };
 
-/* Finds the toolchain, and prepares it if no one has. The error says how to get one. */
+/* Finds the first that can build, and prepares it if no one has. The error says how to get one. */
 bool toolchain_open(const struct target *target, struct toolchain *out, struct error *error);
 
 bool toolchain_version(const struct toolchain *toolchain, struct buffer *out, struct error *error);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/clock.h"
+#include "judge/device/fuse.h"
 #include "messages/card.h"
 
 /* HIP's L2 size leaves out the Infinity Cache, so the flush has a floor of its own. */
@@ -92,8 +93,8 @@ int64_t card_elapsed_ns(struct card *card, size_t from, size_t to) {
 
 static void load_harness(struct card *card, const void *image) {
     static const char *const names[HARNESS_KERNEL_COUNT] = {
-        "fetch_key", "fill_input",  "verify_input", "paint_guard",  "verify_guard",
-        "gather",    "flush_cache", "hold_stream",  "peak_float32", "peak_matrix"};
+        "fetch_key",   "fill_input",  "verify_input", "paint_guard",  "verify_guard", "gather",
+        "flush_cache", "hold_stream", "light_fuse",   "peak_float32", "peak_matrix"};
     void *module = NULL;
     card_call(card, card->driver.module_load(&module, image), MSG_CODE(to_load_judge_own_kernels));
     for (size_t i = 0; !card->failed_code && i < HARNESS_KERNEL_COUNT; i++)
@@ -110,6 +111,7 @@ static void create_resources(struct card *card) {
         card_call(card, driver->event_create(&card->events[i], hip ? DRIVER_HIP_EVENT_NO_FENCE : 0),
                   MSG_CODE(to_create_event));
     card_resize(card, &card->vault, sizeof(struct fill_key));
+    card_resize(card, &card->deadline, sizeof(uint32_t));
     void *mailbox = NULL;
     unsigned flags = DRIVER_HOST_MAPPED | (hip ? DRIVER_HIP_HOST_COHERENT : 0);
     if (!card_call(card, driver->allocate_shared(&mailbox, sizeof *card->mailbox, flags),
@@ -141,7 +143,9 @@ static void *card_open(const struct judge_device *device, const void *harness,
 static bool card_load(void *state, const struct code_object *object, struct outcome *outcome) {
     (void)outcome;
     struct card *card = state;
-    card->modules[card->module_count++].object = object;
+    struct card_module *module = &card->modules[card->module_count++];
+    module->object = object;
+    fuse_fit(object, card->deadline.address, &module->fused_code);
     return true;
 }
 

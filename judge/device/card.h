@@ -17,6 +17,7 @@ enum harness_kernel {
     HARNESS_GATHER,
     HARNESS_FLUSH_CACHE,
     HARNESS_HOLD_STREAM,
+    HARNESS_LIGHT_FUSE,
     HARNESS_PEAK_FLOAT32,
     HARNESS_PEAK_MATRIX,
     HARNESS_KERNEL_COUNT,
@@ -24,8 +25,10 @@ enum harness_kernel {
 
 struct card_module {
     const struct code_object *object;
-    void *handle; /* NULL until a plan needs it */
-    bool used;    /* its variables may have changed */
+    void *handle;             /* NULL until a plan needs it */
+    bool used;                /* its variables may have changed */
+    struct buffer fused_code; /* empty where it has no fuse */
+    bool is_fused;            /* the one that is loaded */
 };
 
 struct card_block {
@@ -40,6 +43,8 @@ struct card {
     uint64_t mailbox_address;
     struct card_block flush;
     struct card_block vault; /* holds the key while our own kernels need it, and zeros otherwise */
+    struct card_block deadline; /* at which fused kernels end */
+    uint32_t stack_bytes;       /* as the driver was last told */
 
     /* The first call that failed. Later ones are still made, and `card_wait` reports the first. */
     int failed_code;
@@ -55,8 +60,8 @@ struct card {
     struct buffer data; /* the plan's, relocated */
     void *functions[PLAN_OPERATION_LIMIT];
     int64_t operation_ns[PLAN_OPERATION_LIMIT];
-    uint32_t style;
-    size_t queued; /* operations of this run */
+    uint32_t style, limit_ms; /* of this run */
+    size_t queued;            /* operations of this run */
 };
 
 /* Notes a failed call. `action` is a message's code. True when `code` is success. */

@@ -19,13 +19,17 @@ enum {
 /* Loading anew is the one way to reset every variable, those that no name can reach too. */
 static void *fresh_module(struct card *card, uint32_t index) {
     struct card_module *module = &card->modules[index];
-    if (module->handle && module->used && module->object->variable_bytes) {
+    bool fused = card->style == RUN_PLAIN && module->fused_code.length;
+    bool stale = fused != module->is_fused || (module->used && module->object->variable_bytes);
+    if (module->handle && stale) {
         card_call(card, card->driver.module_unload(module->handle), MSG_CODE(to_unload_submission));
         module->handle = NULL;
     }
     module->used = false;
+    module->is_fused = fused;
+    const void *code = fused ? (void *)module->fused_code.data : module->object->bytes;
     if (!module->handle)
-        card_call(card, card->driver.module_load(&module->handle, module->object->bytes),
+        card_call(card, card->driver.module_load(&module->handle, code),
                   MSG_CODE(to_load_submission));
     return module->handle;
 }
@@ -60,8 +64,27 @@ static void bind_variable(struct card *card, size_t index) {
                   MSG_CODE(to_find_variable));
 }
 
+/* A driver's own is 1 KiB, and includes what the kernel declares. */
+static void size_stack(struct card *card) {
+    const struct plan *plan = &card->scene->plan;
+    uint32_t most = 0;
+    for (size_t i = 0; i < plan->operation_count; i++) {
+        const struct plan_operation *launch = &plan->operations[i];
+        if (launch->kind != OPERATION_LAUNCH || !launch->stack_bytes)
+            continue;
+        uint32_t bytes =
+            launch->stack_bytes +
+            card->modules[launch->module].object->kernels[launch->kernel].private_bytes;
+        most = bytes > most ? bytes : most;
+    }
+    if (most && most != card->stack_bytes &&
+        card_call(card, card->driver.limit_set(DRIVER_STACK_LIMIT, most), MSG_CODE(to_set_stack)))
+        card->stack_bytes = most;
+}
+
 static bool bind_plan(struct card *card, struct outcome *outcome) {
     const struct plan *plan = &card->scene->plan;
+    size_stack(card);
     for (size_t i = 0; !card->failed_code && i < plan->region_count; i++)
         if (plan->regions[i].kind == REGION_VARIABLE)
             bind_variable(card, i);
@@ -144,10 +167,11 @@ static void queue_operations(struct card *card, size_t most) {
 
 bool card_arm(void *state, const struct run_request *request, struct outcome *outcome) {
     struct card *card = state;
+    card->style = request->style;
+    card->limit_ms = request->limit_ms;
+    card->queued = 0;
     if (!bind_plan(card, outcome) || !card_refill(card, request->key, outcome))
         return false;
-    card->style = request->style;
-    card->queued = 0;
     if (card->style == RUN_PLAIN)
         return true;
     card_queue_gate(card);
@@ -190,8 +214,11 @@ bool card_fire(void *state, struct run_times *times, struct outcome *outcome) {
         finish_profiled(card, times);
         return !card->failed_code || blame_submission(card, outcome);
     }
-    if (card->style == RUN_PLAIN)
+    if (card->style == RUN_PLAIN) {
+        card_launch_own(card, HARNESS_LIGHT_FUSE, 1,
+                        (void *[]){&card->deadline.address, &card->limit_ms});
         card_mark(card, EVENT_START);
+    }
     if (card->style == RUN_PLAIN || card->queued < card->scene->plan.operation_count)
         queue_operations(card, SIZE_MAX);
     if (finish(card))

@@ -15,7 +15,7 @@
 #define DEVICE_POISON 0xff /* NaN in every float type */
 
 enum run_style {
-    RUN_PLAIN,    /* no gate and no flush: a first launch may need the driver to wait */
+    RUN_PLAIN,    /* no gate and no flush, and with a fuse where the code can take one */
     RUN_TIMED,    /* from a flushed cache, all queued before the first event */
     RUN_PROFILED, /* the same, with an event after each operation */
 };
@@ -24,6 +24,7 @@ struct run_request {
     struct fill_key key;
     uint64_t instruction_budget; /* on the emulator */
     uint32_t style;
+    uint32_t limit_ms; /* on a card; the session sets it */
 };
 
 struct run_times {

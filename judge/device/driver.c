@@ -1,10 +1,12 @@
 #include "judge/device/driver.h"
 
 #include <dlfcn.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "common/paths.h"
+#include "judge/rocm/installs.h"
 #include "messages/card.h"
 
 struct symbol {
@@ -15,18 +17,38 @@ struct symbol {
 #define DRIVER_SYMBOL(member, hip, cuda, parameters) {offsetof(struct driver, member), hip, cuda},
 static const struct symbol symbols[] = {DRIVER_FUNCTIONS(DRIVER_SYMBOL)};
 
+/* Its two companions come from its own folder: a distribution may have older ones on the path. */
 static void *open_hip_library(void) {
-    static const char *const names[] = {"libamdhip64.so.7", "libamdhip64.so.6"};
-    const char *chosen = getenv("WAVEJUDGE_HIP_LIBRARY"), *rocm = getenv("ROCM_PATH");
-    if (chosen)
-        return dlopen(chosen, RTLD_NOW);
-    void *library = NULL;
-    for (size_t i = 0; !library && i < COUNT_OF(names); i++)
-        library =
-            dlopen(path_format("%s/lib/%s", rocm ? rocm : "/opt/rocm", names[i]).text, RTLD_NOW);
-    for (size_t i = 0; !library && i < COUNT_OF(names); i++)
-        library = dlopen(names[i], RTLD_NOW);
-    return library;
+    const char *chosen = getenv(HIP_LIBRARY_SETTING);
+    if (!chosen) {
+        void *library = dlopen("libamdhip64.so.7", RTLD_NOW);
+        return library ? library : dlopen("libamdhip64.so.6", RTLD_NOW);
+    }
+    struct path folder = path_format("%s", chosen);
+    glob_t companions = {0};
+    paths_add_matches(&companions, path_format("%s", dirname(folder.text)),
+                      "libhsa-runtime64.so.1 libamd_comgr.so.[3-9]");
+    for (size_t i = 0; i < companions.gl_pathc; i++)
+        dlopen(companions.gl_pathv[i], RTLD_NOW);
+    globfree(&companions);
+    return dlopen(chosen, RTLD_NOW);
+}
+
+static int hear_event(const int *type, void *context) {
+    (void)context;
+    if (*type == DRIVER_HSA_RESET_EVENT)
+        _exit(DRIVER_RESET_EXIT_STATUS);
+    return DRIVER_HSA_NOT_HANDLED;
+}
+
+/* HIP reports a reset as it does a kernel's fault. The layer under it tells the two apart, and
+   tells first whoever asked first. */
+static void watch_for_resets(void *library) {
+    int (*start)(void), (*listen)(int (*)(const int *, void *), void *);
+    *(void **)&start = dlsym(library, "hsa_init");
+    *(void **)&listen = dlsym(library, "hsa_amd_register_system_event_handler");
+    if (start && listen && start() == 0)
+        listen(hear_event, NULL);
 }
 
 bool driver_load(enum device_kind kind, struct driver *out, struct error *error) {
@@ -43,10 +65,12 @@ bool driver_load(enum device_kind kind, struct driver *out, struct error *error)
             return fail(error, MSG(driver_lacks_function, .name = name, .advice_phrase = advice));
         memcpy((char *)out + symbols[i].offset, (const void *)&function, sizeof function);
     }
+    if (hip)
+        watch_for_resets(library);
     /* With no card, HIP fails hipInit with one of several codes; only the count is telling. */
     int started = out->init(0), count = 0, counted = out->device_count(&count);
     if (started == DRIVER_NO_DEVICE || counted == DRIVER_NO_DEVICE || (!counted && !count))
-        return fail(error, hip ? MSG(no_amd_card) : MSG(no_nvidia_card));
+        return fail(error, hip ? MSG(runtime_finds_no_card) : MSG(no_nvidia_card));
     return driver_check(out, started ? started : counted, MSG_CODE(to_start_driver), error);
 }
 
@@ -64,7 +88,10 @@ bool driver_check(const struct driver *driver, int code, const char *action, str
 
 bool driver_select(const struct driver *driver, int ordinal, struct error *error) {
     if (driver->kind == DEVICE_HIP)
-        return driver_check(driver, driver->device_select(ordinal), MSG_CODE(to_open_card), error);
+        return driver_check(driver, driver->device_select(ordinal), MSG_CODE(to_open_card),
+                            error) &&
+               driver_check(driver, driver->device_flags_set(DRIVER_HIP_BLOCKING_WAITS),
+                            MSG_CODE(to_open_card), error);
     void *context;
     return driver_check(driver, driver->context_retain(&context, ordinal), MSG_CODE(to_open_card),
                         error) &&

@@ -25,8 +25,10 @@
     X(device_properties, "hipGetDevicePropertiesR0600", "", (void *properties, int device))        \
     X(device_attribute, "", "cuDeviceGetAttribute", (int *value, int attribute, int device))       \
     X(device_select, "hipSetDevice", "", (int device))                                             \
+    X(device_flags_set, "hipSetDeviceFlags", "", (unsigned flags))                                 \
     X(context_retain, "", "cuDevicePrimaryCtxRetain", (void **context, int device))                \
     X(context_select, "", "cuCtxSetCurrent", (void *context))                                      \
+    X(limit_set, "hipDeviceSetLimit", "cuCtxSetLimit", (int limit, size_t value))                  \
     X(stream_create, "hipStreamCreateWithFlags", "cuStreamCreate",                                 \
       (void **stream, unsigned flags))                                                             \
     X(stream_wait, "hipStreamSynchronize", "cuStreamSynchronize", (void *stream))                  \
@@ -78,9 +80,14 @@ enum {
     DRIVER_NO_DEVICE = 100,
     DRIVER_STREAM_NON_BLOCKING = 1,
     DRIVER_HOST_MAPPED = 2,
+    DRIVER_STACK_LIMIT = 0,
 };
 
 enum {
+    /* Without it, a wait for the card spins on a core that the next job could compile on. */
+    DRIVER_HIP_BLOCKING_WAITS = 4,
+    DRIVER_HSA_RESET_EVENT = 1,
+    DRIVER_HSA_NOT_HANDLED = 0x1000,
     DRIVER_HIP_HOST_COHERENT = 0x40000000,
     /* Without it, each HIP event writes back and drops the caches, and the kernel pays. */
     DRIVER_HIP_EVENT_NO_FENCE = 0x20000000,
@@ -97,12 +104,19 @@ enum {
     HIP_PROPERTY_INTEGRATED = 396,
     HIP_PROPERTY_L2_BYTES = 616,
     HIP_PROPERTY_THREADS_PER_MULTIPROCESSOR = 624,
+    HIP_PROPERTY_COOPERATIVE_LAUNCH = 688,
     HIP_PROPERTY_ARCHITECTURE = 1160,
     HIP_PROPERTY_LDS_PER_MULTIPROCESSOR = 1416,
     HIP_PROPERTIES_SIZE = 1472,
 };
 
-/* Loads the vendor's library and starts it. WAVEJUDGE_HIP_LIBRARY names another libamdhip64. */
+/* A process whose card the driver has reset ends at once, with this status. */
+#define DRIVER_RESET_EXIT_STATUS 75
+
+/* Tells a runner where its libamdhip64 is. An owner may set it too. */
+#define HIP_LIBRARY_SETTING "WAVEJUDGE_HIP_LIBRARY"
+
+/* Loads the vendor's library and starts it. */
 bool driver_load(enum device_kind kind, struct driver *out, struct error *error);
 
 /* True when `code` is success; else "cannot ACTION: ...". `action` is a message's code. */
@@ -110,7 +124,8 @@ bool driver_check(const struct driver *driver, int code, const char *action, str
 struct message driver_describe_failure(const struct driver *driver, int code,
                                        struct message action);
 
-/* Ordinal -1 picks a card: a discrete one before an integrated one, then the largest. */
+/* Ordinal -1 picks a card: a discrete one before an integrated one, then the largest, then one
+   with no display. */
 bool driver_describe(const struct driver *driver, int ordinal, struct judge_device *out,
                      struct error *error);
 

@@ -133,6 +133,7 @@ static enum emu_status perform(struct emulated *self, const struct plan_operatio
         .arguments = data,
         .argument_size = operation->size,
         .cooperative = operation->cooperative,
+        .stack_bytes = operation->stack_bytes,
     };
     memcpy(launch.grid, operation->grid, sizeof launch.grid);
     memcpy(launch.block, operation->block, sizeof launch.block);

@@ -77,12 +77,17 @@ static bool load_module(struct emu *emu, struct module *module, struct error *er
     return fill_image(module, error) && listing_decode(listing, module->image->bytes, error);
 }
 
-int emu_load(struct emu *emu, const struct code_object *object, struct error *error) {
+struct module *emu_new_module(const struct emu *emu, struct error *error) {
     struct module *module = emu->module_count < MODULE_LIMIT ? calloc(1, sizeof *module) : NULL;
-    if (!module) {
+    if (!module)
         error_set(error, MSG(emulator_module_limit));
+    return module;
+}
+
+int emu_load(struct emu *emu, const struct code_object *object, struct error *error) {
+    struct module *module = emu_new_module(emu, error);
+    if (!module)
         return -1;
-    }
     module->listing.object = object;
     if (!load_module(emu, module, error)) {
         space_remove(&emu->space, module->image);

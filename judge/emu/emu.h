@@ -40,6 +40,7 @@ struct emu_launch {
     const void *arguments;                   /* the explicit ones, at their parameters' offsets */
     size_t argument_size;
     bool cooperative;
+    uint32_t stack_bytes; /* of each thread, if the compiler could not size its stack */
 };
 
 /* `threads` 0 uses the cores that this process may run on. */

@@ -5,16 +5,8 @@
 #include "messages/emulator.h"
 
 #define PRIVATE_LIMIT_BYTES (256 << 10)
-#define DYNAMIC_STACK_BYTES 16384 /* what the compiler assumes where it cannot know */
-#define ARGUMENT_SLACK_BYTES 64   /* the compiler widens its loads of arguments */
+#define ARGUMENT_SLACK_BYTES 64 /* the compiler widens its loads of arguments */
 #define GRID_YZ_LIMIT 65535
-
-/* The queue's packet for a kernel, as the HSA standard lays it out. */
-struct dispatch_packet {
-    uint16_t header, dimensions, block[3], reserved;
-    uint32_t threads[3], private_bytes, lds_bytes;
-    uint64_t kernel, arguments, unused[2];
-};
 
 /* What ROCm's device library uses for a grid barrier. */
 struct grid_barrier {
@@ -67,7 +59,7 @@ static void lay_out_blocks(struct launch *launch) {
     launch->waves_per_block = (launch->threads_per_block + LANES - 1) / LANES;
     launch->lds_bytes = kernel->lds_bytes + request->dynamic_lds;
     launch->private_bytes =
-        kernel->private_bytes + (kernel->dynamic_stack ? DYNAMIC_STACK_BYTES : 0);
+        kernel->private_bytes + (kernel->dynamic_stack ? request->stack_bytes : 0);
     launch->occupancy =
         model_occupancy(kernel, (uint64_t)request->grid[0] * request->grid[1] * request->grid[2],
                         launch->waves_per_block, launch->lds_bytes);

@@ -20,6 +20,9 @@ struct emu {
     struct run run;
 };
 
+/* The caller frees it, or makes it the next of `modules`. */
+struct module *emu_new_module(const struct emu *emu, struct error *error);
+
 /* Makes the two regions. */
 bool launch_set_up(struct emu *emu, struct error *error);
 

@@ -18,15 +18,6 @@
 #define RELOCATION_ABSOLUTE_64 3
 #define RELOCATION_RELATIVE_64 13
 
-/* The 64 bytes that the hardware reads to start a kernel. */
-struct descriptor {
-    uint32_t lds_bytes, private_bytes, argument_bytes, reserved;
-    int64_t entry_offset;
-    uint32_t unused[6], resources[2];
-    uint16_t properties, preload;
-    uint32_t padding;
-};
-
 struct reader {
     struct code_object *object;
     Elf *elf;
@@ -192,7 +183,7 @@ static bool find_exported(const struct reader *reader, const msgpack_object *nam
 static bool read_descriptor(struct reader *reader, const msgpack_object *entry,
                             struct kernel_info *kernel) {
     GElf_Sym symbol;
-    struct descriptor descriptor;
+    struct amd_descriptor descriptor;
     if (!find_exported(reader, member(entry, ".symbol", MSGPACK_OBJECT_STR), &symbol) ||
         !read_image(reader, symbol.st_value, &descriptor, sizeof descriptor))
         return malformed(reader->error, MSG_CODE(part_kernel_descriptor));

@@ -16,6 +16,22 @@ enum {
     AMD_WAVE32 = 1 << 10,
 };
 
+/* The 64 bytes that the hardware reads to start a kernel. */
+struct amd_descriptor {
+    uint32_t lds_bytes, private_bytes, argument_bytes, reserved;
+    int64_t entry_offset;
+    uint32_t unused[6], resources[2];
+    uint16_t properties, preload;
+    uint32_t padding;
+};
+
+/* The queue's packet for a kernel, as the HSA standard lays it out. */
+struct dispatch_packet {
+    uint16_t header, dimensions, block[3], reserved;
+    uint32_t threads[3], private_bytes, lds_bytes;
+    uint64_t kernel, arguments, unused[2];
+};
+
 /* Fills in `object` from its bytes. After a failure, code_object_free still releases it. */
 bool amd_read(struct code_object *object, struct error *error);
 

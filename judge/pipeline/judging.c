@@ -234,7 +234,8 @@ static bool run_trial(struct judging *judging, struct trial *trial, enum run_sty
     json_t *entry = judging_open_case(judging, trial->instance);
     struct capture capture = {judging->request->problem, trial->instance, key_fresh(), {{0}}};
     style = judging_kernels_print(judging) ? RUN_PLAIN : style;
-    struct run_request run = {capture.key, judging_budget(judging, trial), style};
+    struct run_request run = {
+        .key = capture.key, .instruction_budget = judging_budget(judging, trial), .style = style};
     enum echo echo = judging->request->mode == MODE_SAMPLE ? ECHO_EVERYTHING : ECHO_MISMATCH;
     if (judging_stage(judging, trial)) {
         bool ran = session_run(judging->session, &run, NULL, outcome);

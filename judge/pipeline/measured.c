@@ -36,11 +36,11 @@ static bool run_series(struct judging *judging, struct attempt *attempt) {
     double before, after;
     if (!session_warm(judging->session, MEASURED_WARMING_NS, &before, outcome))
         return false;
-    int64_t spent_ns = 0;
+    int64_t spent_ns = 0, limit_seconds = SERIES_LIMIT_SECONDS * device_patience(judging->device);
     while (!series_is_complete(series)) {
-        if (spent_ns > SERIES_LIMIT_SECONDS * NS_PER_SECOND)
+        if (spent_ns > limit_seconds * NS_PER_SECOND)
             return reject(outcome, VERDICT_TIME_LIMIT,
-                          MSG(timed_runs_late, .seconds = SERIES_LIMIT_SECONDS));
+                          MSG(timed_runs_late, .seconds = limit_seconds));
         struct capture *capture = &attempt->captures[series->count];
         *capture = (struct capture){
             judging->request->problem, judging->ranked.instance, key_fresh(), {{0}}};

@@ -47,8 +47,9 @@ static bool lasting_key(const struct judge_request *request, struct fill_key *ke
 
 static void run_ranked(struct judging *judging, struct capture *capture, json_t *entry) {
     struct outcome *outcome = &judging->outcome;
-    struct run_request run = {capture->key, judging_budget(judging, &judging->ranked),
-                              RUN_PROFILED};
+    struct run_request run = {.key = capture->key,
+                              .instruction_budget = judging_budget(judging, &judging->ranked),
+                              .style = RUN_PROFILED};
     struct session_times times;
     if (!tune_choose(judging, capture->key) || !judging_stage(judging, &judging->ranked))
         return;

@@ -6,7 +6,8 @@
  * On a card, all that needs no card happens outside its lock: compiling and recording before,
  * checking the timed runs' samples after. Meanwhile a second thread judges the same source on the
  * emulator, for its findings and profile. An AMD card can take its host down with it, so there the
- * emulator's correctness cases must end first, and a hang or a wild write goes no further.
+ * submission must first pass the emulator's correctness cases. Whatever else they end in is the
+ * verdict, also when the emulator cannot tell.
  */
 #include "judge/pipeline/pipeline.h"
 
@@ -29,7 +30,7 @@
 #include "messages/verdict.h"
 
 int judge_harness_version(enum device_kind kind) {
-    static const int versions[] = {[DEVICE_EMU] = 1, [DEVICE_HIP] = 1, [DEVICE_CUDA] = 1};
+    static const int versions[] = {[DEVICE_EMU] = 2, [DEVICE_HIP] = 1, [DEVICE_CUDA] = 1};
     return versions[kind];
 }
 
@@ -57,6 +58,10 @@ static void start_companion(struct companion *companion, const struct judging *j
     struct buffer version = {0};
     struct error error;
     judge_find_device("emu", &companion->device, &error);
+    /* Host code must take the same path for the guard as for the card. */
+    if (judging->device->target.kind == DEVICE_HIP)
+        companion->device.target.launches_cooperatively =
+            judging->device->target.launches_cooperatively;
     companion->judging = (struct judging){.request = judging->request,
                                           .device = &companion->device,
                                           .source = judging->source,
@@ -80,10 +85,15 @@ static bool emulator_clears(struct judging *judging, struct companion *companion
     while (sem_wait(&companion->tested) != 0)
         continue;
     enum verdict verdict = companion->test_verdict;
-    if (verdict != VERDICT_RUNTIME_ERROR && verdict != VERDICT_TIME_LIMIT)
+    if (verdict == VERDICT_ACCEPTED)
         return true;
     join_companion(companion);
     judging->cases = json_incref(companion->judging.cases);
+    if (verdict == VERDICT_COMPILE_ERROR) {
+        const struct buffer *log = &companion->judging.outcome.compiler_log;
+        buffer_truncate(&judging->outcome.compiler_log, 0);
+        buffer_append(&judging->outcome.compiler_log, log->data, log->length);
+    }
     return reject(&judging->outcome, verdict,
                   MSG(emulator_stopped_first, .cause = companion->judging.outcome.reason));
 }
@@ -112,6 +122,10 @@ static void use_card(struct judging *judging) {
     int64_t start_ns = clock_now_ns();
     bool timed = judging_open_device(judging) && judging_test(judging) &&
                  judging->request->mode == MODE_RANK;
+    if (timed && judging->device->is_virtual && judging->request->is_for_site) {
+        judging->unranked_reason = MSG_CODE(unranked_virtual);
+        timed = false;
+    }
     if (timed)
         measured_take(judging, &measurement);
     leave_card(judging);

@@ -12,6 +12,9 @@ int judge_harness_version(enum device_kind kind);
 bool judge_find_device(const char *wanted, struct judge_device *out, struct error *error);
 bool judge_is_device_name(const char *wanted);
 
+/* Whether the kernel has a driver for that kind of card, so that one is worth looking for. */
+bool judge_has_driver(enum device_kind kind);
+
 /* Checks the sandbox and runs a small kernel on the device. The error says what to fix. */
 bool judge_probe_device(const struct judge_device *device, struct error *error);
 
@@ -24,6 +27,7 @@ struct judge_request {
     enum mode mode;
     const json_t *inputs;   /* MODE_SAMPLE: the user's own input in place of the example; or NULL */
     bool forbids_libraries; /* by a contest; the problem may forbid them too */
+    bool is_for_site;       /* whose pages and boards take a card's time as measured */
     /* The installation's secret for modelled runs; NULL uses one kept in the cache. */
     const char *model_secret;
     /* A measured time under this is confirmed in a fresh process; 0 means never. */

@@ -59,7 +59,7 @@ static void set_text(json_t *result, const char *key, const char *text) {
 
 static void set_timing(json_t *result, const struct judging *judging,
                        const struct device_model *model, int64_t time_ns) {
-    bool measured = judging->device->target.kind != DEVICE_EMU;
+    bool measured = judging->device->target.kind != DEVICE_EMU && !judging->device->is_virtual;
     bool held = time_ns && model &&
                 (double)time_ns < roofline_floor_ns(model, &judging->ranked.instance->work);
     const char *reason = held ? MSG_CODE(unranked_held) : judging->unranked_reason;
@@ -68,7 +68,8 @@ static void set_timing(json_t *result, const struct judging *judging,
     json_object_set_new(result, "spread", json_real(time_ns ? judging->spread : 0));
     json_object_set_new(result, "runs", json_integer(time_ns ? judging->runs : 0));
     json_object_set_new(result, "ranked", json_boolean(time_ns && !reason));
-    json_set_message(result, "unranked_reason", message_of(time_ns ? reason : NULL));
+    json_set_message(result, "unranked_reason",
+                     message_of(judging->outcome.verdict == VERDICT_ACCEPTED ? reason : NULL));
     json_object_set_new(result, "held", json_boolean(held));
 }
 

@@ -34,7 +34,8 @@ void tune_prepare(struct judging *judging) {
 static bool time_option(struct judging *judging, const struct trial *trial, struct fill_key key,
                         int64_t *least_ns) {
     bool emulated = judging->device->target.kind == DEVICE_EMU;
-    struct run_request run = {key, judging_budget(judging, trial), RUN_PLAIN};
+    struct run_request run = {
+        .key = key, .instruction_budget = judging_budget(judging, trial), .style = RUN_PLAIN};
     struct session_times times;
     if (!judging_stage(judging, trial) ||
         !session_run(judging->session, &run, &times, &judging->outcome))

@@ -60,6 +60,7 @@ struct plan_operation {
        kernel's parameters say. */
     uint32_t module, kernel; /* indices */
     uint32_t grid[3], block[3], dynamic_lds;
+    uint32_t stack_bytes; /* for a kernel whose stack the compiler cannot size; else 0 */
     uint32_t cooperative; /* its blocks wait for each other at a grid barrier */
 };
 

@@ -1,5 +1,6 @@
 #include "judge/replay/session.h"
 
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,44 +10,72 @@
 #include "common/paths.h"
 #include "common/text.h"
 #include "judge/channel/channel.h"
+#include "judge/device/driver.h"
 #include "judge/replay/protocol.h"
 #include "judge/replay/runner.h"
+#include "judge/rocm/installs.h"
+#include "judge/rocm/machine.h"
 #include "messages/replay.h"
 #include "messages/sandbox.h"
 
 #define OWN_WORK_LIMIT_NS (60 * NS_PER_SECOND)
 /* The emulator's limit counts instructions. This one only ends a fault of our own. */
 #define EMULATED_RUN_LIMIT_NS (600 * NS_PER_SECOND)
+#define FUSE_GRACE_NS (2 * NS_PER_SECOND) /* for the rest of a grid to start and end */
 #define QUOTED_OUTPUT_BYTES 200
 
 struct session {
     enum device_kind kind;
-    struct channel channel; /* closed once the runner is gone */
+    struct channel channel;   /* closed once the runner is gone */
+    struct judge_device card; /* zeroed for the emulator */
     size_t loaded_modules;
     bool submission_ran; /* from here on, a runner that dies may have been killed by a kernel */
+    int64_t fired_ns;    /* when the present run began; 0 between runs */
     enum session_trouble trouble;
 };
 
-static bool start_runner(enum device_kind kind, struct channel *channel, struct error *error) {
-    struct path program = path_of_program(), choice = {""}, folder = {""};
-    const char *library = kind == DEVICE_HIP ? getenv("WAVEJUDGE_HIP_LIBRARY") : NULL;
-    if (library) {
-        if (!realpath(library, folder.text))
-            return fail_errno(error, MSG(cannot_use_hip_library, .path = library));
-        choice = path_format("WAVEJUDGE_HIP_LIBRARY=%s", folder.text);
-        folder.text[strlen(folder.text) - strlen(basename(folder.text))] = '\0';
+/* Names the libamdhip64 for the runner in `setting`, and adds what it must see of ROCm. */
+static bool choose_hip_library(struct path *setting, glob_t *shown, struct error *error) {
+    struct path library, root;
+    const char *chosen = getenv(HIP_LIBRARY_SETTING);
+    if (chosen && !realpath(chosen, library.text))
+        return fail_errno(error, MSG(cannot_use_hip_library, .path = chosen));
+    if (chosen) {
+        root = library;
+        paths_add_matches(shown, path_format("%s", dirname(root.text)), ".");
+    } else if (rocm_find_runtime(&library, &root)) {
+        rocm_add_parts(shown, root.text);
+    } else {
+        return true;
     }
+    *setting = path_format(HIP_LIBRARY_SETTING "=%s", library.text);
+    return true;
+}
+
+static bool start_runner(enum device_kind kind, struct channel *channel, struct error *error) {
+    struct path program = path_of_program(), setting = {""};
+    glob_t shown = {0};
+    if (kind == DEVICE_HIP && !choose_hip_library(&setting, &shown, error))
+        return false;
+    struct sandbox_mount mounts[ROCM_PART_LIMIT];
     struct sandbox_request request = {
         .profile = kind == DEVICE_EMU ? SANDBOX_RUNNER : SANDBOX_GPU_RUNNER,
         .arguments = (const char *[]){program.text, RUNNER_COMMAND, NULL},
-        /* A core dump of the card would take minutes, and the runner has nowhere to cache. */
+        /* A core dump of the card would take minutes, and the runner has nowhere to cache. Before
+           7.13, ROCm looks for WSL's driver only when asked to. */
         .environment = (const char *[]){"HSA_DISABLE_COREDUMP_ON_EXCEPTION=1",
-                                        "CUDA_CACHE_DISABLE=1", library ? choice.text : NULL, NULL},
-        .mounts = &(struct sandbox_mount){folder.text, NULL},
-        .mount_count = library ? 1 : 0,
+                                        "CUDA_CACHE_DISABLE=1", "AMD_COMGR_CACHE=0",
+                                        amd_machine_is_wsl() ? "HSA_ENABLE_DXG_DETECTION=1"
+                                                             : "HSA_ENABLE_DXG_DETECTION=0",
+                                        setting.text[0] ? setting.text : NULL, NULL},
+        .mounts = mounts,
         .limits = {.memory_bytes = (kind == DEVICE_EMU ? 2048 : 4096) * MIB},
     };
-    return channel_open(channel, request, error);
+    for (size_t i = 0; i < shown.gl_pathc && i < ROCM_PART_LIMIT; i++)
+        mounts[request.mount_count++] = (struct sandbox_mount){shown.gl_pathv[i], NULL};
+    bool started = channel_open(channel, request, error);
+    globfree(&shown);
+    return started;
 }
 
 struct session *session_start(enum device_kind kind, int ordinal, struct error *error) {
@@ -63,10 +92,12 @@ struct session *session_start(enum device_kind kind, int ordinal, struct error *
     return session;
 }
 
-/* The first line of what the runner wrote: AMD's runtime names a memory fault there. */
+/* The line in which AMD's runtime names a fault, or else the first that the runner wrote. */
 static struct message last_words(const struct sandbox_result *result) {
     const char *text = buffer_text(&result->output);
-    text += strspn(text, "\n");
+    const char *fault = strstr(text, "Memory access fault");
+    fault = fault ? fault : strstr(text, "HSA_STATUS_ERROR");
+    text = fault ? fault : text + strspn(text, "\n");
     size_t length = strcspn(text, "\n");
     if (!length)
         return sandbox_describe(result);
@@ -76,15 +107,34 @@ static struct message last_words(const struct sandbox_result *result) {
             text_excerpt(text, length < QUOTED_OUTPUT_BYTES ? length : QUOTED_OUTPUT_BYTES).text);
 }
 
+static uint32_t run_limit_ms(const struct session *session) {
+    return session->card.has_display ? SESSION_DISPLAY_RUN_LIMIT_MS
+                                     : SESSION_RUN_LIMIT_MS * device_patience(&session->card);
+}
+
+static bool reject_overrun(const struct session *session, struct outcome *outcome) {
+    return reject(
+        outcome, VERDICT_TIME_LIMIT,
+        message_join(MSG(kernels_hung, .seconds = run_limit_ms(session) / 1e3),
+                     session->card.has_display ? MSG(limit_of_display) : (struct message){""}));
+}
+
 static bool lose_runner(struct session *session, struct outcome *outcome) {
     struct sandbox_result result = {0};
     channel_close(&session->channel, &result);
     bool late = session->channel.state == TRANSFER_LATE;
     bool on_card = session->submission_ran && session->kind != DEVICE_EMU;
-    session->trouble = late && on_card ? TROUBLE_HUNG : TROUBLE_FAILED;
-    if (session->trouble == TROUBLE_HUNG)
-        outcome_set(outcome, VERDICT_TIME_LIMIT,
-                    MSG(kernels_hung, .seconds = SESSION_RUN_LIMIT_SECONDS));
+    /* A driver resets a card some seconds after work has stuck on it, which may be anyone's. */
+    bool reset = result.end == SANDBOX_EXITED && result.code == DRIVER_RESET_EXIT_STATUS;
+    bool stuck = session->fired_ns &&
+                 clock_now_ns() - session->fired_ns >= SESSION_DISPLAY_RUN_LIMIT_MS * NS_PER_MS;
+    session->trouble = on_card && (late || (reset && stuck)) ? TROUBLE_HUNG : TROUBLE_FAILED;
+    if (reset && stuck)
+        outcome_set(outcome, VERDICT_TIME_LIMIT, MSG(kernels_caused_reset));
+    else if (reset)
+        outcome_set(outcome, VERDICT_JUDGE_ERROR, MSG(card_was_reset));
+    else if (session->trouble == TROUBLE_HUNG)
+        reject_overrun(session, outcome);
     else if (on_card)
         outcome_set(outcome, VERDICT_RUNTIME_ERROR,
                     MSG(kernel_faulted, .end_phrase = last_words(&result)));
@@ -110,19 +160,20 @@ static bool await_reply(struct session *session, struct outcome *outcome) {
     return reject(outcome, channel->tag, reason);
 }
 
-static int64_t time_allowed(const struct session *session, enum request_kind kind) {
-    if (session->kind == DEVICE_EMU)
-        return EMULATED_RUN_LIMIT_NS;
-    return kind == REQUEST_FIRE ? SESSION_RUN_LIMIT_SECONDS * NS_PER_SECOND : OWN_WORK_LIMIT_NS;
+static bool ask_within(struct session *session, int64_t allowed_ns, enum request_kind kind,
+                       const void *body, size_t size, struct outcome *outcome) {
+    if (!session->channel.is_open)
+        return reject(outcome, VERDICT_JUDGE_ERROR, MSG(runner_gone));
+    channel_allow(&session->channel,
+                  session->kind == DEVICE_EMU ? EMULATED_RUN_LIMIT_NS : allowed_ns);
+    channel_send(&session->channel, kind, body, size);
+    return await_reply(session, outcome);
 }
 
 static bool ask(struct session *session, enum request_kind kind, const void *body, size_t size,
                 struct outcome *outcome) {
-    if (!session->channel.is_open)
-        return reject(outcome, VERDICT_JUDGE_ERROR, MSG(runner_gone));
-    channel_allow(&session->channel, time_allowed(session, kind));
-    channel_send(&session->channel, kind, body, size);
-    return await_reply(session, outcome);
+    return ask_within(session, OWN_WORK_LIMIT_NS * device_patience(&session->card), kind, body,
+                      size, outcome);
 }
 
 /* Sends and frees `body`. */
@@ -141,9 +192,10 @@ static bool take_reply(struct session *session, void *out, size_t size, struct o
 bool session_describe(struct session *session, struct judge_device *out, struct error *error) {
     struct outcome outcome = {0};
     channel_allow(&session->channel, OWN_WORK_LIMIT_NS);
-    if (await_reply(session, &outcome) && take_reply(session, out, sizeof *out, &outcome))
-        return true;
-    return fail(error, outcome.reason);
+    if (!await_reply(session, &outcome) || !take_reply(session, out, sizeof *out, &outcome))
+        return fail(error, outcome.reason);
+    session->card = *out;
+    return true;
 }
 
 bool session_build_harness(const struct target *target, struct buffer *out, struct error *error) {
@@ -173,16 +225,32 @@ bool session_stage(struct session *session, const struct program *program,
     return ask_with(session, REQUEST_STAGE, &scene, outcome);
 }
 
+/* Once a fuse has ended a kernel, the rest of the plan runs on garbage: whatever follows is late.
+ */
+static bool fire(struct session *session, enum run_style style, int64_t *host_ns,
+                 struct outcome *outcome) {
+    bool may_be_fused = session->kind == DEVICE_HIP && style == RUN_PLAIN;
+    int64_t limit_ns = run_limit_ms(session) * NS_PER_MS;
+    struct outcome ending = {0};
+    session->fired_ns = clock_now_ns();
+    session->submission_ran = true;
+    bool ended = ask_within(session, limit_ns + (may_be_fused ? FUSE_GRACE_NS : 0), REQUEST_FIRE,
+                            NULL, 0, &ending);
+    *host_ns = clock_now_ns() - session->fired_ns;
+    session->fired_ns = 0;
+    if (session->kind != DEVICE_EMU && *host_ns >= limit_ns)
+        return reject_overrun(session, outcome);
+    return ended || reject(outcome, ending.verdict, ending.reason);
+}
+
 bool session_run(struct session *session, const struct run_request *request,
                  struct session_times *times, struct outcome *outcome) {
     struct session_times measured;
-    if (!ask(session, REQUEST_ARM, request, sizeof *request, outcome))
+    struct run_request limited = *request;
+    limited.limit_ms = run_limit_ms(session);
+    if (!ask(session, REQUEST_ARM, &limited, sizeof limited, outcome) ||
+        !fire(session, request->style, &measured.host_ns, outcome))
         return false;
-    session->submission_ran = true;
-    int64_t start_ns = clock_now_ns();
-    if (!ask(session, REQUEST_FIRE, NULL, 0, outcome))
-        return false;
-    measured.host_ns = clock_now_ns() - start_ns;
     if (!take_reply(session, &measured.device, sizeof measured.device, outcome))
         return false;
     if (times)

@@ -5,8 +5,10 @@
 #include "judge/device/device.h"
 #include "judge/program/program.h"
 
-/* One run of a plan on a card may take this long. */
-#define SESSION_RUN_LIMIT_SECONDS 5
+/* One run of a plan on a card may take this long. A display stands still meanwhile, and after 2 s
+   Windows and recent Linux kernels reset its card. */
+#define SESSION_RUN_LIMIT_MS 5000
+#define SESSION_DISPLAY_RUN_LIMIT_MS 1500
 
 struct session;
 

@@ -101,6 +101,17 @@ static bool validate_geometry(const struct plan_operation *launch, const struct 
         return invalid(
             outcome, what, launch->line,
             MSG(launch_over_shared_memory, .bytes = lds, .limit = target->lds_per_block_opt_in));
+    if (launch->stack_bytes > STACK_LIMIT_BYTES)
+        return invalid(
+            outcome, what, launch->line,
+            MSG(launch_over_stack, .bytes = launch->stack_bytes, .limit = STACK_LIMIT_BYTES));
+    if (launch->cooperative && !target->launches_cooperatively)
+        return invalid(outcome, what, launch->line, MSG(launch_not_cooperative));
+    uint64_t fitting = lds ? target->lds_per_multiprocessor / lds * target->multiprocessors : 0;
+    if (launch->cooperative && lds && volume(grid) > (double)fitting)
+        return invalid(
+            outcome, what, launch->line,
+            MSG(launch_not_resident, .blocks = volume(grid), .bytes = lds, .limit = fitting));
     if (cuda && volume(block) * kernel->vector_registers > target->registers_per_multiprocessor)
         return invalid(outcome, what, launch->line,
                        MSG(launch_over_registers, .threads = volume(block),

@@ -1,5 +1,6 @@
 #include "judge/sandbox/view.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ static const char *const system_paths[] = {
 };
 
 static const char *const driver_patterns[] = {
-    "/sys",           "/opt/rocm*",       "/opt/amdgpu",       "/usr/local/nvidia",
+    "/sys",           "/opt/amdgpu",      "/usr/local/nvidia",
     "/usr/local/lib", "/usr/local/cuda*", "/usr/share/libdrm",
 };
 
@@ -23,8 +24,8 @@ static const char *const gpu_device_patterns[] = {"/dev/kfd", "/dev/dri/renderD*
                                                   "/dev/dxg"};
 
 static const char *const gpu_variables[] = {
-    "ROCM_PATH",         "HIP_VISIBLE_DEVICES",      "ROCR_VISIBLE_DEVICES",
-    "CUDA_DEVICE_ORDER", "HSA_OVERRIDE_GFX_VERSION", "CUDA_VISIBLE_DEVICES",
+    "HIP_VISIBLE_DEVICES",      "ROCR_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
+    "HSA_OVERRIDE_GFX_VERSION", "CUDA_VISIBLE_DEVICES",
 };
 
 /* Under share/wavejudge. In a checkout the first two are links that lead out of it. */
@@ -101,11 +102,12 @@ static void show_gpus(struct view *view, const struct sandbox_limits *limits) {
     for (size_t i = 0; i < found.gl_pathc; i++)
         show_if_present(view, found.gl_pathv[i]);
     globfree(&found);
-    show_if_present(view, getenv("ROCM_PATH"));
 
     found = expand(gpu_device_patterns, COUNT_OF(gpu_device_patterns));
+    /* ROCm passes over a card whose node is absent, but gives up on all if one is closed. */
     for (size_t i = 0; i < found.gl_pathc; i++)
-        put_option(view->options, "--dev-bind", found.gl_pathv[i], found.gl_pathv[i]);
+        if (faccessat(AT_FDCWD, found.gl_pathv[i], R_OK | W_OK, AT_EACCESS) == 0)
+            put_option(view->options, "--dev-bind", found.gl_pathv[i], found.gl_pathv[i]);
     globfree(&found);
     put_memory_folder(view->options, "/dev/shm", limits->file_bytes);
 

@@ -82,6 +82,8 @@ const struct triton_python *triton_find_python(struct error *error) {
     bool found = known = known || probe(&python, &cause);
     pthread_mutex_unlock(&lock);
     if (!found)
-        error_set(error, MSG(triton_unavailable, .cause = cause.reason));
+        error_set(error, MSG(triton_unavailable, .cause = cause.reason,
+                             .script = path_in_lib("scripts/triton.sh").text,
+                             .folder = path_in_lib("triton").text));
     return found ? &python : NULL;
 }

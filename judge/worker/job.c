@@ -86,6 +86,7 @@ static json_t *judge_claim(struct job *job) {
         .source_length = json_string_length(source),
         .inputs = json_is_object(inputs) ? inputs : NULL,
         .forbids_libraries = json_get_flag(claim, "forbids_libraries"),
+        .is_for_site = true,
         .model_secret = json_get_text(claim, "model_secret", NULL),
         .confirm_below_ns = json_get_integer(claim, "confirm_below_ns", 0),
         .on_stage = hear_stage,

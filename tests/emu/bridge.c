@@ -1,10 +1,12 @@
 /* What the Python tests need beyond emu.h. The caller frees each text. */
 #include "common/json.h"
+#include "judge/compile/toolchain.h"
 #include "judge/emu/emu.h"
 #include "judge/emu/isa/instruction.h"
 
 char *bridge_report(const struct emu *emu);
 char *bridge_disassemble(const uint32_t *words, size_t count, int *length);
+char *bridge_toolchain(void);
 void bridge_multiply(const float *a, const float *b, float *c, int size);
 
 char *bridge_report(const struct emu *emu) {
@@ -27,6 +29,23 @@ char *bridge_disassemble(const uint32_t *words, size_t count, int *length) {
     instruction_decode(words, count, decoded);
     instruction_print(decoded, &text);
     *length = decoded->words;
+    return buffer_take(&text);
+}
+
+/* The one that the judge uses, with its paths as they are outside the sandbox; or the error. */
+char *bridge_toolchain(void) {
+    struct target target = target_of_emulator();
+    struct toolchain found;
+    struct error error;
+    struct buffer text = {0};
+    json_t *answer = toolchain_open(&target, &found, &error)
+                         ? json_pack("{s:s, s:s, s:s+, s:s}", "clang", found.compiler.text, "root",
+                                     found.root.text, "bitcode", found.root.text,
+                                     found.bitcode.text + strlen(found.root_inside.text), "hip",
+                                     found.hip_version)
+                         : json_string(error.message);
+    json_append(&text, answer);
+    json_decref(answer);
     return buffer_take(&text);
 }
 

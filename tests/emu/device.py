@@ -6,6 +6,7 @@ As a program, it builds one file: device.py SOURCE OUTPUT.
 import ctypes
 import functools
 import json
+import os
 import struct
 import subprocess
 import sys
@@ -14,13 +15,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "tests/emu/kernels"
-TOOLCHAIN = ROOT / "build/lib/wavejudge/toolchain"
+STACK_BYTES = 16384
 STATUSES = ["ok", "fault", "over_budget", "unsupported"]
 
 
+@functools.cache
 def toolchain():
-    lines = (TOOLCHAIN / "toolchain.conf").read_text().splitlines()
-    return dict(line.split("=", 1) for line in lines)
+    os.environ["WAVEJUDGE_PREFIX"] = str(ROOT / "build")
+    found = json.loads(take_text(library().bridge_toolchain()))
+    assert isinstance(found, dict), found
+    return found
 
 
 def hip_compiler():
@@ -28,8 +32,8 @@ def hip_compiler():
     settings = toolchain()
     return [
         *(settings["clang"], "-x", "hip", "--offload-arch=gfx1201", "-O3"),
-        f"--rocm-path={TOOLCHAIN / settings['root']}",
-        f"--rocm-device-lib-path={TOOLCHAIN / settings['bitcode']}",
+        f"--rocm-path={settings['root']}",
+        f"--rocm-device-lib-path={settings['bitcode']}",
         f"--hip-version={settings['hip']}",
         "-D__AMDGCN_WAVEFRONT_SIZE=32",
     ]
@@ -73,6 +77,7 @@ class LaunchRequest(ctypes.Structure):
         ("arguments", c_char_p),
         ("argument_size", c_size_t),
         ("cooperative", c_bool),
+        ("stack_bytes", c_uint32),
     )
 
 
@@ -92,6 +97,7 @@ SIGNATURES = {
     "emu_copy": (c_int, c_void_p, c_uint64, c_uint64, c_uint64, c_char_p),
     "bridge_report": (c_void_p, c_void_p),
     "bridge_disassemble": (c_void_p, c_char_p, c_size_t, c_void_p),
+    "bridge_toolchain": (c_void_p,),
     "bridge_multiply": (None, c_void_p, c_void_p, c_void_p, c_int),
     "free": (None, c_void_p),
 }
@@ -189,7 +195,15 @@ class Device:
         """Launches, and returns one of STATUSES."""
         data = pack_arguments(arguments)
         request = LaunchRequest(
-            0, kernel.encode(), three(grid), three(block), lds, data, len(data), cooperative
+            0,
+            kernel.encode(),
+            three(grid),
+            three(block),
+            lds,
+            data,
+            len(data),
+            cooperative,
+            STACK_BYTES,
         )
         return STATUSES[library().emu_launch(self.emu, ctypes.byref(request), self.error)]
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, describe, test } from "node:test";
-import { eventually, ROOT, startStack } from "../support/stack.mjs";
+import { eventually, startStack } from "../support/stack.mjs";
 import { readSource, replaceServer, run, sourceFor, WAVEJUDGE } from "./support.mjs";
 
 describe("a worker", () => {
@@ -100,33 +100,6 @@ describe("a worker", () => {
     const result = await alice.judged(await submit("accepted", { problem: "transpose" }));
     assert.equal(result.verdict, "judge_error");
     assert.match(result.message, /hash/);
-  });
-
-  test("shows a sick card, lets its jobs wait, and returns when the card does", async () => {
-    const folder = join(stack.folder, "card");
-    const library = join(folder, "libamdhip64.so");
-    const behave = (words) => writeFileSync(join(folder, "behaviour"), words);
-    mkdirSync(folder);
-    copyFileSync(join(ROOT, "build/stand-in/libamdhip64.so"), library);
-    behave("");
-    const flags = ["--device", "hip", "--name", "card", "--probe-seconds", "1", "--jobs", "1"];
-    const environment = { WAVEJUDGE_HIP_LIBRARY: library, WAVEJUDGE_LOCK_FOLDER: folder };
-    const worker = await stack.startWorker(flags, environment);
-
-    behave("abort sick");
-    const offender = await alice.judged(await submit("accepted", { device: "hip" }));
-    assert.deepEqual([offender.verdict, offender.card], ["runtime_error", "sick"]);
-    await eventually(async () => (await listed("card")).state === "sick");
-    behave("");
-    await worker.logged("device_recovered");
-
-    behave("no-device");
-    const innocent = await submit("accepted", { device: "hip" });
-    await worker.logged("job_handed_back");
-    await eventually(async () => (await listed("card")).state === "sick");
-    assert.equal((await queued(innocent)).attempts, 0);
-    behave("");
-    assert.equal((await alice.judged(innocent)).verdict, "accepted");
   });
 
   test("stops when its token is revoked", async () => {

@@ -8,9 +8,13 @@ command=$1 architecture=$2 clang=$3 root=$4 bitcode=$5 hip_version=$6
 wave_size=32
 [[ $architecture == gfx9* ]] && wave_size=64
 
+# Left alone, clang takes the newest GCC's folder, also where that GCC has no C++ library.
+[[ $command != prepare ]] || dirname "$(g++ -print-libgcc-file-name)" >/out/gcc-folder
+gcc_folder=--gcc-install-dir=$(</prepared/gcc-folder)
+
 # nvcc forgives type punning, a missing return and narrowing in braces, so people's code has them.
 options=(
-    -x hip -std=gnu++17 --offload-arch="$architecture" --rocm-path="$root"
+    -x hip -std=gnu++17 --offload-arch="$architecture" --rocm-path="$root" "$gcc_folder"
     --rocm-device-lib-path="$bitcode" --hip-version="$hip_version" -cuid=solution
     -D__AMDGCN_WAVEFRONT_SIZE="$wave_size" -isystem /judge/amd -isystem /judge/include
     -isystem /prepared/include -gline-tables-only -fno-strict-aliasing -fno-strict-return
@@ -63,8 +67,11 @@ prepare() {
     write_library_stubs
     precompile device "${device[@]}" &
     precompile host "${host[@]}"
-    build_api "$clang" -D__HIP_PLATFORM_AMD__ -idirafter "$root/include"
+    build_api "$clang" "$gcc_folder" -D__HIP_PLATFORM_AMD__ -idirafter "$root/include"
     wait $!
+    # The headers alone show neither that the device libraries can be read nor that lld is there.
+    echo '__global__ void probe(float *x) { *x = expf(*x); }' >probe.hip
+    "${device[@]}" -Xclang -include-pch -Xclang /prepared/device.pch probe.hip -o probe
     printf 'clang %s, HIP %s' "$("$clang" -dumpversion)" "${hip_version%.*}" >/out/version
 }
 

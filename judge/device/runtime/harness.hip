@@ -107,6 +107,12 @@ KERNEL hold_stream(const volatile mailbox *box, uint64_t timeout_ns) {
         continue;
 }
 
+// Sets the time at which fused kernels end, in ticks of 10 ns. See judge/device/fuse.h.
+KERNEL light_fuse(uint32_t *deadline, uint32_t limit_ms) {
+    if (threadIdx.x == 0)
+        *deadline = (uint32_t)(nanoseconds() / 10) + limit_ms * 100000;
+}
+
 KERNEL peak_float32(float *sink, uint32_t rounds, float scale, float shift) {
     constexpr int CHAINS = HARNESS_FLOAT32_OPERATIONS / 2;
     float chain[CHAINS], factor[2] = {scale + threadIdx.x, scale - threadIdx.x};

@@ -2,6 +2,7 @@
 #include "judge/emu/execute/control.h"
 
 #include "common/text.h"
+#include "judge/emu/bus.h"
 #include "judge/emu/execute/vector.h"
 #include "judge/emu/hostcall.h"
 #include "judge/emu/worker.h"
@@ -172,9 +173,14 @@ static void set_denormals(struct wave *wave, const struct instruction *instructi
     wave->mode = (wave->mode & ~0xf0U) | ((uint32_t)instruction->immediate & 15) << 4;
 }
 
+static uint64_t ticks_now(const struct wave *wave, const struct instruction *instruction) {
+    struct bus *bus = wave->worker->launch->space->bus;
+    return bus ? bus->ticks(bus) : cycles_now(wave, instruction) / CYCLES_PER_TICK;
+}
+
 static void ask_hardware(struct wave *wave, const struct instruction *instruction) {
     bool wants_time = (instruction->immediate & 0xff) == MESSAGE_REAL_TIME;
-    uint64_t answer = wants_time ? cycles_now(wave, instruction) / CYCLES_PER_TICK : 0;
+    uint64_t answer = wants_time ? ticks_now(wave, instruction) : 0;
     if (instruction->result.type == B64)
         write_64(wave, &instruction->result, answer);
     else

@@ -1,6 +1,7 @@
 /* Global memory: bounds, read-only buffers, the near cache, and signals between blocks. */
 
 #include "common/text.h"
+#include "judge/emu/bus.h"
 #include "judge/emu/memory/race.h"
 #include "judge/emu/model.h"
 #include "judge/emu/worker.h"
@@ -196,7 +197,12 @@ HOT static void perform(struct wave *wave, struct access *access, struct region 
 
 void global_access(struct wave *wave, struct access *access, uint32_t upper_half) {
     uint64_t base = (uint64_t)upper_half << 32;
-    struct region *region = space_region(wave->worker->launch->space, base);
+    const struct space *space = wave->worker->launch->space;
+    struct region *region = space_region(space, base);
+    if (!region && space->bus) {
+        space->bus->access(space->bus, wave, access, upper_half);
+        return;
+    }
     while (access->lanes) {
         uint32_t lane = (uint32_t)__builtin_ctz(access->lanes);
         int64_t first = access->offsets.u[lane];
@@ -212,6 +218,13 @@ void global_access(struct wave *wave, struct access *access, uint32_t upper_half
         }
         leave_out_strays(wave, access, region, base);
     }
+}
+
+void global_access_at(struct wave *wave, struct access *access, uint64_t base,
+                      unsigned char *memory) {
+    struct region region = {.address = base, .bytes = memory, .role = ROLE_RUNTIME};
+    const struct pattern *pattern = access_pattern(wave, access, false);
+    perform(wave, access, &region, pattern, access->offsets.u[__builtin_ctz(access->lanes)]);
 }
 
 bool global_load_uniform(struct wave *wave, const struct instruction *instruction, uint64_t address,

@@ -44,6 +44,7 @@ struct space {
     struct region *slots[SPACE_SLOTS]; /* the first stays empty, to catch null pointers */
     uint32_t slots_used;
     uint64_t watched_bytes;
+    struct bus *bus; /* has all other addresses; or NULL */
 };
 
 /* The memory of a buffer is poisoned, and any other is zeroed. */

@@ -44,6 +44,10 @@ struct record_kernel_needs record_kernel_needs(const void *handle) {
                                         kernel->vector_registers, kernel->thread_limit};
 }
 
+static uint32_t saturated(size_t bytes) {
+    return bytes < UINT32_MAX ? (uint32_t)bytes : UINT32_MAX;
+}
+
 void record_launch(const struct record_launch *launch) {
     const struct kernel_info *kernel = find_kernel(launch->kernel);
     size_t size = 0;
@@ -55,8 +59,8 @@ void record_launch(const struct record_launch *launch) {
     operation->kernel = (uint32_t)(kernel - session.module->kernels);
     memcpy(operation->grid, launch->grid, sizeof operation->grid);
     memcpy(operation->block, launch->block, sizeof operation->block);
-    operation->dynamic_lds =
-        launch->dynamic_lds < UINT32_MAX ? (uint32_t)launch->dynamic_lds : UINT32_MAX;
+    operation->dynamic_lds = saturated(launch->dynamic_lds);
+    operation->stack_bytes = kernel->dynamic_stack ? saturated(launch->stack_bytes) : 0;
     operation->cooperative = launch->cooperative;
     unsigned char *arguments = session.plan.data + operation->data_offset;
     for (size_t i = 0; i < kernel->parameter_count; i++)

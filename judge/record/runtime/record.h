@@ -16,7 +16,7 @@ extern "C" {
 struct record_launch {
     const void *kernel;
     uint32_t grid[3], block[3];
-    size_t dynamic_lds;
+    size_t dynamic_lds, stack_bytes;
     void **arguments;
     uint32_t line;
     bool cooperative;

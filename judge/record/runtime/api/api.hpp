@@ -32,6 +32,7 @@ constexpr int block_thread_limit = 1024;
 constexpr int resident_block_limit = 32;
 
 cudaError_t last_error = cudaSuccess;
+size_t stack_bytes = STACK_USUAL_BYTES;
 
 cudaError_t succeed_if(bool valid) {
     if (!valid)

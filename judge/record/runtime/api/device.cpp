@@ -29,7 +29,8 @@ cudaDeviceProp properties() {
     out.maxThreadsPerBlock = out.maxThreadsDim[0] = out.maxThreadsDim[1] = block_thread_limit;
     out.maxGridSize[0] = INT32_MAX;
     out.maxGridSize[1] = out.maxGridSize[2] = 65535;
-    out.cooperativeLaunch = out.unifiedAddressing = out.concurrentKernels = 1;
+    out.cooperativeLaunch = device.launches_cooperatively;
+    out.unifiedAddressing = out.concurrentKernels = 1;
     out.memoryBusWidth = 256;
 #ifdef __HIP_PLATFORM_AMD__
     snprintf(out.gcnArchName, sizeof out.gcnArchName, "%s", device.architecture);
@@ -118,6 +119,17 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int) {
     return answer(value, 0);
 }
 
+/* The other limits are of a heap and a printf buffer, whose sizes change no result here. */
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t bytes) {
+    if (limit == cudaLimitStackSize)
+        stack_bytes = std::max<size_t>(bytes, STACK_USUAL_BYTES);
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetLimit(size_t *bytes, cudaLimit limit) {
+    return answer(bytes, limit == cudaLimitStackSize ? stack_bytes : 0);
+}
+
 cudaError_t cudaRuntimeGetVersion(int *version) {
     return answer(version, CUDART_VERSION);
 }
@@ -155,7 +167,6 @@ SUCCEEDS(cudaProfilerStop)
 SUCCEEDS(cudaSetDeviceFlags, unsigned)
 SUCCEEDS(cudaDeviceSetCacheConfig, cudaFuncCache)
 SUCCEEDS(cudaDeviceSetSharedMemConfig, cudaSharedMemConfig)
-SUCCEEDS(cudaDeviceSetLimit, cudaLimit, size_t)
 SUCCEEDS(cudaFuncSetAttribute, const void *, cudaFuncAttribute, int)
 SUCCEEDS(cudaFuncSetCacheConfig, const void *, cudaFuncCache)
 SUCCEEDS(cudaFuncSetSharedMemConfig, const void *, cudaSharedMemConfig)

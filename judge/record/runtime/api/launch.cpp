@@ -24,6 +24,7 @@ cudaError_t launch(const void *kernel, dim3 grid, dim3 block, void **arguments, 
                                    {grid.x, grid.y, grid.z},
                                    {block.x, block.y, block.z},
                                    dynamic_lds,
+                                   stack_bytes,
                                    arguments,
                                    stub_line ? stub_line : record_line(),
                                    cooperative};
