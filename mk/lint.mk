@@ -1,7 +1,7 @@
 # The linters and the formatter for shell and Python. ONLY narrows them, as in mk/c.mk.
 
 SHELL_FILES = $(call tracked,sh) $(if $(ONLY),,.ci/run $(wildcard deploy/debian/p*))
-PYTHON_FILES = $(call tracked,py)
+PYTHON_FILES = $(call tracked,py) $(if $(ONLY),,tests/rocm/with-card)
 # Triton reads the annotations of a kernel, so the worked solutions cannot carry types.
 TYPED_FILES = $(filter-out tests/% kernels/%,$(PYTHON_FILES))
 
