@@ -44,7 +44,8 @@ int command_doctor(int argc, char **argv) {
     if (words.all[0] && !reports)
         return options_complain(syntax.command, EXIT_WRONG_CALL, MSG(doctor_file_needs_report));
     const char *path = words.all[0] ? words.all[0] : USUAL_REPORT;
-    if (reports && !(doctor.report = fopen(path, "we")))
+    doctor.report = reports ? fopen(path, "we") : NULL;
+    if (reports && !doctor.report)
         return refuse_report(syntax.command, path);
     if (reports)
         doctor_describe_machine(doctor.report);

@@ -59,7 +59,9 @@ static void set_text(json_t *result, const char *key, const char *text) {
 
 static void set_timing(json_t *result, const struct judging *judging,
                        const struct device_model *model, int64_t time_ns) {
-    bool measured = judging->device->target.kind != DEVICE_EMU && !judging->device->is_virtual;
+    /* A site files a virtual card with the real ones, and gets no time from it. */
+    bool measured = judging->device->target.kind != DEVICE_EMU &&
+                    (!judging->device->is_virtual || judging->request->is_for_site);
     bool held = time_ns && model &&
                 (double)time_ns < roofline_floor_ns(model, &judging->ranked.instance->work);
     const char *reason = held ? MSG_CODE(unranked_held) : judging->unranked_reason;

@@ -5,17 +5,20 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "common/file.h"
 #include "tests/rocm/driver/memory.h"
 #include "tests/rocm/driver/queue.h"
 
 #define DOORBELL_PAGE_BYTES 8192
 
 struct client *client_create(pid_t process) {
-    struct client *client = calloc(1, sizeof *client);
-    if (!client || (client->process_fd = pidfd_open(process, 0)) < 0) {
-        free(client);
+    int process_fd = pidfd_open(process, 0);
+    struct client *client = process_fd < 0 ? NULL : calloc(1, sizeof *client);
+    if (!client) {
+        file_close(process_fd);
         return NULL;
     }
+    client->process_fd = process_fd;
     client->process = process;
     client->users = 1;
     pthread_mutex_init(&client->lock, NULL);

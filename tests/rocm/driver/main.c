@@ -95,11 +95,12 @@ static void answer_later(const struct call *call) {
 static void answer_ioctl(struct call *call, const struct virtual_card *card) {
     pid_t thread = (pid_t)call->notice.pid;
     unsigned request = (unsigned)call->notice.data.args[1];
+    call->client = card ? NULL : client_of(thread);
     if (!process_read(thread, call->notice.data.args[2], call->arguments, _IOC_SIZE(request)))
         respond(call, -EFAULT, 0);
     else if (card)
         finish_ioctl(call, drm_ioctl(card, thread, request, call->arguments));
-    else if (!(call->client = client_of(thread)))
+    else if (!call->client)
         respond(call, -ENOMEM, 0);
     else if (kfd_ioctl_blocks(request))
         answer_later(call);
@@ -185,8 +186,10 @@ static void become_driver(pid_t command, int from_command, int to_command) {
     pid_t self = getpid();
     if (setsid() < 0 || !freopen("/dev/null", "r", stdin) || !freopen("/dev/null", "w", stdout) ||
         !file_write_all(to_command, &self, sizeof self) ||
-        !file_read_all(from_command, &number, sizeof number) ||
-        (listener = pidfd_getfd(command_fd, number, 0)) < 0)
+        !file_read_all(from_command, &number, sizeof number))
+        err(1, "cannot hear from the command");
+    listener = pidfd_getfd(command_fd, number, 0);
+    if (listener < 0)
         err(1, "cannot take over the filter");
     close(to_command);
     serve(command_fd);
