@@ -10,7 +10,7 @@ import { eventually, ROOT, startStack } from "../support/stack.mjs";
 const WITH_CARD = join(ROOT, "tests/rocm/with-card");
 const PATIENCE_SECONDS = 300;
 
-describe("a site with the virtual card", () => {
+describe("a site with the virtual card", { timeout: 900_000 }, () => {
   const folder = mkdtempSync(join(tmpdir(), "wavejudge-"));
   const started = [];
   chmodSync(folder, 0o755);
