@@ -31,7 +31,7 @@ cp -RH -- build/lib/wavejudge/!(triton) "$target/lib/wavejudge"
 chmod -R u=rwX,go=rX -- "$target"/lib/wavejudge/!(triton)
 replace_folder "$target/share/wavejudge" build/share/wavejudge/*
 install -m 644 deploy/apparmor/wavejudge "$target/share/wavejudge/apparmor-profile"
-replace_folder "$target/share/doc/wavejudge" docs/*
+replace_folder "$target/share/doc/wavejudge" docs/* CHANGELOG.md
 replace_folder "$target/share/doc/wavejudge/examples" \
     deploy/{kubernetes,nginx,prometheus} deploy/systemd/*.env
 

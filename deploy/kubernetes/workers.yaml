@@ -3,8 +3,8 @@
 #   kubectl apply -f workers.yaml
 #   kubectl -n wavejudge create secret generic worker-token --from-file=token=FILE
 #
-# Set the server's address, the image and the number of cards below. A pod in a user namespace has
-# none of the node's groups, so /dev/kfd and /dev/dri/renderD* need mode 0666 on the nodes.
+# Set the server's address, the image and the number of cards below. Each node needs the udev rule
+# 70-wavejudge-cards.rules, or the pod cannot open its card.
 # It needs Kubernetes 1.33 or later, for user namespaces and procMount.
 apiVersion: v1
 kind: Namespace
