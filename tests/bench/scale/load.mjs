@@ -1,5 +1,6 @@
 // Whether readers, an upgrade or a rejudge stall submitting and judging, on a site of 20,000 users
 // and 300,000 submissions. BENCH_USERS sets another size; each user has 15 submissions.
+// Arguments choose among its parts: readers, roofline, rejudge and harness.
 import { setTimeout as sleep } from "node:timers/promises";
 import { seededRandom } from "../../ops/support.mjs";
 import { eventually, Stack } from "../../support/stack.mjs";
@@ -175,6 +176,13 @@ async function benchHarness() {
 }
 
 await probeWhile((count) => count < ROUNDS); // opens connections and prepares statements
-for (const bench of [benchReaders, benchRoofline, benchRejudge, benchHarness]) await bench();
+const parts = {
+  readers: benchReaders,
+  roofline: benchRoofline,
+  rejudge: benchRejudge,
+  harness: benchHarness,
+};
+const chosen = process.argv.slice(2);
+for (const name of chosen.length ? chosen : Object.keys(parts)) await parts[name]();
 hangUp();
 await stack.stop();
