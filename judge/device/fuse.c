@@ -55,7 +55,7 @@ static bool find_loops(const uint32_t *code, size_t words, struct buffer *loops)
     for (size_t at = 0; at < words;) {
         struct instruction decoded[2];
         instruction_decode(code + at, words - at, decoded);
-        if (!decoded->opcode && !decoded->left_out)
+        if (!decoded->opcode && !decoded->left_out && code[at]) /* the linker pads with zeros */
             return false;
         if (instruction_has(decoded, BRANCHES) && decoded->immediate < 0)
             buffer_append(loops, &(struct loop){(int32_t)at, (int32_t)at + 1 + decoded->immediate},

@@ -148,6 +148,22 @@ class Faults(CardTest):
         self.assert_verdict(result, "time_limit", "wait for one another", "ranked")
         self.assertNotIn("stopped from outside", self.journal)
 
+    def test_templates_and_a_kernel_that_wants_every_scalar_register_have_a_fuse_too(self):
+        greedy = f"""template <int COUNT> __global__ void greedy(const float *A, float *C, int N) {{
+            float uniform[COUNT];
+            for (int k = 0; k < COUNT; k++)
+                uniform[k] = A[N == {RANKED_N} ? k : 0];
+            for (float sum = threadIdx.x; N == {RANKED_N};) {{
+                for (int k = 0; k < COUNT; k++)
+                    asm volatile("v_add_f32 %0, %1, %0" : "+v"(sum) : "s"(uniform[k]));
+            }}
+        }}"""
+        host = "greedy<2><<<1, 32>>>(A, C, 1); greedy<120><<<1, 32>>>(A, C, N);"
+        source = vector_add(ADD, before=greedy, host=host)
+        result = self.judge(source, mode="rank", cards=["small+display"])
+        self.assert_verdict(result, "time_limit", "ranked")
+        self.assertNotIn("stopped from outside", self.journal)
+
     def test_code_that_asks_for_the_queue_never_reaches_the_card(self):
         body = ADD + " if (N < 0) C[0] = (long)__builtin_amdgcn_queue_ptr();"
         self.assert_verdict(self.judge(vector_add(body)), "rule_violation", "may not run on a card")

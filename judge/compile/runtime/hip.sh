@@ -22,7 +22,11 @@ options=(
     -Wno-unused-result -Wno-unused-value -Wno-deprecated-declarations -Wno-vla-cxx-extension
     -Wno-pass-failed -Wno-macro-redefined -Wno-unused-command-line-argument
 )
-device=("$clang" "${options[@]}" --offload-device-only --no-gpu-bundle-output -O3)
+# The last four scalar registers are left for the fuse of judge/device/fuse.h.
+device=(
+    "$clang" "${options[@]}" --offload-device-only --no-gpu-bundle-output -O3
+    -Xclang -default-function-attr -Xclang amdgpu-num-sgpr=102
+)
 host=("$clang" "${options[@]}" --offload-host-only -O0 -fPIC -ffunction-sections -fdata-sections)
 
 # Most of CUDA's headers declare only what the prelude already has.
