@@ -16,7 +16,7 @@
 
 static const char host_calls[] =
     "read write writev brk mmap munmap mremap mprotect madvise futex exit exit_group close fstat "
-    "newfstatat rt_sigreturn rt_sigprocmask getpid gettid tgkill clock_gettime clock_getres "
+    "newfstatat rt_sigreturn getpid gettid tgkill clock_gettime clock_getres "
     "gettimeofday time getrandom sched_yield sched_getaffinity sysinfo "
     "restart_syscall";
 
@@ -27,7 +27,7 @@ static const char compute_calls[] =
     "getdents64 getcwd chdir lseek readv pwrite64 ftruncate fallocate fcntl dup dup2 dup3 unlink "
     "unlinkat rename renameat renameat2 chmod fchmod fchmodat umask poll ppoll recvfrom sendto "
     "recvmsg sendmsg shutdown rt_sigaction sigaltstack uname getuid geteuid getgid getegid times "
-    "nanosleep clock_nanosleep pread64 prctl";
+    "nanosleep clock_nanosleep pread64 prctl rt_sigprocmask";
 
 static const char fork_server_calls[] = "kill pipe2 close_range setitimer";
 
@@ -133,6 +133,8 @@ int filter_for_host_code(enum host_filter stage, struct error *error) {
     /* There is nothing to wait for, so a sleep ends at once, and a loop of them meets the CPU
      * limit. */
     add_list(&rules, SCMP_ACT_ERRNO(0), "nanosleep clock_nanosleep");
+    /* The C library blocks all signals around a fork, and the trap could then name nothing. */
+    add_list(&rules, SCMP_ACT_ERRNO(0), "rt_sigprocmask");
     if (stage == HOST_FILTER_LOADING) {
         add_list(&rules, SCMP_ACT_ALLOW, "pread64");
         add_masked(&rules, SCMP_ACT_ALLOW, "prctl", 0, UINT32_MAX, PR_SET_SECCOMP);
