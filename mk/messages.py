@@ -140,7 +140,7 @@ def check(areas: dict[str, Area]) -> list[str]:
     used, faults = set(), []
     for path in (path for folder in SOURCES for path in sorted(folder.rglob("*"))):
         if path.suffix in (".c", ".h"):
-            source = re.sub(r"(?s)/\*.*?\*/", "", path.read_text("utf-8"))
+            source = re.sub(r"(?s)/\*\s.*?\*/", "", path.read_text("utf-8"))
             used.update(re.findall(r"\bMSG(?:_CODE)?\(\s*(\w+)", source))
         for code, names in python_uses(path) if path.suffix == ".py" else []:
             used.add(code)

@@ -42,8 +42,12 @@ static void run_in_hole(const uint32_t *words, size_t count) {
                      &(struct emu_buffer){
                          .name = "data", .size = 1000, .element_size = 4, .uninitialized = true},
                      NULL);
-    struct emu_launch launch = {0,   "hole",   {1, 1, 1},      {45, 1, 1},
-                                500, &address, sizeof address, false};
+    struct emu_launch launch = {.kernel = "hole",
+                                .grid = {1, 1, 1},
+                                .block = {45, 1, 1},
+                                .dynamic_lds = 500,
+                                .arguments = &address,
+                                .argument_size = sizeof address};
     emu_begin_run(emu, BUDGET);
     emu_launch(emu, &launch, NULL);
     emu_destroy(emu);
