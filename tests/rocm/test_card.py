@@ -8,12 +8,6 @@ from pathlib import Path
 from rig import MAJORS, RANKED_N, CardTest
 from support import ADD, ROOT, vector_add
 
-RECURSION = """__device__ __noinline__ int depth(int n) {
-    volatile int frame[64];
-    frame[n % 64] = 1;
-    return n ? depth(n - 1) + frame[n % 64] : 0;
-}"""
-
 GRID_BARRIER = """#include <cooperative_groups.h>
 __global__ void add(const float *A, const float *B, float *C, int N) {
     extern __shared__ float spare[];
@@ -205,21 +199,8 @@ class Promises(CardTest):
         result = self.judge(GRID_BARRIER.replace("if (allowed)", "if (true)"), cards=cards)
         self.assert_verdict(result, "runtime_error", "no cooperative launch")
 
-    def test_the_stack_is_16_kib_unless_host_code_asks_for_more(self):
-        def recursing(levels, host=""):
-            body = f"if (i < N) C[i] = A[i] + B[i] + (depth({levels} + (N < 0)) - {levels});"
-            return vector_add(body, threads="32", before=RECURSION, host=host)
-
-        more = "cudaDeviceSetLimit(cudaLimitStackSize, 40000);"
-        for major in MAJORS:
-            self.assert_verdict(self.judge(recursing(40), rocm=major), "accepted")
-            self.assert_verdict(self.judge(recursing(100, more), rocm=major), "accepted")
-        self.assert_verdict(self.judge(recursing(100)), "runtime_error", "calls nest too deeply")
-        result = self.judge(recursing(1, more.replace("40000", "1 << 20")))
-        self.assert_verdict(result, "runtime_error", "stack of 1048576 bytes", "65536")
-
-    def test_the_languages_features_run_on_the_card_in_both_versions(self):
-        tests = [ROOT / "tests/judge/run.py", "test_languages.Features"]
+    def test_the_languages_features_and_the_stack_hold_on_the_card_in_both_versions(self):
+        tests = [ROOT / "tests/judge/run.py", "test_languages.Features", "test_stack"]
         for major in MAJORS:
             done = self.with_card(
                 sys.executable,
