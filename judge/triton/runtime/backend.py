@@ -1,16 +1,19 @@
 """Makes Triton compile for the judge's device with no GPU, and launch into the plan.
 
-This is the one file that reaches into Triton, and it is written for version 3.6.
+Only this file and libdevice_names.py reach into Triton. They are written for version 3.6.
 """
 
 # mypy: disable-error-code="import"
 
 import contextlib
 import operator
+import os
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
+import libdevice_names
 import triton
 from launch import Launcher
 from plan import plan
@@ -31,6 +34,7 @@ from triton.runtime.errors import OutOfResources, PTXASError
 MOST_REGISTERS = 256
 MOST_THREADS = 1024
 WITHOUT_TENSOR_MAPS = 80  # the last NVIDIA capability that has none
+POINTER_CHOICE = re.compile(r"\b(scf\.\w+|cf\.\w+|arith\.select)\b.*!tt\.ptr")
 
 
 class Driver:
@@ -102,6 +106,7 @@ def accept_other_vendor(is_amd: bool) -> None:
         return original(semantic, "ieee" if name.startswith("tf32") and not allowed else name)
 
     library, unusable = (hip_library, cuda_library) if is_amd else (cuda_library, hip_library)
+    libdevice_names.install(library)
     wrap(triton.JITFunction, "run", run)
     wrap(TritonSemantic, "_str_to_dot_input_precision", precision)
     wrap(
@@ -118,6 +123,31 @@ def lower_host_descriptors(original: Any, ir: Any, metadata: Any, options: Any, 
     entry = ir.get_function(ir.get_entry_func_name())
     has_descriptor = any("tensordesc" in kind for kind in ir.get_function_signature(entry))
     return original(ir, metadata, options, WITHOUT_TENSOR_MAPS if has_descriptor else level)
+
+
+def survives(step: Callable[[], Any]) -> bool:
+    """Tries `step` in a child, since a pass that fails spoils its module or ends the process."""
+    child = os.fork()
+    if child == 0:
+        try:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+            step()
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(child, 0)[1] == 0
+
+
+def lower_chosen_pointers(original: Any, ir: Any, *rest: Any) -> Any:
+    """AMD's passes for buffer instructions fail on some pointers that a branch or a loop chooses.
+
+    Only a kernel on which they do fail goes without them, and uses global loads and stores.
+    """
+    if not POINTER_CHOICE.search(str(ir)) or survives(lambda: original(ir, *rest)):
+        return original(ir, *rest)
+    with triton.knobs.amd.scope():
+        triton.knobs.amd.use_buffer_ops = False
+        return original(ir, *rest)
 
 
 class Tuner:
@@ -170,7 +200,13 @@ def install(compiling: Callable[[], AbstractContextManager[None]]) -> None:
     wrap(triton.compiler, "compile", compile_kernel)
     wrap(Autotuner, "run", lambda _, *arguments, **options: tuner.run(*arguments, **options))
     accept_other_vendor(driver.is_amd)
-    if not driver.is_amd:
+    if driver.is_amd:
+        wrap(
+            HIPBackend,
+            "make_ttgir",
+            lambda original, _, *rest: lower_chosen_pointers(original, *rest),
+        )
+    else:
         wrap(
             CUDABackend,
             "make_ttir",
