@@ -44,6 +44,14 @@ struct record_kernel_needs record_kernel_needs(const void *handle) {
                                         kernel->vector_registers, kernel->thread_limit};
 }
 
+bool record_parameter_size(const void *handle, size_t index, size_t *size) {
+    const struct kernel_info *kernel = find_kernel(handle);
+    if (index >= kernel->parameter_count)
+        return false;
+    *size = kernel->parameters[index].size;
+    return true;
+}
+
 static uint32_t saturated(size_t bytes) {
     return bytes < UINT32_MAX ? (uint32_t)bytes : UINT32_MAX;
 }

@@ -37,6 +37,9 @@ void record_name(const void *handle, const char *name, size_t variable_size);
 void record_launch(const struct record_launch *launch);
 struct record_kernel_needs record_kernel_needs(const void *kernel);
 
+/* False past the kernel's last parameter. */
+bool record_parameter_size(const void *kernel, size_t index, size_t *size);
+
 /* A variable's device address and size; NULL if `handle` is not a variable. */
 void *record_variable(const void *handle, size_t *size);
 
@@ -51,8 +54,7 @@ bool record_copy(void *target, const void *source, size_t size);
 
 enum record_refusal {
     REFUSED_MANAGED_VARIABLE,
-    REFUSED_CLUSTER_SIZE,
-    REFUSED_GRAPH
+    REFUSED_CLUSTER_SIZE
 };
 
 __attribute__((noreturn)) void record_refuse(enum record_refusal refusal);

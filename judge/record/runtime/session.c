@@ -34,7 +34,6 @@ void record_refuse(enum record_refusal refusal) {
     static const char *const codes[] = {
         [REFUSED_MANAGED_VARIABLE] = MSG_CODE(refused_managed_variable),
         [REFUSED_CLUSTER_SIZE] = MSG_CODE(refused_cluster_size),
-        [REFUSED_GRAPH] = MSG_CODE(refused_graph),
     };
     session_reject(VERDICT_RULE_VIOLATION,
                    message_of(refusal < COUNT_OF(codes) ? codes[refusal] : NULL));

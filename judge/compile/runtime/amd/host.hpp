@@ -45,3 +45,9 @@ enum cudaSharedCarveout {
     cudaSharedmemCarveoutMaxL1 = 0,
     cudaSharedmemCarveoutMaxShared = 100
 };
+
+/* CUDA 12's form. */
+inline hipError_t hipGraphInstantiate(hipGraphExec_t *out, hipGraph_t graph,
+                                      unsigned long long flags = 0) {
+    return hipGraphInstantiateWithFlags(out, graph, flags);
+}

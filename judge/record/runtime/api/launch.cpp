@@ -6,6 +6,7 @@ namespace {
 struct configuration {
     dim3 grid, block;
     size_t dynamic_lds;
+    cudaStream_t stream;
     uint32_t line;
 };
 
@@ -19,16 +20,12 @@ std::vector<configuration> &configurations() {
 uint32_t stub_line;
 
 cudaError_t launch(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t dynamic_lds,
-                   bool cooperative) {
-    struct record_launch launch = {kernel,
-                                   {grid.x, grid.y, grid.z},
-                                   {block.x, block.y, block.z},
-                                   dynamic_lds,
-                                   stack_bytes,
-                                   arguments,
-                                   stub_line ? stub_line : record_line(),
-                                   cooperative};
+                   cudaStream_t stream, bool cooperative) {
+    struct record_launch launch =
+        describe_launch(kernel, grid, block, arguments, dynamic_lds, cooperative, stub_line);
     stub_line = 0;
+    if (capture_of(stream))
+        return enqueue(stream, later(launch));
     record_launch(&launch);
     return cudaSuccess;
 }
@@ -85,7 +82,7 @@ void EMITTED(RegisterManagedVar)() {
 }
 
 cudaError_t EMITTED(PopCallConfiguration)(dim3 *grid, dim3 *block, size_t *dynamic_lds,
-                                          cudaStream_t *) {
+                                          cudaStream_t *stream) {
     if (configurations().empty())
         return succeed_if(false);
     configuration top = configurations().back();
@@ -93,20 +90,21 @@ cudaError_t EMITTED(PopCallConfiguration)(dim3 *grid, dim3 *block, size_t *dynam
     *grid = top.grid;
     *block = top.block;
     *dynamic_lds = top.dynamic_lds;
+    *stream = top.stream;
     stub_line = top.line;
     return cudaSuccess;
 }
 
-cudaError_t EMITTED(PushCallConfiguration)(dim3 grid, dim3 block, size_t lds, cudaStream_t) {
-    configurations().push_back({grid, block, lds, record_line()});
+cudaError_t EMITTED(PushCallConfiguration)(dim3 grid, dim3 block, size_t lds, cudaStream_t stream) {
+    configurations().push_back({grid, block, lds, stream, record_line()});
     return cudaSuccess;
 }
 
 /* Launches. */
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                             size_t lds, cudaStream_t) {
-    return launch(kernel, grid, block, arguments, lds, false);
+                             size_t lds, cudaStream_t stream) {
+    return launch(kernel, grid, block, arguments, lds, stream, false);
 }
 
 #ifdef __HIP_PLATFORM_AMD__
@@ -116,13 +114,15 @@ using cooperative_lds = size_t;
 #endif
 
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
-                                        cooperative_lds lds, cudaStream_t) {
-    return launch(kernel, grid, block, arguments, lds, true);
+                                        cooperative_lds lds, cudaStream_t stream) {
+    return launch(kernel, grid, block, arguments, lds, stream, true);
 }
 
-cudaError_t cudaLaunchHostFunc(cudaStream_t, cudaHostFn_t function, void *data) {
-    function(data);
-    return cudaSuccess;
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
+    return enqueue(stream, [=] {
+        function(data);
+        return cudaSuccess;
+    });
 }
 
 #ifndef __HIP_PLATFORM_AMD__
@@ -136,8 +136,8 @@ cudaError_t __cudaGetKernel(cudaKernel_t *kernel, const void *handle) {
 }
 
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments,
-                               size_t lds, cudaStream_t) {
-    return launch(kernel, grid, block, arguments, lds, false);
+                               size_t lds, cudaStream_t stream) {
+    return launch(kernel, grid, block, arguments, lds, stream, false);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *how, const void *kernel,
@@ -150,7 +150,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *how, const void *kerne
             record_refuse(REFUSED_CLUSTER_SIZE);
     }
     return launch(kernel, how->gridDim, how->blockDim, arguments, how->dynamicSmemBytes,
-                  cooperative);
+                  how->stream, cooperative);
 }
 
 #endif

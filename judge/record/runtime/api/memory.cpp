@@ -31,8 +31,9 @@ cudaError_t cudaFree(void *address) {
     return succeed_if(record_free(address));
 }
 
-cudaError_t cudaFreeAsync(void *address, cudaStream_t) {
-    return cudaFree(address);
+/* A graph keeps its memory, since it may be launched at any later time. */
+cudaError_t cudaFreeAsync(void *address, cudaStream_t stream) {
+    return capture_of(stream) ? cudaSuccess : cudaFree(address);
 }
 
 cudaError_t cudaMallocHost(void **address, size_t size) {
@@ -65,8 +66,8 @@ cudaError_t cudaMemset(void *target, int value, size_t size) {
     return succeed_if(record_set(target, value, size));
 }
 
-cudaError_t cudaMemsetAsync(void *target, int value, size_t size, cudaStream_t) {
-    return cudaMemset(target, value, size);
+cudaError_t cudaMemsetAsync(void *target, int value, size_t size, cudaStream_t stream) {
+    return enqueue(stream, [=] { return cudaMemset(target, value, size); });
 }
 
 cudaError_t cudaMemset2D(void *target, size_t pitch, int value, size_t width, size_t height) {
@@ -79,8 +80,8 @@ cudaError_t cudaMemset2D(void *target, size_t pitch, int value, size_t width, si
 }
 
 cudaError_t cudaMemset2DAsync(void *target, size_t pitch, int value, size_t width, size_t height,
-                              cudaStream_t) {
-    return cudaMemset2D(target, pitch, value, width, height);
+                              cudaStream_t stream) {
+    return enqueue(stream, [=] { return cudaMemset2D(target, pitch, value, width, height); });
 }
 
 cudaError_t cudaMemcpy(void *target, const void *source, size_t size, cudaMemcpyKind) {
@@ -88,8 +89,8 @@ cudaError_t cudaMemcpy(void *target, const void *source, size_t size, cudaMemcpy
 }
 
 cudaError_t cudaMemcpyAsync(void *target, const void *source, size_t size, cudaMemcpyKind kind,
-                            cudaStream_t) {
-    return cudaMemcpy(target, source, size, kind);
+                            cudaStream_t stream) {
+    return enqueue(stream, [=] { return cudaMemcpy(target, source, size, kind); });
 }
 
 cudaError_t cudaMemcpy2D(void *target, size_t target_pitch, const void *source, size_t source_pitch,
@@ -105,8 +106,10 @@ cudaError_t cudaMemcpy2D(void *target, size_t target_pitch, const void *source, 
 
 cudaError_t cudaMemcpy2DAsync(void *target, size_t target_pitch, const void *source,
                               size_t source_pitch, size_t width, size_t height, cudaMemcpyKind kind,
-                              cudaStream_t) {
-    return cudaMemcpy2D(target, target_pitch, source, source_pitch, width, height, kind);
+                              cudaStream_t stream) {
+    return enqueue(stream, [=] {
+        return cudaMemcpy2D(target, target_pitch, source, source_pitch, width, height, kind);
+    });
 }
 
 cudaError_t cudaMemcpyToSymbol(const void *variable, const void *source, size_t size, size_t offset,
@@ -115,8 +118,9 @@ cudaError_t cudaMemcpyToSymbol(const void *variable, const void *source, size_t 
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *variable, const void *source, size_t size,
-                                    size_t offset, cudaMemcpyKind kind, cudaStream_t) {
-    return cudaMemcpyToSymbol(variable, source, size, offset, kind);
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+    return enqueue(stream,
+                   [=] { return cudaMemcpyToSymbol(variable, source, size, offset, kind); });
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *target, const void *variable, size_t size, size_t offset,
@@ -125,8 +129,9 @@ cudaError_t cudaMemcpyFromSymbol(void *target, const void *variable, size_t size
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void *target, const void *variable, size_t size,
-                                      size_t offset, cudaMemcpyKind kind, cudaStream_t) {
-    return cudaMemcpyFromSymbol(target, variable, size, offset, kind);
+                                      size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+    return enqueue(stream,
+                   [=] { return cudaMemcpyFromSymbol(target, variable, size, offset, kind); });
 }
 
 cudaError_t cudaGetSymbolAddress(void **address, const void *variable) {

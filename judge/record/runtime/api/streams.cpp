@@ -2,9 +2,9 @@
 #include "api.hpp"
 
 /* For a stream or an event: distinct from every other, and never looked into. */
+static uintptr_t handle_count = 16;
 template <typename Handle> static cudaError_t new_handle(Handle *place) {
-    static uintptr_t count = 16;
-    return answer(place, ++count * 8);
+    return answer(place, ++handle_count * 8);
 }
 
 extern "C" {
@@ -26,12 +26,19 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest) {
     return answer(greatest, 0);
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *status) {
-    return answer(status, cudaStreamCaptureStatusNone);
+/* A stream that waits for an event of a capture joins that capture. */
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    captures().erase(event);
+    if (event && capture_of(stream))
+        captures()[event] = capture_of(stream);
+    return cudaSuccess;
 }
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t, cudaStreamCaptureMode) {
-    record_refuse(REFUSED_GRAPH);
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+    if (event && capture_of(event))
+        captures().emplace(stream, capture_of(event));
+    return cudaSuccess;
 }
 
 cudaError_t cudaEventCreate(cudaEvent_t *event) {
@@ -49,9 +56,7 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t, cudaEvent_t) 
 SUCCEEDS(cudaDeviceSynchronize)
 SUCCEEDS(cudaStreamSynchronize, cudaStream_t)
 SUCCEEDS(cudaStreamQuery, cudaStream_t)
-SUCCEEDS(cudaStreamWaitEvent, cudaStream_t, cudaEvent_t, unsigned)
 SUCCEEDS(cudaStreamDestroy, cudaStream_t)
-SUCCEEDS(cudaEventRecord, cudaEvent_t, cudaStream_t)
 SUCCEEDS(cudaEventSynchronize, cudaEvent_t)
 SUCCEEDS(cudaEventQuery, cudaEvent_t)
 SUCCEEDS(cudaEventDestroy, cudaEvent_t)
