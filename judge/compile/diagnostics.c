@@ -144,14 +144,16 @@ static void report_error(const struct program_request *request, const struct log
     if (strncmp(words, SOURCE_FILE_NAME ":", strlen(SOURCE_FILE_NAME) + 1) == 0 &&
         strstr(words, ": "))
         words = strstr(words, ": ") + 2;
-    struct remedy remedy = {VERDICT_COMPILE_ERROR, NULL};
+    struct remedy remedy = {.verdict = VERDICT_COMPILE_ERROR};
     if (outcome->verdict == VERDICT_ACCEPTED)
         remedy = remedy_for(request, words, entry->line);
     size_t length = strlen(words);
     char sentence[LOG_LINE_LIMIT];
     snprintf(sentence, sizeof sentence, "%.400s%s", words,
              length && strchr(".?", words[length - 1]) ? "" : ".");
-    struct message message = message_join(MSG(verbatim, .text = sentence), message_of(remedy.code));
+    struct message message = remedy.stands_alone
+                                 ? remedy.message
+                                 : message_join(MSG(verbatim, .text = sentence), remedy.message);
     add_finding(entry, message, remedy.verdict == VERDICT_RULE_VIOLATION ? "rule" : "compiler",
                 outcome);
     outcome_set(outcome, remedy.verdict,
@@ -168,7 +170,7 @@ static void report_log(const struct program_request *request, const char *log, b
             line_before = entry.line ? entry.line : line_before;
             continue;
         }
-        if (!entry.in_submission)
+        if (!entry.in_submission && !(entry.line && strstr(entry.text, "error in backend")))
             entry.line = blamed_line(log, line_before);
         if (entry.severity == SEVERITY_WARNING && entry.in_submission)
             add_finding(&entry, MSG(verbatim, .text = entry.message), "compiler", outcome);

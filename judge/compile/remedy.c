@@ -4,11 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "judge/compile/other_chips.h"
 #include "judge/compile/source.h"
 #include "messages/compile.h"
 
 #define MISSING "(file not found|No such file|cannot open source file)"
 #define LIBRARY "(cub|thrust|rocprim|rocwmma)/"
+#define ASSEMBLY "in asm|invalid instruction|unknown token|invalid operand for|__cvta_"
+#define BACK_END "Cannot select|no libcall available|Illegal instruction detected"
 
 enum condition {
     ALWAYS,
@@ -29,14 +32,18 @@ static const struct {
      MSG_CODE(remedy_vendor_library)},
     {ALWAYS, "", "(cu|hip|roc)rand", MSG_CODE(remedy_random_library)},
     {ALWAYS, MISSING, "torch/|ATen/|c10/|pybind", MSG_CODE(remedy_pytorch)},
-    {ON_AMD, MISSING, "cuda/(pipeline|barrier|ptx)|cuda_awbarrier",
-     MSG_CODE(remedy_asynchronous_copy)},
+    {ON_AMD, MISSING, "cuda/ptx|cuda_awbarrier", MSG_CODE(remedy_asynchronous_copy)},
     {ON_AMD, LIBRARY ".*" MISSING, "", MSG_CODE(remedy_library_header)},
     {ON_AMD, MISSING, "<cuda/", MSG_CODE(remedy_libcu)},
     {ALWAYS, MISSING, "include *\"", MSG_CODE(remedy_one_file)},
     {ALWAYS, MISSING, "", MSG_CODE(remedy_headers)},
-    {ON_AMD, "in asm|invalid instruction|unknown token|invalid operand for|__cvta_", "",
-     MSG_CODE(remedy_inline_ptx)},
+    {ON_AMD, "Invalid dpp_ctrl", "", MSG_CODE(no_such_lane_move)},
+    {ON_AMD, BACK_END, "", MSG_CODE(no_such_operation)},
+    {ON_AMD, "instruction not supported on this GPU", "", MSG_CODE(remedy_other_assembly)},
+    {ON_AMD, ASSEMBLY, "\" *(v|s|ds|buffer|global|flat)_", MSG_CODE(remedy_other_assembly)},
+    {ON_AMD, ASSEMBLY, "", MSG_CODE(remedy_inline_ptx)},
+    {ALWAYS, "(initialization is not supported|initializer not allowed) for __shared__", "",
+     MSG_CODE(remedy_shared_initialiser)},
     {ON_NVIDIA, "__builtin_amdgcn|ext_vector_type|asm constraint|rocwmma", "",
      MSG_CODE(remedy_amd_only)},
     {ON_NVIDIA, "short_float|HIP_Float16|HIP__fp16|HIP__bf16", "", MSG_CODE(remedy_short_float)},
@@ -67,11 +74,21 @@ struct remedy remedy_for(const struct program_request *request, const char *mess
                           [ON_AMD] = request->target.kind != DEVICE_CUDA,
                           [ON_NVIDIA] = request->target.kind == DEVICE_CUDA,
                           [WITHOUT_LIBRARIES] = request->forbids_libraries};
-    for (size_t i = 0; i < COUNT_OF(table); i++)
-        if (holds[table[i].condition] && matches(message, table[i].in_message) &&
-            matches(code, table[i].in_line))
-            return (struct remedy){table[i].condition == WITHOUT_LIBRARIES ? VERDICT_RULE_VIOLATION
-                                                                           : VERDICT_COMPILE_ERROR,
-                                   table[i].code};
-    return (struct remedy){VERDICT_COMPILE_ERROR, NULL};
+    bool on_rdna4 = strncmp(request->target.architecture, "gfx12", strlen("gfx12")) == 0;
+    struct remedy remedy = {.verdict = VERDICT_COMPILE_ERROR};
+    if (on_rdna4)
+        remedy.message = other_chips_builtin(message, request->source, line);
+    remedy.stands_alone = !message_is_empty(&remedy.message);
+    for (size_t i = 0; i < COUNT_OF(table) && message_is_empty(&remedy.message); i++) {
+        if (!holds[table[i].condition] || !matches(message, table[i].in_message) ||
+            !matches(code, table[i].in_line))
+            continue;
+        remedy.message = message_of(table[i].code);
+        remedy.stands_alone = matches(message, BACK_END);
+        if (table[i].condition == WITHOUT_LIBRARIES)
+            remedy.verdict = VERDICT_RULE_VIOLATION;
+        if (on_rdna4 && strcmp(table[i].code, MSG_CODE(remedy_inline_ptx)) == 0)
+            remedy.message = message_join(remedy.message, other_chips_ptx(request->source, line));
+    }
+    return remedy;
 }

@@ -6,7 +6,8 @@
 
 struct remedy {
     enum verdict verdict;
-    const char *code; /* of a message; NULL when there is none */
+    struct message message; /* empty when there is none */
+    bool stands_alone;      /* the compiler's own words would tell a person nothing */
 };
 
 /* `message` is the compiler's. `line` is of the submission, or 0. */

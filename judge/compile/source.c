@@ -42,8 +42,7 @@ static size_t literal_length(const char *text) {
     return length + (text[length] == text[0]);
 }
 
-/* Of a comment, a literal, a word or a number; else of one byte. */
-static size_t token_length(const char *text) {
+size_t source_token_length(const char *text) {
     if (starts_with(text, "//"))
         return strcspn(text, "\n");
     if (starts_with(text, "/*")) {
@@ -59,7 +58,7 @@ static size_t token_length(const char *text) {
     return length ? length : 1;
 }
 
-static bool is_word(const char *text, const char *word) {
+bool source_is_word(const char *text, const char *word) {
     return starts_with(text, word) && !is_word_character(text[strlen(word)]);
 }
 
@@ -76,7 +75,7 @@ static void plain_spaces(const char *source, struct buffer *out) {
         while (i < COUNT_OF(odd_spaces) && !starts_with(source, odd_spaces[i].odd))
             i++;
         bool is_odd = i < COUNT_OF(odd_spaces);
-        size_t length = is_odd ? strlen(odd_spaces[i].odd) : token_length(source);
+        size_t length = is_odd ? strlen(odd_spaces[i].odd) : source_token_length(source);
         if (is_odd)
             buffer_puts(out, odd_spaces[i].plain);
         else
@@ -110,10 +109,10 @@ static bool is_vector_operator(const char *text) {
     const char *end = memchr(text, ')', length);
     if (!end || !memchr(text, ',', (size_t)(end - text)))
         return false;
-    for (; text < end; text += token_length(text))
+    for (; text < end; text += source_token_length(text))
         for (size_t i = 0; i < COUNT_OF(vector_elements); i++)
             if (starts_with(text, vector_elements[i]) &&
-                token_length(text) == strlen(vector_elements[i]) + 1 &&
+                source_token_length(text) == strlen(vector_elements[i]) + 1 &&
                 isdigit((unsigned char)text[strlen(vector_elements[i])]))
                 return true;
     return false;
@@ -122,9 +121,9 @@ static bool is_vector_operator(const char *text) {
 /* What goes before the word at `text`. */
 static const char *mark_for(const char *text, bool for_nvcc) {
     for (size_t i = 0; for_nvcc && i < COUNT_OF(clang_names); i++)
-        if (is_word(text, clang_names[i]))
+        if (source_is_word(text, clang_names[i]))
             return "HIP";
-    return !for_nvcc && is_word(text, "operator") && is_vector_operator(text)
+    return !for_nvcc && source_is_word(text, "operator") && is_vector_operator(text)
                ? "WAVEJUDGE_PREFERRED "
                : "";
 }
@@ -137,11 +136,11 @@ static void repair_tokens(const char *source, bool for_nvcc, struct buffer *out)
             close_up(source, length, out);
             in_launch = !in_launch;
         } else {
-            length = token_length(source);
+            length = source_token_length(source);
             buffer_puts(out, mark_for(source, for_nvcc));
             buffer_append(out, source, length);
-            after_operator =
-                is_word(source, "operator") || (after_operator && isspace((unsigned char)*source));
+            after_operator = source_is_word(source, "operator") ||
+                             (after_operator && isspace((unsigned char)*source));
             in_launch = in_launch && *source != ';';
         }
         source += length;
@@ -160,14 +159,14 @@ void source_repair(const char *source, bool for_nvcc, struct buffer *out) {
 int source_find(const char *source, const char *prefix) {
     int line = 1;
     while (*source && !starts_with(source, prefix))
-        for (size_t length = token_length(source); length > 0; length--)
+        for (size_t length = source_token_length(source); length > 0; length--)
             line += *source++ == '\n';
     return *source ? line : 0;
 }
 
 const char *source_next_foreign(const char *source, int *line) {
     while (*source && !(*source & 0x80))
-        for (size_t length = token_length(source); length > 0; length--)
+        for (size_t length = source_token_length(source); length > 0; length--)
             *line += *source++ == '\n';
     return source;
 }

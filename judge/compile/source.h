@@ -15,6 +15,11 @@
  */
 void source_repair(const char *source, bool for_nvcc, struct buffer *out);
 
+/* Of the comment, literal, word or number that starts at `text`; else 1. */
+size_t source_token_length(const char *text);
+
+bool source_is_word(const char *text, const char *word);
+
 /* The first line on which a name that starts with `prefix` is used outside comments; or 0. */
 int source_find(const char *source, const char *prefix);
 

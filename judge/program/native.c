@@ -5,6 +5,7 @@
 
 #include "common/file.h"
 #include "judge/compile/diagnostics.h"
+#include "judge/compile/shared.h"
 #include "judge/compile/source.h"
 #include "judge/compile/toolchain.h"
 #include "judge/program/backend.h"
@@ -50,23 +51,32 @@ static void write_prologue(const struct problem *problem, bool lets_kernels_prin
     buffer_free(&types);
 }
 
-/* A name that is free in CUDA may be taken in HIP's headers, or the other way round. The
-   submission's own then gets another name, and it is compiled again. */
-static bool compile_renaming(const struct toolchain *toolchain, struct compile_job job,
-                             struct buffer *prologue, struct compile_result *out,
-                             struct error *error) {
+/* Two things show only in a compiler's errors, and are mended for a second try. A name that is free
+   in CUDA may be taken in HIP's headers, or the other way round: the submission's own gets another.
+   And clang refuses some __shared__ declarations that nvcc takes. */
+static bool compile_mending(const struct toolchain *toolchain, struct compile_job job,
+                            struct buffer *prologue, struct compile_result *out,
+                            struct error *error) {
     job.prologue = buffer_text(prologue);
     if (!toolchain_compile(toolchain, &job, out, error))
         return false;
-    if (sandbox_succeeded(&out->run) ||
-        !diagnostics_rename_clashes(buffer_text(&out->run.output), prologue))
+    if (sandbox_succeeded(&out->run))
         return true;
-    struct compile_result again;
-    job.prologue = buffer_text(prologue);
-    bool better = toolchain_compile(toolchain, &job, &again, NULL) && sandbox_succeeded(&again.run);
-    compile_result_free(better ? out : &again);
-    if (better)
-        *out = again;
+    const char *log = buffer_text(&out->run.output);
+    struct buffer source = {0};
+    bool renamed = diagnostics_rename_clashes(log, prologue);
+    bool rewritten = shared_was_refused(log) && shared_rewrite(job.source, &source);
+    if (renamed || rewritten) {
+        struct compile_result again;
+        job.prologue = buffer_text(prologue);
+        job.source = rewritten ? buffer_text(&source) : job.source;
+        bool better = toolchain_compile(toolchain, &job, &again, NULL) &&
+                      (sandbox_succeeded(&again.run) || !renamed);
+        compile_result_free(better ? out : &again);
+        if (better)
+            *out = again;
+    }
+    buffer_free(&source);
     return true;
 }
 
@@ -85,7 +95,7 @@ static bool compile(const struct program_request *request, struct compile_result
     struct error error = {.reason = MSG(out_of_memory)};
     bool ran = !source.failed && !prologue.failed &&
                toolchain_open(&request->target, &toolchain, &error) &&
-               compile_renaming(&toolchain, job, &prologue, out, &error);
+               compile_mending(&toolchain, job, &prologue, out, &error);
     bool ok = ran ? diagnostics_report(&repaired, &out->run, outcome)
                   : outcome_break(outcome, error.reason);
     buffer_free(&source);

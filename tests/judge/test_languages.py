@@ -52,6 +52,15 @@ class Features(JudgeTest):
     def test_wmma_multiplies_every_shape_type_and_layout(self):
         self.assert_holds("wmma.cu")
 
+    def test_shared_declarations_are_as_free_as_with_nvcc(self):
+        self.assert_holds("shared.cu")
+
+    def test_graphs_run_when_they_are_launched(self):
+        self.assert_holds("graphs.cu")
+
+    def test_pipelines_and_barriers_order_their_copies(self):
+        self.assert_holds("pipelines.cu")
+
     def test_hip_spellings_work(self):
         self.assert_holds("spellings.hip")
 
@@ -121,6 +130,7 @@ class Refusals(JudgeTest):
         line = line_of(source, culprit)
         self.assert_verdict(result, verdict, f"Line {line}: ", *words)
         self.assertIn(line, [finding["line"] for finding in result["findings"]])
+        return result
 
     def test_a_wrong_signature_shows_the_expected_one(self):
         expected = 'extern "C" void solve(const float* A, const float* B, float* C, int N)'
@@ -184,6 +194,51 @@ class Refusals(JudgeTest):
         for ptx in ('asm("ex2.approx.f32 %0, %0;" : "+f"(C[i]));', 'asm volatile("bar.sync 0;");'):
             with self.subTest(ptx):
                 self.assert_refused(vector_add(ptx), ptx, "compile_error", "Inline PTX", "#ifdef")
+
+    @unittest.skipUnless(ON_AMD, "PTX is at home on NVIDIA's cards")
+    def test_inline_ptx_is_told_its_twin(self):
+        macro = '#define LANE(x) \\\n asm("mov.u32 %0, %%laneid;" : "=r"(x))'
+        for ptx, culprit, twin in (
+            ('asm("{\\n\\trcp.approx.f32 %0, %0;}"\n : "+f"(C[i]));', "+f", "amdgcn_rcpf"),
+            ('asm volatile("cp.async.commit_group;");', "cp.async", "__pipeline_memcpy_async"),
+            ("LANE(N); C[i] = N;", "LANE(N)", "__lane_id"),
+        ):
+            with self.subTest(ptx):
+                self.assert_refused(vector_add(ptx, before=macro), culprit, "compile_error", twin)
+
+    @unittest.skipUnless(ON_AMD, "these are AMD's")
+    def test_what_only_other_chips_have_gets_its_line_and_the_way_round(self):
+        before = """template <typename T, int N> using V = T __attribute__((ext_vector_type(N)));
+            #define AT(T, N) (*(V<T, N> *)C)
+            #if 0
+            __builtin_amdgcn_wmma_i32_16x16x16_iu8_w32 in code that is left out
+            #endif"""
+        wmma, amd = "__builtin_amdgcn_wmma_", "__builtin_amdgcn_"
+        for body, words in (
+            (
+                f"AT(int, 8) = {wmma}i32_16x16x16_iu8_w32(1, AT(int, 4), 1, AT(int, 4), {{}}, 0);",
+                f"{wmma}i32_16x16x16_iu8_w32_gfx12",
+            ),
+            (
+                f"AT(float, 8) = {wmma}f32_16x16x16_bf16_w32(AT(short, 8), AT(short, 8), {{}});",
+                f"{wmma}f32_16x16x16_bf16_w32_gfx12",
+            ),
+            (f"AT(float, 4) = {amd}mfma_f32_16x16x4f32(1, 2, {{}}, 0, 0, 0);", "_w32_gfx12"),
+            (f"C[i] = {amd}sdot4(i, N, 0, false);", "sudot4"),
+            (f"C[i] = {amd}mov_dpp(i, 0x142, 15, 15, false);", "row_bcast"),
+            ("C[i] = __builtin_sin((double)A[i]) + 0.1;", "plain names"),
+            ("C[i] = __builtin_log((double)A[i]) + 0.1;", "plain names"),
+            ('asm volatile("s_barrier");', "another AMD chip"),
+        ):
+            with self.subTest(body):
+                source = vector_add(body, before=before)
+                result = self.assert_refused(source, body, "compile_error", words)
+                self.assertNotRegex(str(result["findings"]), "backend|frontend|libcall")
+
+    def test_a_shared_variable_with_an_initialiser_is_refused_as_nvcc_does(self):
+        body = "__shared__ Sum fine;\n__shared__ Sum wrong = {1};\n" + ADD
+        source = vector_add(body, before="struct Sum { float total = 0; };")
+        self.assert_refused(source, "wrong", "compile_error", "drop the initialiser")
 
     def test_cublas_is_explained(self):
         source = vector_add(

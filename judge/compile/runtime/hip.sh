@@ -81,7 +81,20 @@ prepare() {
 
 device_pass() {
     "${device[@]}" -Xclang -include-pch -Xclang /prepared/device.pch -include prologue.h \
-        solution.hip -o module
+        solution.hip -o module "$@"
+}
+
+# The back end names no line for an intrinsic that it cannot compile, so the line is looked up in
+# the IR. What clang goes on to say of its own failure is dropped.
+fail_on_device() {
+    local intrinsic
+    intrinsic=$(sed -nE 's/^fatal error: .*Cannot select: intrinsic %([a-z0-9_.]+)$/\1/p
+        s/^error: no libcall available for f([a-z0-9]+)$/llvm.\1.f64/p' device.log | head -n 1)
+    sed -i -E '/^fatal error: .*Cannot select|^error: no libcall available/q' device.log
+    if [[ $intrinsic ]] && device_pass -S -emit-llvm 2>/dev/null; then
+        awk -v callee="@$intrinsic" -f /judge/find_call.awk module >>device.log
+    fi
+    finish device.log 1
 }
 
 host_pass() {
@@ -98,7 +111,7 @@ device)
     ;;
 both)
     host_pass >host.log 2>&1 &
-    device_pass >device.log 2>&1 || finish device.log $?
+    device_pass >device.log 2>&1 || fail_on_device
     wait $! || finish host.log $?
     finish device.log 0
     ;;

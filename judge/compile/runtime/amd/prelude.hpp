@@ -31,6 +31,7 @@ using ::printf;
 #include <host.hpp>
 #include <packed.hpp>
 #include <rounding.hpp>
+#include <shared.hpp>
 #include <vectors.hpp>
 #include <warp.hpp>
 
