@@ -327,4 +327,4 @@ class WithOrWithoutTriton(JudgeTest):
         with tempfile.TemporaryDirectory() as folder:
             setting = {"WAVEJUDGE_TRITON_PYTHON": str(Path(folder, "python3"))}
             result = run(vector_add(), environment=setting)
-        self.assert_verdict(result, "judge_error", "cannot run", "make triton")
+        self.assert_verdict(result, "judge_error", "cannot run", "scripts/triton.sh")
