@@ -30,7 +30,7 @@ save() {
     [[ $(query "SELECT to_regclass('submissions') IS NOT NULL") == t ]] ||
         fail "found no Wavejudge site in that database"
     if ! pg_dump --format custom --no-owner --no-privileges --no-sync --dbname "$database" \
-        >"$draft" || ! sync -- "$draft"; then
+        --file "$draft" || ! sync -- "$draft"; then
         fail "the backup failed, and $1 is as it was"
     fi
     mv -T -- "$draft" "$1"
