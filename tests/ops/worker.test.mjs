@@ -80,11 +80,12 @@ describe("a worker", () => {
 
   test("drops a job whose lease has gone to another", async () => {
     const id = await submit("accepted");
-    const worker = await stack.startWorker(["--jobs", "1"]);
+    const worker = await stack.startWorker(["--jobs", "1", "--name", "frozen"]);
     await worker.logged("job_started");
     worker.child.kill("SIGSTOP");
+    const { harness_version } = await listed("frozen");
     await stack.sql(`UPDATE jobs SET lease_until = now() WHERE submission_id = ${id}`);
-    await (await stack.scriptedWorker()).judge({ verdict: "wrong_answer" });
+    await (await stack.scriptedWorker({ harness_version })).judge({ verdict: "wrong_answer" });
     worker.child.kill("SIGCONT");
     await worker.logged("lease_lost");
     assert.equal((await alice.judged(await submit("accepted"))).verdict, "accepted");
