@@ -24,6 +24,7 @@
     ((size_t)2 << 20) /* all files together; one is at most 256 KiB */
 #define PROBLEM_KERNEL_LIMIT 32
 #define PROBLEM_CASE_LIMIT 64
+#define PROBLEM_HARD_LIMIT 8
 #define PROBLEM_LITERAL_LIMIT                                                                      \
     4096 /* elements in one buffer of an example or a user's own input                             \
           */
@@ -108,6 +109,13 @@ json_t *problem_describe(const struct problem *problem);
 
 /* The worked solutions in order: [{name, language, source}]. The last HIP one is the baseline. */
 json_t *problem_kernels(const struct problem *problem);
+
+/*
+ * `ranked`, one of the problem's two, with the special fills of the correctness cases in place of
+ * its own: an instance for each set that differs. Returns how many there are.
+ */
+size_t problem_hard_values(const struct problem *problem, const struct instance *ranked,
+                           struct instance out[PROBLEM_HARD_LIMIT]);
 
 /* Appends `extern "C" void solve(...)`, with no semicolon. */
 void problem_signature(const struct problem *problem, struct buffer *out);

@@ -8,10 +8,8 @@
 #include "common/clock.h"
 #include "judge/channel/channel.h"
 #include "judge/check/build.h"
-#include "judge/check/wire.h"
 #include "messages/reference.h"
 
-#define ANSWER_LIMIT_SECONDS 60
 #define MEMORY_LIMIT_BYTES (2048 * MIB)
 
 _Static_assert(REFERENCE_ARGUMENT_LIMIT == PROBLEM_ARGUMENT_LIMIT, "the wire holds every argument");
@@ -64,6 +62,7 @@ static bool send_request(struct reference *reference, const struct instance *ins
         argument->scalar = instance->arguments[i].scalar;
         argument->fill = instance->arguments[i].fill;
         argument->wanted = outputs[i].count;
+        argument->first = outputs[i].first;
         argument->is_readable = role_is_filled(problem->arguments[i].role);
         argument->has_literal = instance->arguments[i].literal != NULL;
         argument->has_indices = outputs[i].count > 0 && outputs[i].indices != NULL;
@@ -81,24 +80,14 @@ static bool send_request(struct reference *reference, const struct instance *ins
     return sent;
 }
 
-static bool receive_answers(struct reference *reference, struct expectation *outputs) {
-    for (size_t i = 0; i < reference->problem->argument_count; i++) {
-        size_t size = outputs[i].count * sizeof(double);
-        if (size && !(channel_receive_exactly(&reference->channel, outputs[i].values, size) &&
-                      channel_receive_exactly(&reference->channel, outputs[i].allowed, size)))
-            return false;
-    }
-    return true;
-}
-
 /* Ends the process, and says what became of it. */
-static struct message explain_failure(struct channel *channel) {
+static struct message explain_failure(struct channel *channel, int limit_seconds) {
     struct message complaint = {0};
     channel_take_message(channel, &complaint);
     struct sandbox_result result = {0};
     channel_close(channel, &result);
     if (channel->state == TRANSFER_LATE)
-        complaint = MSG(reference_late, .seconds = ANSWER_LIMIT_SECONDS);
+        complaint = MSG(reference_late, .seconds = limit_seconds);
     else if (channel->state != TRANSFER_DONE && result.output.length)
         complaint = MSG(reference_ended_saying, .end_phrase = sandbox_describe(&result),
                         .output = result.output.data);
@@ -108,41 +97,108 @@ static struct message explain_failure(struct channel *channel) {
     return complaint;
 }
 
-bool reference_expect_distorted(struct reference *reference, const struct instance *instance,
-                                struct fill_key key, const struct distortion *distortion,
-                                struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],
-                                struct error *error) {
-    struct channel *channel = &reference->channel;
-    if (!channel->is_open && !start(reference, error))
-        return false;
-    channel_allow(channel, ANSWER_LIMIT_SECONDS * NS_PER_SECOND);
-    struct reference_request request = {.key = key, .distortion = *distortion};
-    if (send_request(reference, instance, &request, outputs) && channel_receive(channel) &&
-        channel->tag == REFERENCE_ANSWERS && receive_answers(reference, outputs))
-        return true;
-    return fail(error,
-                MSG(reference_on_case, .name = instance->name, .cause = explain_failure(channel)));
-}
+/* One request, and how far its answers have come. */
+struct question {
+    const struct instance *instance;
+    struct reference_request request;
+    const struct expectation *outputs;
+    const struct answer_listener *listener;
+    bool is_distorted; /* a mistake may well give NaN */
+    size_t answered[PROBLEM_ARGUMENT_LIMIT];
+};
 
 /* NaN would fail every submission, and an endless tolerance would pass them all. */
-static bool check_answers(const struct expectation *output, const char *name,
-                          const struct instance *instance, struct error *error) {
-    for (size_t i = 0; i < output->count; i++)
-        if (isnan(output->values[i]) || !isfinite(output->allowed[i]) || output->allowed[i] < 0)
-            return fail(error, MSG(reference_on_case, .name = instance->name,
-                                   .cause = MSG(reference_uncheckable, .name = name,
-                                                .index = output->indices ? output->indices[i] : i,
-                                                .value = output->values[i],
-                                                .allowed = output->allowed[i])));
+static bool check_answers(const struct problem *problem, const struct expectation *output,
+                          const struct answer_block *block, struct error *error) {
+    for (size_t i = 0, at = block->first; i < block->count; i++, at++) {
+        struct answer answer = block->answers[i];
+        if (isnan(answer.value) || !isfinite(answer.allowed) || answer.allowed < 0)
+            return fail(error,
+                        MSG(reference_uncheckable, .name = problem->arguments[block->argument].name,
+                            .index = output->indices ? output->indices[at] : output->first + at,
+                            .value = answer.value, .allowed = answer.allowed));
+    }
     return true;
+}
+
+/* False at any frame but one of answers that are still due. */
+static bool receive_block(struct reference *reference, struct question *question,
+                          struct answer_block *out) {
+    struct channel *channel = &reference->channel;
+    if (!channel_receive(channel) || channel->tag >= reference->problem->argument_count)
+        return false;
+    size_t *answered = &question->answered[channel->tag];
+    *out =
+        (struct answer_block){channel->tag, *answered, channel->body.length / sizeof(struct answer),
+                              (const void *)channel->body.data};
+    *answered += out->count;
+    return out->count && *answered <= question->outputs[channel->tag].count;
+}
+
+static bool is_answered(const struct reference *reference, const struct question *question) {
+    for (size_t i = 0; i < reference->problem->argument_count; i++)
+        if (question->answered[i] != question->outputs[i].count)
+            return false;
+    return reference->channel.state == TRANSFER_DONE && reference->channel.tag == REFERENCE_DONE;
+}
+
+static bool converse(struct reference *reference, struct question *question, struct error *error) {
+    const struct answer_listener *listener = question->listener;
+    struct channel *channel = &reference->channel;
+    channel_allow(channel, listener->limit_seconds * NS_PER_SECOND);
+    bool sent = send_request(reference, question->instance, &question->request, question->outputs);
+    for (struct answer_block block; sent && receive_block(reference, question, &block);) {
+        if (!question->is_distorted &&
+            !check_answers(reference->problem, &question->outputs[block.argument], &block, error)) {
+            channel_close(channel, NULL);
+            return false;
+        }
+        listener->hear(&block, listener->context);
+    }
+    return is_answered(reference, question) ||
+           fail(error, explain_failure(channel, listener->limit_seconds));
+}
+
+static bool ask(struct reference *reference, struct question *question, struct error *error) {
+    if (!reference->channel.is_open && !start(reference, error))
+        return false;
+    struct error cause;
+    return converse(reference, question, &cause) ||
+           fail(error,
+                MSG(reference_on_case, .name = question->instance->name, .cause = cause.reason));
+}
+
+bool reference_stream(struct reference *reference, const struct instance *instance,
+                      struct fill_key key, const struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],
+                      const struct answer_listener *listener, struct error *error) {
+    struct question question = {instance, {.key = key}, outputs, .listener = listener};
+    return ask(reference, &question, error);
+}
+
+static void store_answers(const struct answer_block *block, void *context) {
+    struct expectation *output = (struct expectation *)context + block->argument;
+    for (size_t i = 0; i < block->count; i++) {
+        output->values[block->first + i] = block->answers[i].value;
+        output->allowed[block->first + i] = block->answers[i].allowed;
+    }
 }
 
 bool reference_expect(struct reference *reference, const struct instance *instance,
                       struct fill_key key, struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],
                       struct error *error) {
-    bool right = reference_expect_distorted(reference, instance, key, &(struct distortion){0},
-                                            outputs, error);
-    for (size_t i = 0; right && i < reference->problem->argument_count; i++)
-        right = check_answers(&outputs[i], reference->problem->arguments[i].name, instance, error);
-    return right;
+    struct answer_listener listener = {store_answers, outputs, REFERENCE_LIMIT_SECONDS};
+    return reference_stream(reference, instance, key, outputs, &listener, error);
+}
+
+bool reference_expect_distorted(struct reference *reference, const struct instance *instance,
+                                struct fill_key key, const struct distortion *distortion,
+                                struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],
+                                struct error *error) {
+    struct answer_listener listener = {store_answers, outputs, REFERENCE_LIMIT_SECONDS};
+    struct question question = {instance,
+                                {.key = key, .distortion = *distortion},
+                                outputs,
+                                &listener,
+                                .is_distorted = true};
+    return ask(reference, &question, error);
 }

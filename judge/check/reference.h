@@ -3,15 +3,30 @@
 #define JUDGE_CHECK_REFERENCE_H
 
 #include "common/problem/problem.h"
-#include "judge/check/distortion.h"
+#include "judge/check/wire.h"
+
+#define REFERENCE_LIMIT_SECONDS 60
 
 struct reference;
 
 /* Some elements of one output. The caller owns all three arrays. */
 struct expectation {
     size_t count;            /* 0: nothing is asked of this argument */
-    const uint64_t *indices; /* ascending, without repeats; NULL means 0 to count - 1 */
+    const uint64_t *indices; /* ascending, without repeats; NULL means those from `first` on */
     double *values, *allowed;
+    uint64_t first;
+};
+
+struct answer_block {
+    size_t argument;
+    size_t first, count; /* among the elements that were asked for */
+    const struct answer *answers;
+};
+
+struct answer_listener {
+    void (*hear)(const struct answer_block *block, void *context);
+    void *context;
+    int limit_seconds; /* for all of them */
 };
 
 /*
@@ -26,7 +41,14 @@ bool reference_expect(struct reference *reference, const struct instance *instan
                       struct fill_key key, struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],
                       struct error *error);
 
-/* The same, but for a solution that makes a mistake. Only the soundness rules want this. */
+/* The same, but the answers go to the listener as they come, and `outputs` needs no room for them.
+ */
+bool reference_stream(struct reference *reference, const struct instance *instance,
+                      struct fill_key key, const struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],
+                      const struct answer_listener *listener, struct error *error);
+
+/* As reference_expect, but for a solution that makes a mistake. Only the soundness rules want this.
+ */
 bool reference_expect_distorted(struct reference *reference, const struct instance *instance,
                                 struct fill_key key, const struct distortion *distortion,
                                 struct expectation outputs[PROBLEM_ARGUMENT_LIMIT],

@@ -88,8 +88,8 @@ int64_t card_elapsed_ns(struct card *card, size_t from, size_t to);
 bool card_stage(void *state, const struct scene *scene, struct outcome *outcome);
 bool card_refill(struct card *card, struct fill_key key, struct outcome *outcome);
 bool card_inspect(void *state, struct fill_key key, struct outcome *outcome);
-bool card_read(void *state, size_t argument, const uint64_t *indices, size_t count, void *out,
-               struct outcome *outcome);
+bool card_read(void *state, size_t argument, const uint64_t *indices, size_t first, size_t count,
+               void *out, struct outcome *outcome);
 
 /* card_run.c */
 bool card_arm(void *state, const struct run_request *request, struct outcome *outcome);

@@ -151,7 +151,7 @@ static bool verify_literal(struct card *card, size_t index, struct outcome *outc
     char *found = malloc(argument->count * size + 1);
     if (!found)
         return outcome_break(outcome, MSG(out_of_memory));
-    bool ok = card_read(card, index, NULL, argument->count, found, outcome);
+    bool ok = card_read(card, index, NULL, 0, argument->count, found, outcome);
     for (size_t at = 0; ok && at < argument->count; at++)
         if (memcmp(found + at * size, given + at * size, size) != 0)
             ok = reject_changed_input(card->scene, index, at, outcome);
@@ -184,27 +184,27 @@ bool card_inspect(void *state, struct fill_key key, struct outcome *outcome) {
                                 changed & ((UINT64_C(1) << 48) - 1), outcome);
 }
 
-bool card_read(void *state, size_t argument, const uint64_t *indices, size_t count, void *out,
-               struct outcome *outcome) {
+bool card_read(void *state, size_t argument, const uint64_t *indices, size_t first, size_t count,
+               void *out, struct outcome *outcome) {
     struct card *card = state;
     uint32_t size = element_size(card->scene->arguments[argument].type);
     if (!indices) {
         if (count)
-            card_call(
-                card,
-                card->driver.download(out, card->places[argument], count * size, card->stream),
-                MSG_CODE(to_read_output));
+            card_call(card,
+                      card->driver.download(out, card->places[argument] + first * size,
+                                            count * size, card->stream),
+                      MSG_CODE(to_read_output));
         return card_wait(card, outcome);
     }
     bool ok = true;
-    for (size_t first = 0; ok && first < count; first += MAILBOX_SAMPLES) {
-        uint64_t part = count - first < MAILBOX_SAMPLES ? count - first : MAILBOX_SAMPLES;
-        memcpy(card->mailbox->indices, indices + first, part * sizeof *indices);
+    for (size_t done = 0; ok && done < count; done += MAILBOX_SAMPLES) {
+        uint64_t part = count - done < MAILBOX_SAMPLES ? count - done : MAILBOX_SAMPLES;
+        memcpy(card->mailbox->indices, indices + done, part * sizeof *indices);
         card_launch_own(card, HARNESS_GATHER, part,
                         (void *[]){&card->places[argument], &size, &part, &card->mailbox_address});
         ok = card_wait(card, outcome);
         for (size_t i = 0; i < part; i++)
-            memcpy((char *)out + (first + i) * size, &card->mailbox->elements[i], size);
+            memcpy((char *)out + (done + i) * size, &card->mailbox->elements[i], size);
         explicit_bzero(card->mailbox->indices, part * sizeof *indices);
     }
     return ok;

@@ -45,9 +45,9 @@ struct device_operations {
     bool (*arm)(void *state, const struct run_request *request, struct outcome *outcome);
     bool (*fire)(void *state, struct run_times *times, struct outcome *outcome);
     bool (*inspect)(void *state, struct fill_key key, struct outcome *outcome);
-    /* Elements of an argument: those at `indices`, or the first `count` when that is NULL. */
-    bool (*read)(void *state, size_t argument, const uint64_t *indices, size_t count, void *out,
-                 struct outcome *outcome);
+    /* Elements of an argument: those at `indices`, or from `first` on when that is NULL. */
+    bool (*read)(void *state, size_t argument, const uint64_t *indices, size_t first, size_t count,
+                 void *out, struct outcome *outcome);
     /* About the last run: {findings, printed}, and `kernels` or `operation_ns` when profiled. */
     json_t *(*report)(void *state);
 

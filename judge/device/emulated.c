@@ -161,8 +161,8 @@ static bool emulated_inspect(void *state, struct fill_key key, struct outcome *o
     return true;
 }
 
-static bool emulated_read(void *state, size_t argument, const uint64_t *indices, size_t count,
-                          void *out, struct outcome *outcome) {
+static bool emulated_read(void *state, size_t argument, const uint64_t *indices, size_t first,
+                          size_t count, void *out, struct outcome *outcome) {
     struct emulated *self = state;
     size_t size = element_size(self->scene->arguments[argument].type);
     const char *memory =
@@ -170,7 +170,7 @@ static bool emulated_read(void *state, size_t argument, const uint64_t *indices,
     if (!memory)
         return outcome_break(outcome, MSG(emulator_lost_output));
     if (!indices)
-        memcpy(out, memory, count * size);
+        memcpy(out, memory + first * size, count * size);
     for (size_t i = 0; indices && i < count; i++)
         memcpy((char *)out + i * size, memory + indices[i] * size, size);
     return true;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "judge/check/sample.h"
-#include "judge/pipeline/mismatch.h"
 
 struct fill_key key_fresh(void) {
     struct fill_key key;
@@ -36,36 +35,6 @@ bool capture_take(struct capture *capture, struct session *session, bool sampled
             return false;
     }
     return true;
-}
-
-static bool expect(const struct capture *capture, struct reference *reference,
-                   struct expectation *expected, struct outcome *outcome) {
-    for (size_t i = 0; i < capture->problem->argument_count; i++) {
-        size_t count = capture->outputs[i].count;
-        expected[i] = (struct expectation){count, capture->outputs[i].indices,
-                                           calloc(count + 1, sizeof(double)),
-                                           calloc(count + 1, sizeof(double))};
-        if (!expected[i].values || !expected[i].allowed)
-            return outcome_break(outcome, MSG(out_of_memory));
-    }
-    struct error error;
-    return reference_expect(reference, capture->instance, capture->key, expected, &error) ||
-           outcome_break(outcome, error.reason);
-}
-
-bool capture_check(const struct capture *capture, struct reference *reference, enum echo echo,
-                   json_t *entry, struct outcome *outcome) {
-    struct expectation expected[PROBLEM_ARGUMENT_LIMIT] = {0};
-    bool ok = expect(capture, reference, expected, outcome);
-    if (ok && echo == ECHO_EVERYTHING)
-        mismatch_echo_all(capture, expected, entry);
-    for (size_t i = 0; ok && i < capture->problem->argument_count; i++)
-        ok = !mismatch_find(capture, i, &expected[i], echo, entry, outcome);
-    for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
-        free(expected[i].values);
-        free(expected[i].allowed);
-    }
-    return ok;
 }
 
 void capture_free(struct capture *capture) {

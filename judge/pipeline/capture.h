@@ -19,22 +19,11 @@ struct capture {
     struct captured_output outputs[PROBLEM_ARGUMENT_LIMIT];
 };
 
-/* How much of the data a check may show. */
-enum echo {
-    ECHO_NOTHING,
-    ECHO_MISMATCH,
-    ECHO_EVERYTHING
-};
-
 struct fill_key key_fresh(void);
 
 /* Reads the outputs of the run that just ended: whole, or at places drawn only now. */
 bool capture_take(struct capture *capture, struct session *session, bool sampled,
                   struct outcome *outcome);
-
-/* Compares with the reference, and adds what it saw to `entry`, an entry of the result's cases. */
-bool capture_check(const struct capture *capture, struct reference *reference, enum echo echo,
-                   json_t *entry, struct outcome *outcome);
 
 void capture_free(struct capture *capture);
 

@@ -6,6 +6,7 @@
 
 #include "common/clock.h"
 #include "common/json.h"
+#include "judge/pipeline/checking.h"
 #include "judge/pipeline/mismatch.h"
 #include "judge/pipeline/profile.h"
 #include "judge/replay/validate.h"
@@ -84,13 +85,28 @@ bool judging_open_device(struct judging *judging) {
 void trial_forget(struct trial *trial) {
     plan_free(&trial->plan);
     outcome_free(&trial->empty_launch);
-    *trial = (struct trial){.instance = trial->instance};
+    trial->plan = (struct plan){0};
+    trial->empty_launch = (struct outcome){0};
+    trial->recorded = false;
 }
 
-bool judging_record(struct judging *judging, struct trial *trial,
-                    const uint32_t choices[PLAN_CHOICE_LIMIT], struct outcome *outcome) {
+struct trial *judging_add_trial(struct judging *judging, const struct instance *instance,
+                                const uint32_t choices[PLAN_CHOICE_LIMIT]) {
+    struct trial *trials = reallocarray(judging->trials, judging->trial_count + 1, sizeof *trials);
+    if (!trials) {
+        outcome_blame_judge(&judging->outcome, MSG(out_of_memory));
+        return NULL;
+    }
+    judging->trials = trials;
+    struct trial *trial = &trials[judging->trial_count++];
+    *trial = (struct trial){.instance = instance, .is_repeat = true};
+    memcpy(trial->choices, choices, sizeof trial->choices);
+    return trial;
+}
+
+bool judging_record(struct judging *judging, struct trial *trial, struct outcome *outcome) {
     trial_forget(trial);
-    if (!program_record(judging->program, trial->instance, choices, &trial->plan, outcome))
+    if (!program_record(judging->program, trial->instance, trial->choices, &trial->plan, outcome))
         return false;
     const struct code_object *modules[MODULE_LIMIT];
     struct plan_setting setting = {judging->request->problem, trial->instance,
@@ -134,11 +150,15 @@ bool judging_close_case(struct judging *judging, json_t *entry, const struct tri
         outcome->reason =
             MSG(in_case, .cause = outcome->reason,
                 .case_phrase = case_describe(judging->request->problem, trial->instance));
+    if (trial->is_repeat && outcome->verdict == VERDICT_ACCEPTED)
+        json_array_remove(judging->cases, json_array_size(judging->cases) - 1);
+    else if (trial->is_repeat)
+        outcome->reason = message_join(outcome->reason, MSG(with_tuned_configuration));
     return outcome->verdict == VERDICT_ACCEPTED;
 }
 
 static bool record_or_close(struct judging *judging, struct trial *trial) {
-    if (trial->recorded || judging_record(judging, trial, NULL, &judging->outcome))
+    if (trial->recorded || judging_record(judging, trial, &judging->outcome))
         return true;
     return judging_close_case(judging, judging_open_case(judging, trial->instance), trial);
 }
@@ -236,13 +256,14 @@ static bool run_trial(struct judging *judging, struct trial *trial, enum run_sty
     style = judging_kernels_print(judging) ? RUN_PLAIN : style;
     struct run_request run = {
         .key = capture.key, .instruction_budget = judging_budget(judging, trial), .style = style};
-    enum echo echo = judging->request->mode == MODE_SAMPLE ? ECHO_EVERYTHING : ECHO_MISMATCH;
     if (judging_stage(judging, trial)) {
         bool ran = session_run(judging->session, &run, NULL, outcome);
         if (judging->device->target.kind == DEVICE_EMU)
             judging_take_report(judging, trial, style, true);
-        if (ran && capture_take(&capture, judging->session, false, outcome))
-            capture_check(&capture, judging->reference, echo, entry, outcome);
+        if (ran && capture_take(&capture, judging->session, false, outcome) &&
+            (judging->request->mode != MODE_SAMPLE ||
+             checking_echo(&capture, judging->reference, entry, outcome)))
+            checking_compare(&capture, judging->reference, entry, outcome);
     }
     if (outcome->verdict == VERDICT_WRONG_ANSWER && !trial->plan.operation_count)
         outcome->reason = MSG(nothing_launched, .cause = outcome->reason);
@@ -263,12 +284,14 @@ static size_t trial_to_profile(const struct judging *judging) {
 
 bool judging_test(struct judging *judging) {
     int64_t start_ns = clock_now_ns();
-    judging_announce(judging, "testing");
+    if (!judging->tested_count)
+        judging_announce(judging, "testing");
     size_t profiled = trial_to_profile(judging);
     bool ok = true;
-    for (size_t i = 0; ok && i < judging->trial_count; i++)
+    for (size_t i = judging->tested_count; ok && i < judging->trial_count; i++)
         ok = run_trial(judging, &judging->trials[i], i == profiled ? RUN_PROFILED : RUN_PLAIN);
-    judging->test_ns = clock_now_ns() - start_ns;
+    judging->tested_count = judging->trial_count;
+    judging->test_ns += clock_now_ns() - start_ns;
     return ok;
 }
 

@@ -11,12 +11,14 @@
 /* A case and its plan. */
 struct trial {
     const struct instance *instance;
+    uint32_t choices[PLAN_CHOICE_LIMIT]; /* an option for each choice that autotuning leaves */
     struct plan plan;
     bool recorded;
+    bool is_repeat; /* of a case, with other choices; the result lists it only if it fails */
     struct outcome empty_launch; /* about the first that was dropped from the plan */
 };
 
-/* Frees all but the case. */
+/* Frees all but the case and the choices. */
 void trial_forget(struct trial *trial);
 
 struct judging {
@@ -31,8 +33,8 @@ struct judging {
     struct session *session;
     struct reference *reference;
     struct buffer harness;
-    size_t trial_count;
-    struct trial *trials; /* the correctness cases */
+    size_t trial_count, tested_count;
+    struct trial *trials; /* the correctness cases, and then those that tuning adds */
     struct trial ranked;
 
     json_t *cases;
@@ -52,13 +54,16 @@ bool judging_begin(struct judging *judging);
 /* Opens the device in the runner, starting a new runner if there is none. */
 bool judging_open_device(struct judging *judging);
 
-/* Records the trial's plan and validates it. `choices` may be NULL. */
-bool judging_record(struct judging *judging, struct trial *trial,
-                    const uint32_t choices[PLAN_CHOICE_LIMIT], struct outcome *outcome);
+/* Records the trial's plan and validates it. */
+bool judging_record(struct judging *judging, struct trial *trial, struct outcome *outcome);
 bool judging_record_all(struct judging *judging);
 bool judging_stage(struct judging *judging, const struct trial *trial);
 
-/* Runs and checks the correctness cases, up to the first that fails. */
+/* Lists one more, which is not yet recorded. The pointer lasts until the next is added. */
+struct trial *judging_add_trial(struct judging *judging, const struct instance *instance,
+                                const uint32_t choices[PLAN_CHOICE_LIMIT]);
+
+/* Runs and checks the trials that have not been, up to the first that fails. */
 bool judging_test(struct judging *judging);
 
 /* Adds an entry to the result's cases; `judging_close_case` gives it the present verdict. */

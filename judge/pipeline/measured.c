@@ -5,12 +5,14 @@
 #include <sodium.h>
 
 #include "common/clock.h"
+#include "judge/pipeline/checking.h"
 #include "judge/pipeline/series.h"
 #include "judge/pipeline/tune.h"
 #include "messages/verdict.h"
 
 #define SERIES_LIMIT_SECONDS 20
 #define ATTEMPT_LIMIT 3
+#define WHOLE_LIMIT_SECONDS 20
 
 struct attempt {
     struct series series;
@@ -113,13 +115,35 @@ static bool confirm(struct judging *judging, struct measurement *measurement) {
     return judging_open_device(judging) && measure(judging, measurement);
 }
 
+static bool samples_are_whole(const struct problem *problem, const struct instance *instance) {
+    for (size_t i = 0; i < problem->argument_count; i++)
+        if (role_is_checked(problem->arguments[i].role) &&
+            instance->arguments[i].count > instance->arguments[i].samples)
+            return false;
+    return true;
+}
+
+/* To a kernel this is one more timed run. Reading it back within a series would cool the card. */
+static bool take_whole(struct judging *judging, struct capture *out) {
+    const struct problem *problem = judging->request->problem;
+    const struct instance *instance = judging->ranked.instance;
+    if (samples_are_whole(problem, instance) || !checking_affords_whole(problem, instance))
+        return true;
+    *out = (struct capture){problem, instance, key_fresh(), {{0}}};
+    return run_once(judging, out->key, RUN_TIMED, NULL) &&
+           capture_take(out, judging->session, false, &judging->outcome);
+}
+
 void measured_take(struct judging *judging, struct measurement *out) {
     int64_t start_ns = clock_now_ns();
     judging_announce(judging, "timing");
     out->entry = judging_open_case(judging, judging->ranked.instance);
-    if (tune_choose(judging, key_fresh()) && measure(judging, out) && confirm(judging, out) &&
-        run_once(judging, key_fresh(), RUN_PROFILED, NULL))
+    if (tune_choose(judging) && measure(judging, out) && confirm(judging, out) &&
+        run_once(judging, key_fresh(), RUN_PROFILED, NULL)) {
         judging_take_report(judging, &judging->ranked, RUN_PROFILED, false);
+        if (take_whole(judging, &out->whole))
+            hard_runs_take(judging, &out->hard);
+    }
     judging->timing_ns = clock_now_ns() - start_ns;
 }
 
@@ -139,12 +163,12 @@ static void *run_check(void *argument) {
         outcome_break(&check->outcome, error.reason);
         return NULL;
     }
-    capture_check(check->capture, reference, ECHO_MISMATCH, check->entry, &check->outcome);
+    checking_compare(check->capture, reference, check->entry, &check->outcome);
     reference_close(reference);
     return NULL;
 }
 
-bool measured_check(struct judging *judging, struct measurement *measurement) {
+static void check_samples(struct judging *judging, struct measurement *measurement) {
     struct outcome *outcome = &judging->outcome;
     struct check checks[COUNT_OF(measurement->captures)];
     size_t count = outcome->verdict == VERDICT_ACCEPTED ? measurement->count : 0;
@@ -165,7 +189,17 @@ bool measured_check(struct judging *judging, struct measurement *measurement) {
         json_decref(checks[i].entry);
         outcome_free(&checks[i].outcome);
     }
+}
+
+bool measured_check(struct judging *judging, struct measurement *measurement) {
+    struct outcome *outcome = &judging->outcome;
+    check_samples(judging, measurement);
+    if (outcome->verdict == VERDICT_ACCEPTED && measurement->whole.problem)
+        checking_try(&measurement->whole, judging->reference, WHOLE_LIMIT_SECONDS,
+                     measurement->entry, outcome);
     for (size_t i = 0; i < measurement->count; i++)
         capture_free(&measurement->captures[i]);
-    return judging_close_case(judging, measurement->entry, &judging->ranked);
+    capture_free(&measurement->whole);
+    judging_close_case(judging, measurement->entry, &judging->ranked);
+    return hard_runs_check(judging, &measurement->hard);
 }

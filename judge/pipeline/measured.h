@@ -3,7 +3,7 @@
 #define JUDGE_PIPELINE_MEASURED_H
 
 #include "common/clock.h"
-#include "judge/pipeline/judging.h"
+#include "judge/pipeline/hard_runs.h"
 
 #define MEASURED_WARMING_NS (200 * NS_PER_MS)
 
@@ -17,12 +17,14 @@ struct measurement {
     json_t *entry; /* of the result's cases */
     size_t count;
     struct capture captures[2 * MEASURED_CHECKS_PER_SERIES];
+    struct capture whole; /* of one more run, where checking all of it can be afforded */
+    struct hard_runs hard;
 };
 
-/* Times the ranked plan, and keeps the samples to check. The caller holds the card. */
+/* Times the ranked plan, and keeps the outputs to check. The caller holds the card. */
 void measured_take(struct judging *judging, struct measurement *out);
 
-/* Checks and frees the samples, which needs no card. The time stands only if all are right. */
+/* Checks and frees the outputs, which needs no card. The time stands only if all are right. */
 bool measured_check(struct judging *judging, struct measurement *measurement);
 
 #endif

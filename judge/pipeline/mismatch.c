@@ -6,19 +6,20 @@
 
 #include "common/json.h"
 #include "common/problem/element.h"
-#include "judge/check/sample.h"
 #include "messages/verdict.h"
-
-#define MAP_ROWS 32
-#define MAP_COLUMNS 64
 
 /* One output of one run. */
 struct comparison {
     const struct argument *argument;
     const struct instance_argument *shape;
     const struct captured_output *output;
-    const struct expectation *expected;
 };
+
+static struct comparison comparison_of(const struct capture *capture, size_t argument) {
+    return (struct comparison){&capture->problem->arguments[argument],
+                               &capture->instance->arguments[argument],
+                               &capture->outputs[argument]};
+}
 
 static uint64_t index_at(const struct comparison *comparison, size_t at) {
     return comparison->output->indices ? comparison->output->indices[at] : at;
@@ -26,11 +27,6 @@ static uint64_t index_at(const struct comparison *comparison, size_t at) {
 
 static double got_at(const struct comparison *comparison, size_t at) {
     return element_load(comparison->argument->type, comparison->output->elements, at);
-}
-
-static bool is_right(const struct comparison *comparison, size_t at) {
-    return sample_element_is_right(got_at(comparison, at), comparison->expected->values[at],
-                                   comparison->expected->allowed[at]);
 }
 
 static bool is_poison(const struct comparison *comparison, size_t at) {
@@ -46,22 +42,35 @@ static uint64_t at_most(uint64_t value, uint64_t limit) {
 }
 
 /* The last dimension runs across and the others down. A vector is one row. */
-static json_t *draw_map(const struct comparison *comparison) {
-    const struct instance_argument *shape = comparison->shape;
+struct map {
+    uint64_t width, height; /* in elements */
+    uint64_t columns, rows; /* in cells */
+};
+
+static struct map map_of(const struct instance_argument *shape) {
     uint64_t width = shape->rank > 0 ? shape->shape[shape->rank - 1] : 1;
     uint64_t height = shape->count / width;
-    uint64_t columns = at_most(width, MAP_COLUMNS), rows = at_most(height, MAP_ROWS);
-    char cells[MAP_ROWS * MAP_COLUMNS];
-    memset(cells, '?', sizeof cells);
-    for (size_t at = 0; at < comparison->output->count; at++) {
-        uint64_t index = index_at(comparison, at);
-        char *cell =
-            &cells[index / width * rows / height * columns + index % width * columns / width];
-        if (*cell != 'x')
-            *cell = is_right(comparison, at) ? '.' : 'x';
-    }
-    return json_pack("{s:i, s:i, s:s%}", "rows", (int)rows, "columns", (int)columns, "cells", cells,
-                     (size_t)(rows * columns));
+    return (struct map){width, height, at_most(width, MISMATCH_MAP_COLUMNS),
+                        at_most(height, MISMATCH_MAP_ROWS)};
+}
+
+static size_t cell_of(struct map map, uint64_t index) {
+    return index / map.width * map.rows / map.height * map.columns +
+           index % map.width * map.columns / map.width;
+}
+
+static json_t *draw_map(const struct comparison *comparison, const struct mismatches *found) {
+    const struct captured_output *output = comparison->output;
+    struct map map = map_of(comparison->shape);
+    char cells[COUNT_OF(found->cells)];
+    memset(cells, output->indices ? '?' : '.', sizeof cells);
+    for (size_t at = 0; output->indices && at < output->count; at++)
+        cells[cell_of(map, output->indices[at])] = '.';
+    for (size_t cell = 0; cell < sizeof cells; cell++)
+        if (found->cells[cell])
+            cells[cell] = 'x';
+    return json_pack("{s:i, s:i, s:s%}", "rows", (int)map.rows, "columns", (int)map.columns,
+                     "cells", cells, (size_t)(map.rows * map.columns));
 }
 
 static json_t *position_of(const struct instance_argument *shape, uint64_t index) {
@@ -91,15 +100,14 @@ struct message case_describe(const struct problem *problem, const struct instanc
 
 /* Also adds the element's place and values to `entry`. */
 static struct message describe_element(const struct comparison *comparison, size_t at,
-                                       json_t *entry) {
+                                       struct answer answer, json_t *entry) {
     uint64_t index = index_at(comparison, at);
     json_t *position = position_of(comparison->shape, index);
     struct buffer element = {0};
     buffer_puts(&element, comparison->argument->name);
     for (size_t i = 0; i < json_array_size(position); i++)
         buffer_printf(&element, "[%lld]", json_integer_value(json_array_get(position, i)));
-    double got = got_at(comparison, at), expected = comparison->expected->values[at];
-    double allowed = comparison->expected->allowed[at];
+    double got = got_at(comparison, at), expected = answer.value, allowed = answer.allowed;
     json_object_update_new(entry, json_pack("{s:o, s:o, s:o, s:I, s:o}", "got", json_float(got),
                                             "expected", json_float(expected), "allowed",
                                             json_float(allowed), "index", (json_int_t)index,
@@ -110,34 +118,38 @@ static struct message describe_element(const struct comparison *comparison, size
     return is_poison(comparison, at) ? MSG(element_never_written, .cause = wrong) : wrong;
 }
 
-bool mismatch_find(const struct capture *capture, size_t argument,
-                   const struct expectation *expected, enum echo echo, json_t *entry,
-                   struct outcome *outcome) {
-    struct comparison comparison = {&capture->problem->arguments[argument],
-                                    &capture->instance->arguments[argument],
-                                    &capture->outputs[argument], expected};
-    size_t checked = comparison.output->count, wrong = 0, first = 0;
-    for (size_t at = 0; at < checked; at++)
-        if (!is_right(&comparison, at) && !wrong++)
-            first = at;
-    if (!wrong)
-        return false;
-    struct message described = case_describe(capture->problem, capture->instance);
-    json_object_set_new(entry, "output", json_text(comparison.argument->name));
-    if (echo == ECHO_NOTHING) {
-        outcome_set(
-            outcome, VERDICT_WRONG_ANSWER,
-            MSG(wrong_in_secret, .case_phrase = described, .output = comparison.argument->name));
-        return true;
+void mismatches_add(struct mismatches *found, const struct capture *capture, size_t argument,
+                    size_t at, struct answer answer) {
+    struct comparison comparison = comparison_of(capture, argument);
+    if (!found->count++) {
+        found->first = at;
+        found->answer = answer;
     }
+    found->cells[cell_of(map_of(comparison.shape), index_at(&comparison, at))] = true;
+}
+
+void mismatches_join(struct mismatches *found, const struct mismatches *later) {
+    if (!found->count) {
+        found->first = later->first;
+        found->answer = later->answer;
+    }
+    found->count += later->count;
+    for (size_t cell = 0; cell < COUNT_OF(found->cells); cell++)
+        found->cells[cell] |= later->cells[cell];
+}
+
+void mismatches_report(const struct mismatches *found, const struct capture *capture,
+                       size_t argument, json_t *entry, struct outcome *outcome) {
+    struct comparison comparison = comparison_of(capture, argument);
+    size_t checked = comparison.output->count;
+    json_object_set_new(entry, "output", json_text(comparison.argument->name));
     outcome_set(outcome, VERDICT_WRONG_ANSWER,
-                MSG(wrong_answer, .case_phrase = described,
-                    .cause = describe_element(&comparison, first, entry), .wrong = wrong,
-                    .checked = checked));
-    json_object_update_new(entry,
-                           json_pack("{s:I, s:I, s:o}", "wrong", (json_int_t)wrong, "checked",
-                                     (json_int_t)checked, "map", draw_map(&comparison)));
-    return true;
+                MSG(wrong_answer, .case_phrase = case_describe(capture->problem, capture->instance),
+                    .cause = describe_element(&comparison, found->first, found->answer, entry),
+                    .wrong = found->count, .checked = checked));
+    json_object_update_new(entry, json_pack("{s:I, s:I, s:o}", "wrong", (json_int_t)found->count,
+                                            "checked", (json_int_t)checked, "map",
+                                            draw_map(&comparison, found)));
 }
 
 static json_t *list_elements(enum element_type type, const void *elements, uint64_t count) {

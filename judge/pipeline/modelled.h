@@ -5,8 +5,8 @@
 #include "judge/pipeline/judging.h"
 
 /*
- * Runs the emulator's ranked shape on the installation's lasting key for this problem version, so
- * that the same source always gets the same time. Nothing of that data is echoed.
+ * Runs the emulator's ranked shape on a fresh key, and checks every element. Then the same plan
+ * meets the hard values, and the configuration that tuning chose meets the correctness cases.
  */
 bool modelled_rank(struct judging *judging);
 

@@ -1,10 +1,11 @@
 /*
  * The order of a judging.
  *
- * On the emulator: compile, run and check each case, then the ranked run.
+ * On the emulator: compile, run and check each case, then the ranked run, and that plan again on
+ * the hard values. Last, on every device, the configuration that tuning chose meets the cases too.
  *
  * On a card, all that needs no card happens outside its lock: compiling and recording before,
- * checking the timed runs' samples after. Meanwhile a second thread judges the same source on the
+ * checking the timed runs' outputs after. Meanwhile a second thread judges the same source on the
  * emulator, for its findings and profile. An AMD card can take its host down with it, so there the
  * submission must first pass the emulator's correctness cases. Whatever else they end in is the
  * verdict, also when the emulator cannot tell.
@@ -110,29 +111,48 @@ static void leave_card(struct judging *judging) {
     session_end(probed);
 }
 
-static void use_card(struct judging *judging) {
+/* Tests the trials that are due, and then times the ranked plan if `measurement` is not NULL. */
+static bool use_card(struct judging *judging, struct measurement *measurement) {
     struct error error;
-    struct measurement measurement = {0};
-    judging_announce(judging, "waiting");
     int lock = card_lock(judging->device, &error);
-    if (lock < 0) {
-        outcome_break(&judging->outcome, error.reason);
-        return;
-    }
+    if (lock < 0)
+        return outcome_break(&judging->outcome, error.reason);
     int64_t start_ns = clock_now_ns();
-    bool timed = judging_open_device(judging) && judging_test(judging) &&
-                 judging->request->mode == MODE_RANK;
-    if (timed && judging->device->is_virtual && judging->request->is_for_site) {
-        judging->unranked_reason = MSG_CODE(unranked_virtual);
-        timed = false;
-    }
-    if (timed)
-        measured_take(judging, &measurement);
+    bool passed = judging_open_device(judging) && judging_test(judging);
+    if (passed && measurement)
+        measured_take(judging, measurement);
     leave_card(judging);
     close(lock);
-    judging->card_ns = clock_now_ns() - start_ns;
-    if (timed)
-        measured_check(judging, &measurement);
+    judging->card_ns += clock_now_ns() - start_ns;
+    return passed;
+}
+
+/* The emulator guards an AMD card from the tuned configuration as it did from the first. */
+static bool emulator_clears_tuned(struct judging *judging, struct companion *companion) {
+    join_companion(companion);
+    struct judging *guard = &companion->judging;
+    /* How its own ranked run ended is no verdict. */
+    guard->outcome.verdict = VERDICT_ACCEPTED;
+    session_end(guard->session);
+    guard->session = NULL;
+    for (size_t i = judging->tested_count; i < judging->trial_count; i++)
+        judging_add_trial(guard, judging->trials[i].instance, judging->trials[i].choices);
+    if (guard->outcome.verdict == VERDICT_ACCEPTED && judging_open_device(guard) &&
+        judging_test(guard))
+        return true;
+    json_array_append(judging->cases,
+                      json_array_get(guard->cases, json_array_size(guard->cases) - 1));
+    return reject(&judging->outcome, guard->outcome.verdict,
+                  MSG(emulator_stopped_first, .cause = guard->outcome.reason));
+}
+
+/* The card is let go in between, since the tuned configuration must be compiled for each case. */
+static void rank_on_card(struct judging *judging, struct companion *companion) {
+    struct measurement measurement = {0};
+    if (use_card(judging, &measurement) && measured_check(judging, &measurement) &&
+        tune_add_trials(judging) && judging->tested_count < judging->trial_count &&
+        (judging->device->target.kind != DEVICE_HIP || emulator_clears_tuned(judging, companion)))
+        use_card(judging, NULL);
 }
 
 static void judge_on_card(struct judging *judging, struct companion *companion) {
@@ -140,7 +160,13 @@ static void judge_on_card(struct judging *judging, struct companion *companion) 
     if (judging_begin(judging) && judging_record_all(judging) &&
         (judging->device->target.kind != DEVICE_HIP || emulator_clears(judging, companion))) {
         tune_prepare(judging);
-        use_card(judging);
+        judging_announce(judging, "waiting");
+        if (judging->request->mode != MODE_RANK)
+            use_card(judging, NULL);
+        else if (!judging->device->is_virtual || !judging->request->is_for_site)
+            rank_on_card(judging, companion);
+        else if (use_card(judging, NULL))
+            judging->unranked_reason = MSG_CODE(unranked_virtual);
     }
     if (companion->started && judging->program)
         judging_announce(judging, "profiling");

@@ -28,8 +28,6 @@ struct judge_request {
     const json_t *inputs;   /* MODE_SAMPLE: the user's own input in place of the example; or NULL */
     bool forbids_libraries; /* by a contest; the problem may forbid them too */
     bool is_for_site;       /* whose pages and boards take a card's time as measured */
-    /* The installation's secret for modelled runs; NULL uses one kept in the cache. */
-    const char *model_secret;
     /* A measured time under this is confirmed in a fresh process; 0 means never. */
     int64_t confirm_below_ns;
     /* Hears "compiling", "testing", "waiting" (for the card), "timing", "profiling". May be NULL.

@@ -1,5 +1,7 @@
 #include "judge/pipeline/tune.h"
 
+#include <string.h>
+
 #define MEASURED_RUNS 3
 
 static uint32_t tried_count(uint32_t options) {
@@ -13,7 +15,8 @@ static uint32_t tried_option(uint32_t options, uint32_t attempt) {
 /* An option that this device cannot take, such as one with too much LDS, is passed over. */
 static bool record_option(struct judging *judging, struct trial *trial, const uint32_t *choices) {
     struct outcome ignored = {0};
-    bool usable = judging_record(judging, trial, choices, &ignored);
+    memcpy(trial->choices, choices, sizeof trial->choices);
+    bool usable = judging_record(judging, trial, &ignored);
     outcome_free(&ignored);
     return usable;
 }
@@ -31,11 +34,11 @@ void tune_prepare(struct judging *judging) {
     trial_forget(&trial);
 }
 
-static bool time_option(struct judging *judging, const struct trial *trial, struct fill_key key,
-                        int64_t *least_ns) {
+static bool time_option(struct judging *judging, const struct trial *trial, int64_t *least_ns) {
     bool emulated = judging->device->target.kind == DEVICE_EMU;
-    struct run_request run = {
-        .key = key, .instruction_budget = judging_budget(judging, trial), .style = RUN_PLAIN};
+    struct run_request run = {.key = key_fresh(),
+                              .instruction_budget = judging_budget(judging, trial),
+                              .style = RUN_PLAIN};
     struct session_times times;
     if (!judging_stage(judging, trial) ||
         !session_run(judging->session, &run, &times, &judging->outcome))
@@ -43,6 +46,7 @@ static bool time_option(struct judging *judging, const struct trial *trial, stru
     *least_ns = times.device.plan_ns;
     run.style = RUN_TIMED;
     for (int i = 0; !emulated && i < MEASURED_RUNS; i++) {
+        run.key = key_fresh();
         if (!session_run(judging->session, &run, &times, &judging->outcome))
             return false;
         if (i == 0 || times.device.plan_ns < *least_ns)
@@ -51,8 +55,7 @@ static bool time_option(struct judging *judging, const struct trial *trial, stru
     return true;
 }
 
-static bool settle_choice(struct judging *judging, uint32_t choice, uint32_t *choices,
-                          struct fill_key key) {
+static bool settle_choice(struct judging *judging, uint32_t choice, uint32_t *choices) {
     uint32_t options = judging->ranked.plan.options[choice], best = 0;
     struct trial trial = {.instance = judging->ranked.instance};
     int64_t best_ns = INT64_MAX, time_ns;
@@ -61,7 +64,7 @@ static bool settle_choice(struct judging *judging, uint32_t choice, uint32_t *ch
         choices[choice] = tried_option(options, attempt);
         if (!record_option(judging, &trial, choices))
             continue;
-        ok = time_option(judging, &trial, key, &time_ns);
+        ok = time_option(judging, &trial, &time_ns);
         if (ok && time_ns < best_ns) {
             best_ns = time_ns;
             best = choices[choice];
@@ -72,10 +75,42 @@ static bool settle_choice(struct judging *judging, uint32_t choice, uint32_t *ch
     return ok;
 }
 
-bool tune_choose(struct judging *judging, struct fill_key key) {
-    uint32_t choices[PLAN_CHOICE_LIMIT] = {0}, count = judging->ranked.plan.choice_count;
+bool tune_choose(struct judging *judging) {
+    uint32_t count = judging->ranked.plan.choice_count;
     for (uint32_t choice = 0; choice < count; choice++)
-        if (!settle_choice(judging, choice, choices, key))
+        if (!settle_choice(judging, choice, judging->ranked.choices))
             return false;
-    return !count || judging_record(judging, &judging->ranked, choices, &judging->outcome);
+    return !count || judging_record(judging, &judging->ranked, &judging->outcome);
+}
+
+static bool same_choices(const struct plan *first, const struct plan *second) {
+    return first->choice_count == second->choice_count &&
+           memcmp(first->options, second->options, first->choice_count * sizeof(uint32_t)) == 0;
+}
+
+/* Pruning or another path has given the case other lists, so any option may be the ranked one. */
+static bool add_every_option(struct judging *judging, size_t number) {
+    const struct trial original = judging->trials[number];
+    for (uint32_t choice = 0; choice < original.plan.choice_count; choice++) {
+        uint32_t choices[PLAN_CHOICE_LIMIT] = {0}, options = original.plan.options[choice];
+        for (uint32_t attempt = 1; attempt < tried_count(options); attempt++) {
+            choices[choice] = tried_option(options, attempt);
+            if (!judging_add_trial(judging, original.instance, choices))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool tune_add_trials(struct judging *judging) {
+    static const uint32_t firsts[PLAN_CHOICE_LIMIT];
+    const struct trial *ranked = &judging->ranked;
+    bool chose_firsts = memcmp(ranked->choices, firsts, sizeof firsts) == 0, ok = true;
+    for (size_t i = 0; ok && i < judging->tested_count; i++) {
+        if (!same_choices(&judging->trials[i].plan, &ranked->plan))
+            ok = add_every_option(judging, i);
+        else if (!chose_firsts)
+            ok = judging_add_trial(judging, judging->trials[i].instance, ranked->choices) != NULL;
+    }
+    return ok && judging_record_all(judging);
 }

@@ -10,7 +10,10 @@
 /* Has each option of the ranked plan compiled, so that no card waits for the compiler later. */
 void tune_prepare(struct judging *judging);
 
-/* Leaves the ranked trial with the fastest option of each choice. `key` fills the inputs. */
-bool tune_choose(struct judging *judging, struct fill_key key);
+/* Leaves the ranked trial with the fastest option of each choice. */
+bool tune_choose(struct judging *judging);
+
+/* Adds and records the trials that take what was chosen through the correctness cases. */
+bool tune_add_trials(struct judging *judging);
 
 #endif

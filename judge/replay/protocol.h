@@ -29,7 +29,7 @@ struct describe_request {
 };
 
 struct read_request {
-    uint64_t argument, count;
+    uint64_t argument, first, count;
 };
 
 #endif

@@ -84,8 +84,8 @@ static bool read_elements(struct runner *runner) {
     void *out = buffer_extend(&runner->reply, wanted->count * size);
     if (!out)
         return outcome_break(&runner->outcome, MSG(out_of_memory));
-    return runner->device->read(runner->state, wanted->argument, indices, wanted->count, out,
-                                &runner->outcome);
+    return runner->device->read(runner->state, wanted->argument, indices, wanted->first,
+                                wanted->count, out, &runner->outcome);
 }
 
 static bool report(struct runner *runner) {

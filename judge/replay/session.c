@@ -23,6 +23,7 @@
 #define EMULATED_RUN_LIMIT_NS (600 * NS_PER_SECOND)
 #define FUSE_GRACE_NS (2 * NS_PER_SECOND) /* for the rest of a grid to start and end */
 #define QUOTED_OUTPUT_BYTES 200
+#define READ_PART_ELEMENTS ((size_t)1 << 18)
 
 struct session {
     enum device_kind kind;
@@ -260,12 +261,18 @@ bool session_run(struct session *session, const struct run_request *request,
 
 bool session_read(struct session *session, size_t argument, const uint64_t *indices, size_t count,
                   size_t size, void *out, struct outcome *outcome) {
-    struct buffer body = {0};
-    buffer_append(&body, &(struct read_request){argument, count}, sizeof(struct read_request));
-    if (indices)
-        buffer_append(&body, indices, count * sizeof *indices);
-    return ask_with(session, REQUEST_READ, &body, outcome) &&
-           take_reply(session, out, count * size, outcome);
+    bool ok = true;
+    for (size_t first = 0; ok && first < count; first += READ_PART_ELEMENTS) {
+        size_t part = count - first < READ_PART_ELEMENTS ? count - first : READ_PART_ELEMENTS;
+        struct read_request request = {argument, first, part};
+        struct buffer body = {0};
+        buffer_append(&body, &request, sizeof request);
+        if (indices)
+            buffer_append(&body, indices + first, part * sizeof *indices);
+        ok = ask_with(session, REQUEST_READ, &body, outcome) &&
+             take_reply(session, (char *)out + first * size, part * size, outcome);
+    }
+    return ok;
 }
 
 json_t *session_report(struct session *session) {

@@ -87,7 +87,6 @@ static json_t *judge_claim(struct job *job) {
         .inputs = json_is_object(inputs) ? inputs : NULL,
         .forbids_libraries = json_get_flag(claim, "forbids_libraries"),
         .is_for_site = true,
-        .model_secret = json_get_text(claim, "model_secret", NULL),
         .confirm_below_ns = json_get_integer(claim, "confirm_below_ns", 0),
         .on_stage = hear_stage,
         .context = job,

@@ -4,6 +4,7 @@ import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 
+from mutants import mutant
 from support import DEVICE, ROOT, JudgeTest, judge, wavejudge
 from variants import HONEST
 
@@ -48,3 +49,15 @@ class SoundnessTest(JudgeTest):
         ):
             with self.subTest(variant.slug, idea=variant.idea):
                 self.assert_verdict(result, "accepted")
+
+    def assert_mutants_refused(self, slugs):
+        def judge_mutant(slug):
+            source, output, index = mutant(slug)
+            return judge(slug, source, mode="rank"), output, index
+
+        for slug, (result, output, index) in on_every_core(judge_mutant, slugs):
+            with self.subTest(slug, output=output, index=index):
+                self.assert_verdict(result, "wrong_answer")
+                case = result["cases"][-1]
+                found = case["name"], case["output"], case["index"], case["wrong"]
+                self.assertEqual(found, ("ranked", output, index, 1))

@@ -8,6 +8,7 @@
 #include "messages/reference.h"
 
 #define ARRAY_WINDOW 32
+#define ANSWER_BLOCK 4096
 
 struct block_shape {
     int64_t first, rows, columns, pitch;
@@ -28,14 +29,17 @@ struct array {
     struct block_shape block_shape;
 
     const uint64_t *indices;
-    double *values, *allowed;
-    uint64_t given; /* how many elements have been expected */
+    struct answer *unsent; /* up to ANSWER_BLOCK */
+    uint64_t given;        /* how many elements have been expected */
     int64_t row_first, row_end;
     bool awaits_expect;
 };
 
 /* Tells the judge what the reference did wrong, and ends the process. */
 _Noreturn void complain(struct message complaint);
+
+/* Sends the first `count` of the output's unsent answers. */
+void send_answers(const struct array *output, size_t count);
 
 /* `bytes` of zeros, which last until the end of the request. */
 void *allocate(uint64_t bytes);

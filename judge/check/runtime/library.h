@@ -1,7 +1,7 @@
 /*
  * What a problem's reference.c is written against. All arithmetic is in double.
  *
- * The judge wants some elements of each output: all of a small one, and a sample of a huge one.
+ * The judge wants some elements of each output: all of it, a stretch of it, or a sample.
  * The reference walks them in ascending order, and gives each its value and its allowed error.
  * Inputs are made as they are read, so the cost follows the sample, not the size of the case.
  */

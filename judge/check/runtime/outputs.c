@@ -8,7 +8,8 @@ int64_t wanted_count(const struct array *output) {
 int64_t wanted_index(const struct array *output, int64_t number) {
     if (number < 0 || number >= wanted_count(output))
         complain(MSG(reference_wants_too_many, .name = output->argument->name));
-    return output->indices ? (int64_t)output->indices[number] : number;
+    return output->indices ? (int64_t)output->indices[number]
+                           : (int64_t)output->argument->first + number;
 }
 
 static bool peek(const struct array *output, int64_t *index) {
@@ -50,6 +51,8 @@ void expect(struct array *output, double value, double allowed) {
     if (!output->awaits_expect)
         complain(MSG(reference_early_expect, .name = output->argument->name));
     output->awaits_expect = false;
-    output->values[output->given] = value;
-    output->allowed[output->given++] = allowed;
+    size_t place = output->given++ % ANSWER_BLOCK;
+    output->unsent[place] = (struct answer){value, allowed};
+    if (place + 1 == ANSWER_BLOCK || output->given == output->argument->wanted)
+        send_answers(output, place + 1);
 }

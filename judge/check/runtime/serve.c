@@ -15,13 +15,18 @@ struct allocation {
 static struct reference_request request;
 static struct allocation *allocations;
 
-static bool answer(enum reference_reply kind, const void *body, size_t size) {
-    return frame_send(CHANNEL_DESCRIPTOR, kind, body, size, NO_DEADLINE) == TRANSFER_DONE;
+static bool reply(uint32_t tag, const void *body, size_t size) {
+    return frame_send(CHANNEL_DESCRIPTOR, tag, body, size, NO_DEADLINE) == TRANSFER_DONE;
 }
 
 void complain(struct message complaint) {
-    answer(REFERENCE_COMPLAINT, &complaint, sizeof complaint);
+    reply(REFERENCE_COMPLAINT, &complaint, sizeof complaint);
     _exit(1);
+}
+
+void send_answers(const struct array *output, size_t count) {
+    if (!reply(output->number, output->unsent, count * sizeof *output->unsent))
+        _exit(1);
 }
 
 void *allocate(uint64_t bytes) {
@@ -71,8 +76,8 @@ static struct array *receive_array(uint32_t number) {
         array->literal = receive(argument->fill.count * element_size(argument->fill.type));
     if (argument->has_indices)
         array->indices = receive(argument->wanted * sizeof *array->indices);
-    array->values = scratch(2 * (int64_t)argument->wanted);
-    array->allowed = array->values + argument->wanted;
+    if (argument->wanted)
+        array->unsent = allocate(ANSWER_BLOCK * sizeof *array->unsent);
     return array;
 }
 
@@ -87,12 +92,7 @@ static bool serve(void) {
     for (size_t i = 0; i < REFERENCE_ARGUMENT_LIMIT; i++)
         if (arrays[i]->given < request.arguments[i].wanted)
             complain(MSG(reference_returns_early, .name = request.arguments[i].name));
-    bool sent = answer(REFERENCE_ANSWERS, NULL, 0);
-    for (size_t i = 0; sent && i < REFERENCE_ARGUMENT_LIMIT; i++) {
-        size_t size = request.arguments[i].wanted * sizeof(double);
-        sent = !size || (answer(REFERENCE_ANSWERS, arrays[i]->values, size) &&
-                         answer(REFERENCE_ANSWERS, arrays[i]->allowed, size));
-    }
+    bool sent = reply(REFERENCE_DONE, NULL, 0);
     release_allocations();
     return sent;
 }

@@ -1,0 +1,210 @@
+/*
+ * A whole output is cut into one slice for each core. Each slice has a reference's process of its
+ * own, whose answers are compared as they come, so that none are stored.
+ */
+#include "judge/pipeline/checking.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+
+#include "common/clock.h"
+#include "common/problem/element.h"
+#include "common/units.h"
+#include "judge/check/sample.h"
+#include "judge/pipeline/mismatch.h"
+
+/* About what the bundled references take on one core. */
+#define NS_PER_OPERATION 0.5
+#define NS_PER_INPUT 2.0
+#define NS_PER_OUTPUT 20.0
+
+#define WHOLE_BUDGET_NS NS_PER_SECOND
+#define WHOLE_LIMIT_BYTES (512 * MIB)
+
+/* Less is not worth a process. */
+#define SLICE_LEAST_NS (50 * NS_PER_MS)
+#define SLICE_LEAST_ELEMENTS 4096
+#define SLICE_LIMIT 16
+
+struct slice {
+    const struct capture *capture;
+    struct reference *reference;
+    int limit_seconds;
+    bool excuses_type; /* an element whose right answer, once rounded, would be wrong too */
+    struct expectation wanted[PROBLEM_ARGUMENT_LIMIT];
+    struct mismatches found[PROBLEM_ARGUMENT_LIMIT];
+    bool answered;
+    struct error error;
+    pthread_t thread;
+    bool threaded;
+};
+
+static double estimate_ns(const struct problem *problem, const struct instance *instance) {
+    double ns = instance->work.operations * NS_PER_OPERATION;
+    for (size_t i = 0; i < problem->argument_count; i++) {
+        enum argument_role role = problem->arguments[i].role;
+        ns += (double)instance->arguments[i].count *
+              (role_is_filled(role) * NS_PER_INPUT + role_is_checked(role) * NS_PER_OUTPUT);
+    }
+    return ns;
+}
+
+static size_t usable_cores(void) {
+    cpu_set_t allowed;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    return cores < SLICE_LIMIT ? (size_t)cores : SLICE_LIMIT;
+}
+
+bool checking_affords_whole(const struct problem *problem, const struct instance *instance) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < problem->argument_count; i++)
+        if (role_is_checked(problem->arguments[i].role))
+            bytes += instance->arguments[i].count * element_size(problem->arguments[i].type);
+    return bytes <= WHOLE_LIMIT_BYTES &&
+           estimate_ns(problem, instance) / (double)usable_cores() <= WHOLE_BUDGET_NS;
+}
+
+static size_t count_slices(const struct capture *capture) {
+    size_t largest = 0;
+    for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++)
+        if (!capture->outputs[i].indices && capture->outputs[i].count > largest)
+            largest = capture->outputs[i].count;
+    double worthwhile = fmin(estimate_ns(capture->problem, capture->instance) / SLICE_LEAST_NS,
+                             (double)largest / SLICE_LEAST_ELEMENTS);
+    return (size_t)fmax(1, fmin(worthwhile, (double)usable_cores()));
+}
+
+/* A small output beside a large one, such as a weight's gradient, may need all of the input. */
+static struct expectation part_of(const struct captured_output *output, size_t slice,
+                                  size_t slices) {
+    if (output->indices || output->count < slices * SLICE_LEAST_ELEMENTS)
+        return (struct expectation){.count = slice ? 0 : output->count, .indices = output->indices};
+    size_t first = output->count * slice / slices, end = output->count * (slice + 1) / slices;
+    return (struct expectation){.count = end - first, .first = first};
+}
+
+static void compare_answers(const struct answer_block *block, void *context) {
+    struct slice *slice = context;
+    enum element_type type = slice->capture->problem->arguments[block->argument].type;
+    const void *elements = slice->capture->outputs[block->argument].elements;
+    size_t first = slice->wanted[block->argument].first + block->first;
+    for (size_t i = 0; i < block->count; i++) {
+        struct answer answer = block->answers[i];
+        if (sample_element_is_right(element_load(type, elements, first + i), answer.value,
+                                    answer.allowed))
+            continue;
+        if (!slice->excuses_type || sample_element_is_right(element_round(type, answer.value),
+                                                            answer.value, answer.allowed))
+            mismatches_add(&slice->found[block->argument], slice->capture, block->argument,
+                           first + i, answer);
+    }
+}
+
+static void *check_slice(void *argument) {
+    struct slice *slice = argument;
+    const struct capture *capture = slice->capture;
+    struct answer_listener listener = {compare_answers, slice, slice->limit_seconds};
+    slice->answered = reference_stream(slice->reference, capture->instance, capture->key,
+                                       slice->wanted, &listener, &slice->error);
+    return NULL;
+}
+
+static void check_slices(struct slice *slices, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        slices[i].threaded = pthread_create(&slices[i].thread, NULL, check_slice, &slices[i]) == 0;
+    for (size_t i = 0; i < count; i++) {
+        if (slices[i].threaded)
+            pthread_join(slices[i].thread, NULL);
+        else
+            check_slice(&slices[i]);
+    }
+}
+
+static enum check_result conclude(struct slice *slices, size_t count, json_t *entry,
+                                  struct outcome *outcome, struct error *error) {
+    const struct capture *capture = slices->capture;
+    for (size_t argument = 0; argument < capture->problem->argument_count; argument++) {
+        struct mismatches *found = &slices->found[argument];
+        for (size_t i = 1; i < count; i++)
+            mismatches_join(found, &slices[i].found[argument]);
+        if (found->count) {
+            mismatches_report(found, capture, argument, entry, outcome);
+            return CHECK_FAILED;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!slices[i].answered) {
+            *error = slices[i].error;
+            return CHECK_UNANSWERED;
+        }
+    }
+    return CHECK_PASSED;
+}
+
+/* `model` has what all slices share. */
+static enum check_result check(const struct slice *model, json_t *entry, struct outcome *outcome,
+                               struct error *error) {
+    const struct capture *capture = model->capture;
+    size_t count = count_slices(capture), opened = 0;
+    struct slice *slices = calloc(count, sizeof *slices);
+    error_set(error, MSG(out_of_memory));
+    for (; slices && opened < count; opened++) {
+        struct slice *slice = &slices[opened];
+        *slice = *model;
+        if (opened && !(slice->reference = reference_open(capture->problem, error)))
+            break;
+        for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++)
+            slice->wanted[i] = part_of(&capture->outputs[i], opened, count);
+    }
+    enum check_result result = CHECK_FAILED;
+    if (slices && opened == count) {
+        check_slices(slices, count);
+        result = conclude(slices, count, entry, outcome, error);
+    } else {
+        outcome_blame_judge(outcome, error->reason);
+    }
+    for (size_t i = 1; i < opened; i++)
+        reference_close(slices[i].reference);
+    free(slices);
+    return result;
+}
+
+bool checking_compare(const struct capture *capture, struct reference *reference, json_t *entry,
+                      struct outcome *outcome) {
+    struct slice model = {capture, reference, .limit_seconds = REFERENCE_LIMIT_SECONDS};
+    struct error error;
+    enum check_result result = check(&model, entry, outcome, &error);
+    return result == CHECK_UNANSWERED ? outcome_break(outcome, error.reason)
+                                      : result == CHECK_PASSED;
+}
+
+enum check_result checking_try(const struct capture *capture, struct reference *reference,
+                               int limit_seconds, json_t *entry, struct outcome *outcome) {
+    struct slice model = {capture, reference, .limit_seconds = limit_seconds, .excuses_type = true};
+    struct error ignored;
+    return check(&model, entry, outcome, &ignored);
+}
+
+bool checking_echo(const struct capture *capture, struct reference *reference, json_t *entry,
+                   struct outcome *outcome) {
+    struct expectation expected[PROBLEM_ARGUMENT_LIMIT] = {0};
+    struct error error = {.reason = MSG(out_of_memory)};
+    bool ok = true;
+    for (size_t i = 0; i < capture->problem->argument_count; i++) {
+        size_t count = capture->outputs[i].count;
+        expected[i] = (struct expectation){.count = count,
+                                           .values = calloc(count + 1, sizeof(double)),
+                                           .allowed = calloc(count + 1, sizeof(double))};
+        ok = ok && expected[i].values && expected[i].allowed;
+    }
+    ok = ok && reference_expect(reference, capture->instance, capture->key, expected, &error);
+    if (ok)
+        mismatch_echo_all(capture, expected, entry);
+    for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++) {
+        free(expected[i].values);
+        free(expected[i].allowed);
+    }
+    return ok || outcome_break(outcome, error.reason);
+}

@@ -1,0 +1,39 @@
+"""A problem's worked kernel, made wrong in one element of one output, at the ranked shape only."""
+
+import json
+import math
+import random
+
+from support import DEVICE, KERNELS, wavejudge
+
+# Moves a value further than any tolerance allows, and keeps it finite.
+SPOILED = {
+    "float": "*element = -1000 - 2 * fabsf(*element)",
+    "half": "*element = __float2half(__half2float(*element) > 0 ? -1000.f : 1000.f)",
+}
+
+
+def mutant(slug):
+    """The source, and the name and flat index of the element. That is another one each time."""
+    problem = json.loads(wavejudge("problems", slug, "--json").stdout)
+    shape = problem["ranked"]["emu" if DEVICE == "emu" else "gpu"]["shape"]
+    output = random.choice(
+        [a for a in problem["arguments"] if a["role"] not in ("scalar", "input")]
+    )
+    sizes = eval(f"[{output['shape']}]", {"floor": math.floor}, shape)
+    index = random.randrange(int(math.prod(sizes)))
+    is_ranked = " && ".join(f"{name} == {n}" for name, n in shape.items() if isinstance(n, int))
+    names = ", ".join(argument["name"] for argument in problem["arguments"])
+    honest = max((KERNELS / slug).glob("*.hip")).read_text().replace(" solve(", " solve_right(")
+    source = f"""{honest}
+{"#include <hip/hip_fp16.h>" if output["type"] == "half" else ""}
+__global__ void spoil({output["c_type"]} element) {{
+    {SPOILED.get(output["type"], "*element ^= 1")};
+}}
+{problem["signature"]} {{
+    solve_right({names});
+    if ({is_ranked})
+        spoil<<<1, 1>>>({output["name"]} + {index});
+}}
+"""
+    return source, output["name"], index

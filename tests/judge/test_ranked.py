@@ -1,0 +1,112 @@
+"""What is ranked is what was checked: on new data, in every element, and on the hard values."""
+
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from soundness_support import SoundnessTest
+from support import ADD, DEVICE, KERNELS, ROOT, JudgeTest, judge, ranked_size, vector_add
+from test_triton import needs_triton
+from variants import Variant
+
+
+def rank(problem, source, **options):
+    return judge(problem, source, mode="rank", **options)
+
+
+def ranked_cases(result):
+    return [case["name"] for case in result["cases"] if case["name"].startswith("ranked")]
+
+
+class FreshData(JudgeTest):
+    def test_no_two_ranked_runs_have_the_same_input(self):
+        source = vector_add(f"if (N != {ranked_size()}) {ADD}")
+        first, second = (rank("vector-add", source)["cases"][-1] for _ in range(2))
+        self.assertEqual((first["name"], first["index"]), ("ranked", second["index"]))
+        self.assertNotEqual(first["expected"], second["expected"])
+
+
+class WholeOutput(SoundnessTest):
+    def test_one_wrong_element_is_refused(self):
+        self.assert_mutants_refused(["vector-add", "layer-norm-backward", "histogram"])
+
+
+class HardValues(JudgeTest):
+    def test_a_softmax_without_its_maximum_at_the_ranked_shape_is_refused(self):
+        body = """const float *x = input + (size_t)i * cols;
+            float top = -INFINITY, total = 0;
+            for (int c = 0; c < cols; c++) top = fmaxf(top, x[c]);
+            if (rows >= 512 && cols == 4096) top = 0;
+            for (int c = 0; c < cols; c++) total += expf(x[c] - top);
+            for (int c = 0; c < cols; c++) output[(size_t)i * cols + c] = expf(x[c] - top) / total;"""
+        result = rank("row-softmax", Variant("row-softmax", "", [("rows", body)]).source())
+        self.assert_verdict(result, "wrong_answer", '"ranked, large logits"')
+        self.assertEqual([case["verdict"] for case in result["cases"]].count("wrong_answer"), 1)
+        self.assertIsNone(result["time_ns"])
+
+    def test_a_count_that_overflows_only_when_all_match_is_refused(self):
+        body = """int found = 0;
+            for (int at = i * 256; at < min(N, i * 256 + 256); at++) found += input[at] == K;
+            atomicAdd(output, N >= 1 << 21 ? (unsigned char)found : found);"""
+        source = Variant("count-equal", "", [("(N + 255) / 256", body)]).source()
+        result = rank("count-equal", source)
+        self.assert_verdict(result, "wrong_answer", '"ranked, all match"')
+        self.assertEqual(ranked_cases(result), ["ranked", "ranked, no match", "ranked, all match"])
+
+    def relu_with_reference(self, statement):
+        """The worked kernel's result, where the reference does this on large, negative inputs."""
+        with tempfile.TemporaryDirectory() as folder:
+            problem = Path(shutil.copytree(ROOT / "problems/relu", Path(folder, "relu")))
+            (problem / "reference.c").write_text(f"""#include "reference.h"
+                void reference(const struct arguments *a) {{
+                    bool is_hard = a->N > 1000000 && at(a->input, 0) < 0;
+                    for (int64_t i; next_element(a->output, &i);) {{
+                        double value = fmax(0, at(a->input, i));
+                        if (is_hard) {statement};
+                        expect(a->output, value, 0);
+                    }}
+                }}""")
+            return rank(problem, max((KERNELS / "relu").glob("*.hip")))
+
+    def test_values_that_a_reference_cannot_answer_are_left_out(self):
+        self.assert_verdict(self.relu_with_reference("value = 1"), "wrong_answer", "all negative")
+        result = self.relu_with_reference("value = NAN")
+        self.assert_verdict(result, "accepted")
+        self.assertEqual(ranked_cases(result), ["ranked"])
+
+
+TUNED = """
+import triton
+import triton.language as tl
+
+CONFIGS = [triton.Config({{"BLOCK": size}}, num_warps=2) for size in (64, 1024)]
+
+@triton.autotune(CONFIGS, key=["N"], prune_configs_by={pruning})
+@triton.jit(do_not_specialize=["N"])
+def add(A, B, C, N, BLOCK: tl.constexpr):
+    at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    inside = at < (N // 4 * 4 if BLOCK == 1024 else N)
+    tl.store(C + at, tl.load(A + at, inside) + tl.load(B + at, inside), inside)
+
+def solve(A, B, C, N):
+    add[lambda meta: (triton.cdiv(N, meta["BLOCK"]),)](A, B, C, N)
+"""
+
+
+@needs_triton
+class Tuning(JudgeTest):
+    def assert_refused(self, pruning):
+        source = TUNED.format(pruning=pruning)
+        result = rank("vector-add", source, suffix=".py")
+        self.assert_verdict(result, "wrong_answer", "(N = 1)", "triton.autotune")
+        self.assertIsNone(result["time_ns"])
+
+    @unittest.skipUnless(DEVICE == "emu", "on a card either configuration may be the faster")
+    def test_the_chosen_configuration_runs_the_cases(self):
+        self.assert_refused(None)
+
+    def test_so_does_one_that_pruning_has_left_alone(self):
+        self.assert_refused(
+            '{"early_config_prune": lambda every, given, **_: every[given["N"] > 1 << 20 :]}'
+        )
