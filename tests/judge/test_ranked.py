@@ -92,6 +92,9 @@ def add(A, B, C, N, BLOCK: tl.constexpr):
 def solve(A, B, C, N):
     add[lambda meta: (triton.cdiv(N, meta["BLOCK"]),)](A, B, C, N)
 """
+PRUNED_TO_THE_LAST = (
+    '{"early_config_prune": lambda every, given, **_: every[given["N"] > 100000 :]}'
+)
 
 
 @needs_triton
@@ -107,6 +110,4 @@ class Tuning(JudgeTest):
         self.assert_refused(None)
 
     def test_so_does_one_that_pruning_has_left_alone(self):
-        self.assert_refused(
-            '{"early_config_prune": lambda every, given, **_: every[given["N"] > 1 << 20 :]}'
-        )
+        self.assert_refused(PRUNED_TO_THE_LAST)
