@@ -33,6 +33,7 @@ static const struct {
     {ALWAYS, "", "(cu|hip|roc)rand", MSG_CODE(remedy_random_library)},
     {ALWAYS, MISSING, "torch/|ATen/|c10/|pybind", MSG_CODE(remedy_pytorch)},
     {ON_AMD, MISSING, "cuda/ptx|cuda_awbarrier", MSG_CODE(remedy_asynchronous_copy)},
+    {ALWAYS, "rocwmma/.*" MISSING "|" MISSING ".*rocwmma/", "", MSG_CODE(remedy_rocwmma)},
     {ON_AMD, LIBRARY ".*" MISSING, "", MSG_CODE(remedy_library_header)},
     {ON_AMD, MISSING, "<cuda/", MSG_CODE(remedy_libcu)},
     {ALWAYS, MISSING, "include *\"", MSG_CODE(remedy_one_file)},

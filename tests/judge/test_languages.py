@@ -240,6 +240,10 @@ class Refusals(JudgeTest):
         source = vector_add(body, before="struct Sum { float total = 0; };")
         self.assert_refused(source, "wrong", "compile_error", "drop the initialiser")
 
+    def test_a_missing_header_of_rocwmma_points_to_mma_h(self):
+        source = vector_add(ADD, before="#include <rocwmma/absent.hpp>")
+        self.assert_refused(source, "rocwmma", "compile_error", "<mma.h>", "nvcuda::wmma")
+
     def test_cublas_is_explained(self):
         source = vector_add(
             ADD, before="#include <cublas_v2.h>", host="cublasHandle_t h; cublasCreate(&h);"

@@ -148,3 +148,11 @@ class Portability(TritonTest):
     def test_directed_rounding_is_told_the_way_round(self):
         source = checking({"libdevice.add_rz(f, f)": 2})
         self.assert_rejected(source, "compile_error", "add_rz", "add_rz", "_rn form")
+
+    @unittest.skipIf(DEVICE.startswith("cuda"), "PTX is at home on NVIDIA's cards")
+    def test_inline_ptx_is_told_its_twin_and_amds_assembly_runs(self):
+        call = 'tl.inline_asm_elementwise("{}", "{}", [f * 8], tl.float32, True, 1)'
+        source = checking({call.format("lg2.approx.f32 $0, $1;", "=f,f"): 3})
+        self.assert_rejected(source, "compile_error", "lg2", "Inline PTX", "tl.log2")
+        source = checking({call.format("v_add_f32 $0, 1.0, $1", "=v,v"): 9})
+        self.assert_verdict(run(source), "accepted")

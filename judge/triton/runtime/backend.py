@@ -1,6 +1,6 @@
 """Makes Triton compile for the judge's device with no GPU, and launch into the plan.
 
-Only this file and libdevice_names.py reach into Triton. They are written for version 3.6.
+This file, inline_ptx.py and libdevice_names.py reach into Triton, and are written for version 3.6.
 """
 
 # mypy: disable-error-code="import"
@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
+import inline_ptx
 import libdevice_names
 import triton
 from launch import Launcher
@@ -201,6 +202,7 @@ def install(compiling: Callable[[], AbstractContextManager[None]]) -> None:
     wrap(Autotuner, "run", lambda _, *arguments, **options: tuner.run(*arguments, **options))
     accept_other_vendor(driver.is_amd)
     if driver.is_amd:
+        inline_ptx.refuse()
         wrap(
             HIPBackend,
             "make_ttgir",

@@ -178,7 +178,8 @@ def formula_for(name: str) -> Formula:
     if name in FORMULAS:
         return FORMULAS[name]
     if same_bits := re.fullmatch(r"\w+_as_(\w+)", name):
-        return lambda s, x: s.bitcast(x, TYPES[same_bits[1]])
+        kind = TYPES[same_bits[1]]
+        return lambda s, x: s.bitcast(x, kind)
     if conversion := re.fullmatch(r"[a-z]+2([a-z]+)_(r.)", name):
         kind, mode = TYPES[conversion[1]], conversion[2]
         if kind.is_int():
