@@ -33,7 +33,7 @@ const struct option_row server_setting_table[] = {
     {"event-threads", OPTION_INTEGER, &settings.event_threads, "2",
      "Threads that read and write connections.", .least = 1, .most = 64},
     {"handler-threads", OPTION_INTEGER, &settings.handler_threads, "8",
-     "Changing requests handled at once, and a quarter as many reads. Each holds a connection.",
+     "Changing requests handled at once, and an eighth as many reads. Each holds a connection.",
      .least = 1, .most = 256},
     {"password-threads", OPTION_INTEGER, &settings.password_threads, "2",
      "Passwords hashed at once. Each takes 19 MiB while it runs.", .least = 1, .most = 64},

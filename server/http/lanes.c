@@ -100,7 +100,7 @@ static void *serve_line(void *line) {
 
 bool lanes_start(const struct application *served) {
     const int64_t wanted[LANE_COUNT] = {[LANE_USUAL] = settings.handler_threads,
-                                        [LANE_READ] = (settings.handler_threads + 3) / 4,
+                                        [LANE_READ] = (settings.handler_threads + 7) / 8,
                                         [LANE_PASSWORD] = settings.password_threads,
                                         [LANE_REPORT] = 1,
                                         [LANE_LIVE] = LIVE_THREADS};
