@@ -153,7 +153,9 @@ static enum check_result check(const struct slice *model, json_t *entry, struct 
     for (; slices && opened < count; opened++) {
         struct slice *slice = &slices[opened];
         *slice = *model;
-        if (opened && !(slice->reference = reference_open(capture->problem, error)))
+        if (opened)
+            slice->reference = reference_open(capture->problem, error);
+        if (!slice->reference)
             break;
         for (size_t i = 0; i < PROBLEM_ARGUMENT_LIMIT; i++)
             slice->wanted[i] = part_of(&capture->outputs[i], opened, count);

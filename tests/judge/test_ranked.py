@@ -39,7 +39,8 @@ class HardValues(JudgeTest):
             for (int c = 0; c < cols; c++) top = fmaxf(top, x[c]);
             if (rows >= 512 && cols == 4096) top = 0;
             for (int c = 0; c < cols; c++) total += expf(x[c] - top);
-            for (int c = 0; c < cols; c++) output[(size_t)i * cols + c] = expf(x[c] - top) / total;"""
+            float *y = output + (size_t)i * cols;
+            for (int c = 0; c < cols; c++) y[c] = expf(x[c] - top) / total;"""
         result = rank("row-softmax", Variant("row-softmax", "", [("rows", body)]).source())
         self.assert_verdict(result, "wrong_answer", '"ranked, large logits"')
         self.assertEqual([case["verdict"] for case in result["cases"]].count("wrong_answer"), 1)
