@@ -75,7 +75,8 @@ describe("submissions", () => {
     await refusedSubmit("400 invalid_json", { source: "\x7fELF\0\0" });
     const elf = Buffer.from([127, 69, 76, 70, 2, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 62, 0, 1]);
     await refusedSubmit("422 binary_source", { source_base64: elf.toString("base64") });
-    await refusedSubmit("422 binary_source", { source: "\x01\x02\x03\x04\x05".repeat(20) });
+    const unmarked = Buffer.from("int saved;\n", "utf16le").toString("base64");
+    await refusedSubmit("422 binary_source", { source_base64: unmarked });
     await refusedSubmit("404 not_found", { problem: "no-such-problem", source: "x" });
     await refusedSubmit("422 unknown_device", { source: "x", device: "cuda" });
     await refusedSubmit("422 unknown_language", { source: "x", language: "triton" });

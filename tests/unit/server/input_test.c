@@ -1,5 +1,5 @@
-#include "server/http/input.h"
 #include "common/schema/schema.h"
+#include "server/http/input.h"
 #include "tests/unit/harness.h"
 
 INPUT(size, OPTIONAL(integer, width, "int(1..) = 80"), OPTIONAL(number, scale, "number"));
