@@ -1,5 +1,6 @@
 """What is ranked is what was checked: on new data, in every element, and on the hard values."""
 
+import json
 import shutil
 import tempfile
 import unittest
@@ -54,6 +55,19 @@ class HardValues(JudgeTest):
         result = rank("count-equal", source)
         self.assert_verdict(result, "wrong_answer", '"ranked, all match"')
         self.assertEqual(ranked_cases(result), ["ranked", "ranked, no match", "ranked, all match"])
+
+    def test_small_keys_are_sorted_rightly_where_the_reference_only_counts_them(self):
+        with tempfile.TemporaryDirectory() as folder:
+            problem = Path(shutil.copytree(ROOT / "problems/radix-sort", Path(folder, "sort")))
+            definition = json.loads((problem / "problem.json").read_text())
+            definition["cases"] = definition["cases"][:1] + [
+                case for case in definition["cases"] if case.get("name") == "skewed digits"
+            ]
+            definition["ranked"]["emu"] = {"N": "2^18 + 1"}
+            (problem / "problem.json").write_text(json.dumps(definition))
+            result = rank(problem, max((KERNELS / "radix-sort").glob("*.hip")))
+        self.assert_verdict(result, "accepted")
+        self.assertEqual(ranked_cases(result), ["ranked", "ranked, skewed digits"])
 
     def relu_with_reference(self, statement):
         """The worked kernel's result, where the reference does this on large, negative inputs."""
