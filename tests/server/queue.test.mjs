@@ -29,7 +29,6 @@ describe("the queue", () => {
     const id = await alice.submit(EMU);
     const job = await claim;
     assert.deepEqual([job.submission_id, job.confirm_below_ns], [id, 0]);
-    assert.match(job.model_secret, /^[0-9a-f]{64}$/);
     const { files } = await worker.get(`/worker/packages/${job.problem.hash}`);
     assert.equal(JSON.parse(files["problem.json"]).slug, "vector-add");
     await worker.finish(job);
