@@ -24,6 +24,7 @@ struct run_request {
     struct fill_key key;
     uint64_t instruction_budget; /* on the emulator */
     uint32_t style;
+    uint32_t order;    /* on the emulator: an emu_order */
     uint32_t limit_ms; /* on a card; the session sets it */
 };
 
@@ -48,7 +49,8 @@ struct device_operations {
     /* Elements of an argument: those at `indices`, or from `first` on when that is NULL. */
     bool (*read)(void *state, size_t argument, const uint64_t *indices, size_t first, size_t count,
                  void *out, struct outcome *outcome);
-    /* About the last run: {findings, printed}, and `kernels` or `operation_ns` when profiled. */
+    /* About the last run: {findings, printed}, and `kernels` or `operation_ns` when profiled. The
+       emulator adds {instructions, signals}. */
     json_t *(*report)(void *state);
 
     /* Cards only. `disturbance` is the mean time of a fixed task over its least: 1 when idle. */

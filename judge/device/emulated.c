@@ -112,6 +112,7 @@ static bool emulated_arm(void *state, const struct run_request *request, struct 
     scene_relocate_data(self->scene, self->places, data);
     self->style = request->style;
     emu_begin_run(self->emu, request->instruction_budget);
+    emu_set_order(self->emu, (enum emu_order)request->order);
     return true;
 }
 
@@ -183,6 +184,9 @@ static json_t *emulated_report(void *state) {
     json_t *report = json_pack("{s:o?, s:o}", "findings", emu_findings(self->emu), "printed",
                                json_textn(buffer_text(&printed), printed.length));
     buffer_free(&printed);
+    json_object_set_new(report, "instructions",
+                        json_integer((json_int_t)emu_instructions(self->emu)));
+    json_object_set_new(report, "signals", json_boolean(emu_has_signalled(self->emu)));
     if (self->style == RUN_PROFILED)
         json_object_set_new(report, "kernels", emu_kernel_profiles(self->emu));
     return report;

@@ -47,6 +47,8 @@ static struct block *block_create(uint32_t waves, uint32_t lds_bytes, uint32_t p
 }
 
 void block_destroy(struct block *block) {
+    if (block)
+        free(block->late);
     free(block);
 }
 
@@ -127,6 +129,8 @@ struct block *block_start(struct worker *worker, uint64_t number) {
     block->index[2] = (uint32_t)(number / grid[0] / grid[1]);
     block->barrier_signals = block->polls = 0;
     block->waiting = false;
+    free(block->late);
+    block->late = NULL;
     memset(block->near_cache, 0, sizeof block->near_cache);
     memset(block->lds, LDS_LEFTOVER, launch->lds_bytes);
     worker->start_costs += 8 + launch->lds_bytes / 512;
@@ -175,7 +179,7 @@ static struct wave_clock latest_clock(const struct block *block, uint32_t waves,
 }
 
 /* Waves that have ended count as having arrived, as on the card. */
-static void release_barrier(struct worker *worker, struct block *block) {
+void block_release_barrier(struct worker *worker, struct block *block) {
     uint32_t waves = worker->launch->waves_per_block;
     struct wave_clock latest = latest_clock(block, waves, false);
     for (struct wave *wave = block->waves; wave < block->waves + waves; wave++) {
@@ -188,7 +192,7 @@ static void release_barrier(struct worker *worker, struct block *block) {
     race_pass_barrier(worker, block);
 }
 
-static void finish(struct worker *worker, struct block *block) {
+void block_finish(struct worker *worker, struct block *block) {
     struct wave_clock clock = latest_clock(block, worker->launch->waves_per_block, true);
     struct work *work = &worker->work;
     work->all_blocks.cycles += clock.cycles;
@@ -217,10 +221,10 @@ bool block_run(struct worker *worker, struct block *block) {
         if (states == 1U << WAVE_ENDED)
             break;
         if (!(states & (1U << WAVE_RUNNING | 1U << WAVE_YIELDING)))
-            release_barrier(worker, block);
+            block_release_barrier(worker, block);
         if (block->waiting && launch->code.may_wait)
             return false;
     }
-    finish(worker, block);
+    block_finish(worker, block);
     return true;
 }

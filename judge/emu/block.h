@@ -13,6 +13,10 @@ struct block *block_start(struct worker *worker, uint64_t number);
  */
 bool block_run(struct worker *worker, struct block *block);
 
+/* Two steps of block_run, for other orders: when no wave can run, and when all have ended. */
+void block_release_barrier(struct worker *worker, struct block *block);
+void block_finish(struct worker *worker, struct block *block);
+
 void block_destroy(struct block *block);
 
 /* The first address from `memory` that suits a row. */

@@ -140,9 +140,15 @@ void emu_begin_run(struct emu *emu, uint64_t instruction_budget) {
     run->budget = instruction_budget;
     run->spent = run->instructions = 0;
     run->ns = 0;
+    run->order = EMU_USUAL;
+    run->patient_launches = 0;
     run->cache = cache_cold();
     space_cool_caches(&emu->space);
     buffer_truncate(&emu->hostcall.printed, 0);
+}
+
+void emu_set_order(struct emu *emu, enum emu_order order) {
+    emu->run.order = order;
 }
 
 static struct region *transfer_region(struct emu *emu, uint64_t address, uint64_t size,
@@ -232,6 +238,13 @@ int64_t emu_modelled_ns(const struct emu *emu) {
 
 uint64_t emu_instructions(const struct emu *emu) {
     return emu->run.instructions;
+}
+
+bool emu_has_signalled(const struct emu *emu) {
+    for (const struct profile *profile = emu->run.profiles; profile; profile = profile->next)
+        if (profile->code.signals)
+            return true;
+    return false;
 }
 
 json_t *emu_findings(const struct emu *emu) {

@@ -24,6 +24,16 @@ enum emu_status {
     EMU_UNSUPPORTED, /* our gap or our failure, never the submission's */
 };
 
+/* Orders in which the card may run blocks and waves. Only the first gives times and profiles. */
+enum emu_order {
+    EMU_USUAL,    /* blocks by their numbers, and their waves a slice at a time */
+    EMU_REVERSED, /* the last resident block and its last wave first, each as far as it can go */
+    EMU_FORWARD,  /* the same from the first */
+    EMU_LOCKSTEP, /* all resident waves together, from one write to the next */
+    EMU_SHUFFLED, /* the same at uneven speeds */
+    EMU_LATE,     /* forward, and loads and stores finish only when the code waits for them */
+};
+
 struct emu_buffer {
     const char *name; /* of an array, or NULL; copied */
     uint64_t size;
@@ -67,6 +77,10 @@ void emu_reset_variables(struct emu *emu);
    instructions for all launches until the next run. */
 void emu_begin_run(struct emu *emu, uint64_t instruction_budget);
 
+/* For the rest of the run. In an order other than the usual, a race in the findings is only what
+   might explain a wrong output. */
+void emu_set_order(struct emu *emu, enum emu_order order);
+
 /* Each runs to its end and adds to the modelled time. The error is a sentence for the submitter. */
 enum emu_status emu_launch(struct emu *emu, const struct emu_launch *launch, struct error *error);
 enum emu_status emu_set(struct emu *emu, uint64_t target, uint8_t value, uint64_t size,
@@ -79,6 +93,7 @@ enum emu_status emu_upload(struct emu *emu, uint64_t target, const void *bytes, 
 /* About the present run. The caller owns the JSON, whose form docs/results.md gives. */
 int64_t emu_modelled_ns(const struct emu *emu);
 uint64_t emu_instructions(const struct emu *emu);
+bool emu_has_signalled(const struct emu *emu); /* see kernel_code.signals */
 json_t *emu_findings(const struct emu *emu);
 json_t *emu_kernel_profiles(const struct emu *emu);
 void emu_printed(const struct emu *emu, struct buffer *out);

@@ -1,6 +1,7 @@
 #include "judge/emu/grid.h"
 
 #include "judge/emu/block.h"
+#include "judge/emu/order/order.h"
 #include "messages/emulator.h"
 
 /* About two milliseconds of work. A smaller launch never pays for a thread. */
@@ -112,6 +113,11 @@ void grid_run(struct launch *launch, struct crew *crew) {
     worker->has_turn = true;
     worker->trace_limit = TRACE_BATCH;
     launch->watches_all_reads = true;
+    if (launch->run->order != EMU_USUAL) {
+        order_run(worker);
+        worker_commit(worker);
+        return;
+    }
     if (launch->code.may_wait) {
         run_in_turns(worker);
         worker_commit(worker);

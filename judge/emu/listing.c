@@ -131,16 +131,10 @@ static bool gives_value(const struct instruction *instruction) {
     return action_of(instruction) != ACTION_NONE && instruction->result.place == PLACE_VECTOR;
 }
 
-static bool overlap(const struct operand *left, const struct operand *right) {
-    return left->place == right->place && left->place >= PLACE_SCALAR &&
-           left->index < right->index + type_words[right->type] &&
-           right->index < left->index + type_words[left->type];
-}
-
 static bool is_written_in(const struct operand *operand, const struct instruction *first,
                           const struct instruction *last, int depth) {
     for (const struct instruction *writer = first; writer <= last; writer++) {
-        if (!overlap(&writer->result, operand))
+        if (!operands_overlap(&writer->result, operand))
             continue;
         /* A copy of something that does not change is the same each time round. */
         bool is_copy = writer->opcode && writer->opcode->format == FORMAT_VOP1 &&
@@ -193,6 +187,7 @@ bool listing_decode(struct listing *listing, const unsigned char *image, struct 
     bind_executors(listing);
     cut_into_stretches(listing);
     mark_polls(listing);
+    listing_find_early_uses(listing);
     listing_schedule(listing);
     listing_find_lines(listing);
     return true;
@@ -217,6 +212,16 @@ static bool may_wait(const struct instruction *instruction) {
     return gives_value(instruction) || instruction_has(instruction, SLEEPS);
 }
 
+/* Sums that nothing reads come out the same in any order. */
+static bool signals(const struct instruction *instruction) {
+    unsigned action = action_of(instruction);
+    if (instruction->polls || instruction->used_early)
+        return true;
+    if (action_is_atomic(action))
+        return gives_value(instruction) || action >= ACTION_SWAP;
+    return action != ACTION_NONE && instruction->scope != SCOPE_UNIT;
+}
+
 bool listing_kernel_code(const struct listing *listing, const struct kernel_info *kernel,
                          struct kernel_code *code) {
     uint32_t entry = listing_find(listing, kernel->amd.entry), end = listing->count;
@@ -233,10 +238,12 @@ bool listing_kernel_code(const struct listing *listing, const struct kernel_info
             *code = (struct kernel_code){.entry = entry, .count = listing->count};
     for (uint32_t i = code->first; i < code->first + code->count; i++) {
         code->may_wait |= may_wait(&listing->instructions[i]);
+        code->signals |= signals(&listing->instructions[i]);
         if (instruction_has(&listing->instructions[i], FENCES)) {
             const struct instruction *before = fenced_by(listing, i);
             code->has_fence |= !before || !is_barrier(before);
         }
     }
+    code->signals |= code->has_fence;
     return true;
 }

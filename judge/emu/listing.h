@@ -24,6 +24,7 @@ struct listing {
 struct kernel_code {
     uint32_t entry, first, count;
     bool may_wait;  /* for another block */
+    bool signals;   /* its result may depend on timing in ways that the race detector allows */
     bool has_fence; /* that is not part of a barrier */
 };
 
@@ -38,6 +39,7 @@ bool listing_kernel_code(const struct listing *listing, const struct kernel_info
                          struct kernel_code *code);
 
 /* The passes of listing_decode that have files of their own. */
+void listing_find_early_uses(struct listing *listing);
 void listing_schedule(struct listing *listing);
 void listing_find_lines(struct listing *listing);
 

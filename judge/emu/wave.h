@@ -68,6 +68,7 @@ struct block {
     bool waiting; /* for another block, which should run now */
     uint64_t near_cache[NEAR_CACHE_LINES];
 
+    struct late *late;  /* see order/late.h; mostly NULL */
     struct block *next; /* in the queue of those that wait */
     uint32_t wave_capacity, lds_capacity, private_capacity;
 };

@@ -24,6 +24,8 @@ struct run {
     uint64_t budget, instructions;
     _Atomic uint64_t spent; /* of the budget: instructions, and the cost of starting waves */
     double ns;
+    enum emu_order order;
+    uint32_t patient_launches; /* see order/order.c */
     struct cache cache;
     struct findings findings;
     struct profile *profiles;

@@ -9,6 +9,7 @@
 #include "judge/pipeline/checking.h"
 #include "judge/pipeline/mismatch.h"
 #include "judge/pipeline/profile.h"
+#include "judge/pipeline/races.h"
 #include "judge/replay/validate.h"
 #include "messages/verdict.h"
 
@@ -237,16 +238,6 @@ bool judging_kernels_print(const struct judging *judging) {
     return false;
 }
 
-bool judging_has_finding(const struct judging *judging, const char *kind) {
-    size_t index;
-    const json_t *finding;
-    json_array_foreach(judging->outcome.findings, index, finding) {
-        if (strcmp(json_get_text(finding, "kind", ""), kind) == 0)
-            return true;
-    }
-    return false;
-}
-
 static bool run_trial(struct judging *judging, struct trial *trial, enum run_style style) {
     if (!record_or_close(judging, trial))
         return false;
@@ -264,6 +255,7 @@ static bool run_trial(struct judging *judging, struct trial *trial, enum run_sty
             (judging->request->mode != MODE_SAMPLE ||
              checking_echo(&capture, judging->reference, entry, outcome)))
             checking_compare(&capture, judging->reference, entry, outcome);
+        races_check(judging, trial->instance, &run, entry);
     }
     if (outcome->verdict == VERDICT_WRONG_ANSWER && !trial->plan.operation_count)
         outcome->reason = MSG(nothing_launched, .cause = outcome->reason);

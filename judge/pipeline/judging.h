@@ -44,6 +44,7 @@ struct judging {
     int runs;
     double spread;
     const char *unranked_reason; /* the code of a message; or NULL */
+    bool has_race;               /* that reaches the output; see races.h */
     const char *card_state;
     int64_t compile_ns, test_ns, timing_ns, card_ns;
 };
@@ -80,7 +81,6 @@ void judging_take_report(struct judging *judging, const struct trial *trial, enu
 /* Whether this is a build that lets kernels print, and one of them does. */
 bool judging_kernels_print(const struct judging *judging);
 
-bool judging_has_finding(const struct judging *judging, const char *kind);
 void judging_announce(const struct judging *judging, const char *stage);
 void judging_free(struct judging *judging);
 

@@ -3,10 +3,11 @@
 #include "common/clock.h"
 #include "judge/pipeline/checking.h"
 #include "judge/pipeline/hard_runs.h"
+#include "judge/pipeline/races.h"
 #include "judge/pipeline/tune.h"
 #include "messages/verdict.h"
 
-/* Beside a card, the emulator's ranked run only explains: the card's own runs give the verdict. */
+/* Beside a card, the emulator's ranked run only explains and looks for races. */
 static bool gives_verdict(const struct judging *judging) {
     return judging->device == judging->request->device;
 }
@@ -21,9 +22,11 @@ static void run_ranked(struct judging *judging, struct capture *capture, json_t 
         return;
     bool ran = session_run(judging->session, &run, &times, outcome);
     judging_take_report(judging, &judging->ranked, run.style, false);
-    if (!ran || !gives_verdict(judging) ||
-        !capture_take(capture, judging->session, false, outcome) ||
-        !checking_compare(capture, judging->reference, entry, outcome))
+    if (!ran || (!gives_verdict(judging) && !races_are_suspected(judging)))
+        return;
+    if (capture_take(capture, judging->session, false, outcome))
+        checking_compare(capture, judging->reference, entry, outcome);
+    if (!races_check(judging, capture->instance, &run, entry))
         return;
     judging->time_ns = times.device.plan_ns > 0 ? times.device.plan_ns : 1;
     judging->runs = 1;
@@ -47,8 +50,6 @@ bool modelled_rank(struct judging *judging) {
     capture_free(&capture);
     bool passed = judging_close_case(judging, entry, &judging->ranked) &&
                   (!gives_verdict(judging) || test_ranked_plan(judging));
-    if (judging_has_finding(judging, "race"))
-        judging->unranked_reason = MSG_CODE(unranked_race);
     judging->timing_ns = clock_now_ns() - start_ns;
     return passed;
 }

@@ -26,6 +26,7 @@
 #include "judge/pipeline/measured.h"
 #include "judge/pipeline/modelled.h"
 #include "judge/pipeline/printing.h"
+#include "judge/pipeline/races.h"
 #include "judge/pipeline/result.h"
 #include "judge/pipeline/tune.h"
 #include "messages/verdict.h"
@@ -171,6 +172,7 @@ static void judge_on_card(struct judging *judging, struct companion *companion) 
     if (companion->started && judging->program)
         judging_announce(judging, "profiling");
     join_companion(companion);
+    races_carry_over(judging, &companion->judging);
     sem_destroy(&companion->tested);
 }
 

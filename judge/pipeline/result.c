@@ -34,8 +34,7 @@ static struct message accepted_message(const struct judging *judging) {
     if (judging->request->mode == MODE_SAMPLE)
         return judging->sample == &judging->request->problem->example ? MSG(example_right)
                                                                       : MSG(own_input_right);
-    return judging_has_finding(judging, "race") ? MSG(all_right_with_race, .count = count)
-                                                : MSG(all_right, .count = count);
+    return MSG(all_right, .count = count);
 }
 
 static json_t *environment(const struct judging *judging, const struct device_model *model) {

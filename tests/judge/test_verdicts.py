@@ -180,14 +180,6 @@ class Verdicts(JudgeTest):
             self.assertEqual({race["line"], race["other_line"]}, {5, 7})
 
     @on_emulator
-    def test_a_race_with_the_right_output_is_accepted_but_not_ranked(self):
-        race = """__shared__ int last; if (threadIdx.x % 32 == 0) last = i;
-            if (i < N && last != 12345) C[i] = A[i] + B[i];"""
-        result = judge("vector-add", vector_add(race), mode="rank")
-        self.assert_verdict(result, "accepted", "race")
-        self.assertFalse(result["ranked"])
-
-    @on_emulator
     def test_a_printf_or_an_assert_changes_neither_the_time_nor_the_advice(self):
         noisy = vector_add(ADD + ' assert(N > 0); if (i == 0) printf("N is %d\\n", N);')
         for mode in ("rank", "test"):

@@ -190,6 +190,8 @@ static void ask_hardware(struct wave *wave, const struct instruction *instructio
 #define JUMPS(its_flags) .cost = COST_BRANCH, .flags = ENDS_STRETCH | (its_flags)
 #define OTHER(its_flags) .cost = COST_OTHER, .flags = (its_flags)
 #define IGNORED(n, name) {SOPP(n), name, {NONE}, execute_nothing, OTHER(HAS_IMMEDIATE)}
+#define WAIT(n, name, what) {SOPP(n), name, {NONE}, execute_nothing, OTHER(HAS_IMMEDIATE | (what))}
+#define AWAITS_ALL (AWAITS_LOADS | AWAITS_STORES | AWAITS_LDS)
 
 const struct opcode control_opcodes[] = {
     {SOPP(32), "s_branch", {NONE}, branch, JUMPS(BRANCHES)},
@@ -217,8 +219,12 @@ const struct opcode control_opcodes[] = {
      .flags = ENDS_STRETCH | HAS_IMMEDIATE},
     {SOPP(3), "s_sleep", {NONE}, sleep_a_while, OTHER(ENDS_STRETCH | SLEEPS | HAS_IMMEDIATE)},
     {SOP1(88), "s_sleep_var", {NONE, B32}, sleep_a_while, OTHER(ENDS_STRETCH | SLEEPS)},
-    {SOPP(64), "s_wait_loadcnt", {NONE}, wait_for_loads, OTHER(HAS_IMMEDIATE)},
-    {SOPP(72), "s_wait_loadcnt_dscnt", {NONE}, wait_for_loads_and_lds, OTHER(HAS_IMMEDIATE)},
+    {SOPP(64), "s_wait_loadcnt", {NONE}, wait_for_loads, OTHER(HAS_IMMEDIATE | AWAITS_LOADS)},
+    {SOPP(72),
+     "s_wait_loadcnt_dscnt",
+     {NONE},
+     wait_for_loads_and_lds,
+     OTHER(HAS_IMMEDIATE | AWAITS_LOADS | AWAITS_LDS)},
 
     {SOPK(17), "s_getreg_b32", {B32}, get_register, .cost = COST_SCALAR},
     {SOPK(18), "s_setreg_b32", {NONE}, set_register, OTHER(SETS_MODE)},
@@ -228,9 +234,10 @@ const struct opcode control_opcodes[] = {
     {SOP1(76), "s_sendmsg_rtn_b32", {B32}, ask_hardware, OTHER(HAS_IMMEDIATE)},
     {SOP1(77), "s_sendmsg_rtn_b64", {B64}, ask_hardware, OTHER(HAS_IMMEDIATE)},
 
-    /* The emulator finishes each instruction before the next, so hints and waits do nothing. */
+    /* Each instruction finishes before the next, so hints and waits do nothing. See order/late.h.
+     */
     {SOPK(1), "s_version", {NONE}, execute_nothing, OTHER(0)},
-    {SOPP(10), "s_wait_idle", {NONE}, execute_nothing, OTHER(0)},
+    {SOPP(10), "s_wait_idle", {NONE}, execute_nothing, OTHER(AWAITS_ALL)},
     {SOPP(52), "s_wakeup", {NONE}, execute_nothing, OTHER(0)},
     {SOPP(58), "s_ttracedata", {NONE}, execute_nothing, OTHER(0)},
     {SOPP(60), "s_icache_inv", {NONE}, execute_nothing, OTHER(0)},
@@ -238,19 +245,19 @@ const struct opcode control_opcodes[] = {
     IGNORED(5, "s_clause"),
     IGNORED(7, "s_delay_alu"),
     IGNORED(8, "s_wait_alu"),
-    IGNORED(9, "s_waitcnt"),
+    WAIT(9, "s_waitcnt", AWAITS_ALL),
     IGNORED(11, "s_wait_event"),
     IGNORED(53, "s_setprio"),
     IGNORED(54, "s_sendmsg"),
     IGNORED(56, "s_incperflevel"),
     IGNORED(57, "s_decperflevel"),
     IGNORED(59, "s_ttracedata_imm"),
-    IGNORED(65, "s_wait_storecnt"),
+    WAIT(65, "s_wait_storecnt", AWAITS_STORES),
     IGNORED(66, "s_wait_samplecnt"),
     IGNORED(67, "s_wait_bvhcnt"),
     IGNORED(68, "s_wait_expcnt"),
-    IGNORED(70, "s_wait_dscnt"),
+    WAIT(70, "s_wait_dscnt", AWAITS_LDS),
     IGNORED(71, "s_wait_kmcnt"),
-    IGNORED(73, "s_wait_storecnt_dscnt"),
+    WAIT(73, "s_wait_storecnt_dscnt", AWAITS_STORES | AWAITS_LDS),
     {0},
 };

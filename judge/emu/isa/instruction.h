@@ -106,6 +106,7 @@ struct instruction {
     uint32_t ordinal; /* how many instructions stand before it; a dual one counts once */
     uint32_t cycle;   /* when a lone wave would reach it, running from the top without a jump */
     uint32_t line;
+    uint16_t used_early;    /* how far on a load's register is used before any wait; or 0 */
     bool polls;             /* a read by which a wave waits for another, or learns of its work */
     bool starts_lds_stores; /* the first of one or more, with no other use of LDS between them */
 };
@@ -121,6 +122,12 @@ void instruction_print(const struct instruction *instruction, struct buffer *out
 
 INLINE bool instruction_has(const struct instruction *instruction, uint32_t flags) {
     return instruction->opcode && (instruction->opcode->flags & flags);
+}
+
+INLINE bool operands_overlap(const struct operand *left, const struct operand *right) {
+    return left->place == right->place && left->place >= PLACE_SCALAR &&
+           left->index < right->index + type_words[right->type] &&
+           right->index < left->index + type_words[left->type];
 }
 
 INLINE bool action_is_atomic(unsigned action) {

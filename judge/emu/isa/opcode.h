@@ -77,6 +77,7 @@ enum opcode_flag {
     ENDS_STRETCH = 1 << 15, /* may stop the wave, or send it elsewhere */
     CALLS = 1 << 16,
     SETS_MODE = 1 << 17,
+    AWAITS_LDS = 1 << 18,
     HAS_IMMEDIATE = 1 << 19,
     SIGNED = 1 << 20,   /* a narrow load */
     LOW_HALF = 1 << 21, /* a load or store of half a register */
@@ -86,6 +87,8 @@ enum opcode_flag {
     ADDS_LANE = 1 << 26, /* the address is the lane's number, in words */
     FENCES = 1 << 27,
     SLEEPS = 1 << 28,
+    AWAITS_STORES = 1 << 29,
+    AWAITS_LOADS = 1 << 30,
 };
 
 /* What an opcode costs: the index of its entry in `opcode_costs`. */

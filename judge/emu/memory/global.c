@@ -4,6 +4,7 @@
 #include "judge/emu/bus.h"
 #include "judge/emu/memory/race.h"
 #include "judge/emu/model.h"
+#include "judge/emu/order/late.h"
 #include "judge/emu/worker.h"
 #include "messages/emulator.h"
 
@@ -185,6 +186,9 @@ HOT static void perform(struct wave *wave, struct access *access, struct region 
         check_written(wave, access, region, access->lanes);
     if (region->writes)
         race_check_global(wave, access, region);
+    if (wave->worker->launch->run->order == EMU_LATE && region->writes &&
+        late_hold(wave, access, region, first + pattern->start, first + pattern->end))
+        return;
     bool progressed = polls && swapped_any(access, region->bytes);
     uint32_t poisoned = access_perform(access, pattern, region->bytes, EMU_POISON);
     if (poisoned && region->uninitialized && !atomic)

@@ -253,9 +253,45 @@ HOT static void check_lds_now(struct wave *wave, const struct access *access, bo
     check(watch);
 }
 
+/*
+ * In another order, the output says whether there is a race, and this only looks for its lines: a
+ * write of any manner to what another block, or in LDS another wave, was the last to use.
+ */
+static void note_meetings(struct wave *wave, const struct access *access, struct region *region) {
+    const struct launch *launch = wave->worker->launch;
+    const struct block *block = wave->block;
+    const struct instruction *instruction = access->instruction;
+    if (launch->run->order == EMU_LATE)
+        return;
+    _Atomic uint64_t *uses = region ? region->reads : block->lds_reads;
+    uint32_t oldest = region ? launch->first_moment : block->moment;
+    uint64_t tag = tag_of(wave, access);
+    if (region)
+        tag = (uint64_t)block->first_moment << MOMENT_SHIFT | (tag & ((1U << WAVE_SHIFT) - 1));
+    EACH_LANE_IN(access->lanes) {
+        uint32_t word = access->offsets.u[lane] / 4;
+        uint64_t other = peek(uses, word);
+        leave(uses, word, tag);
+        if (access->action == ACTION_LOAD || !race_tag_is_since(other, oldest) ||
+            same_wave_and_moment(other, tag) || !wave_may_report(wave, instruction, FINDING_RACE))
+            continue;
+        uint32_t line =
+            launch->listing->instructions[other >> INSTRUCTION_SHIFT & INSTRUCTION_MASK].line;
+        wave_report(wave, instruction, lane, FINDING_RACE, line,
+                    MSG(race_in_other_order, .verb = access_verb(access),
+                        .place_phrase = region ? region_describe(region, (int64_t)word * 4)
+                                               : MSG(place_shared, .offset = word * 4),
+                        .who = region ? "block" : "wave", .line = line));
+    }
+}
+
 HOT void race_check_lds(struct wave *wave, const struct access *access, uint32_t start,
                         uint32_t end) {
     const struct launch *launch = wave->worker->launch;
+    if (launch->run->order != EMU_USUAL) {
+        note_meetings(wave, access, NULL);
+        return;
+    }
     struct lds_log *log = &wave->worker->lds_log;
     uint64_t parts = (UINT64_C(2) << ((end - 1) >> launch->lds_part_shift)) -
                      (UINT64_C(1) << (start >> launch->lds_part_shift));
@@ -288,6 +324,10 @@ static bool note_launch(_Atomic uint32_t *latest, uint32_t serial, bool now) {
 
 HOT void race_check_global(struct wave *wave, const struct access *access, struct region *region) {
     const struct launch *launch = wave->worker->launch;
+    if (launch->run->order != EMU_USUAL) {
+        note_meetings(wave, access, region);
+        return;
+    }
     bool reads = access->action == ACTION_LOAD;
     bool written = note_launch(&region->written_in, launch->serial, !reads);
     if (reads && (access->instruction->scope >= SCOPE_DEVICE || access->instruction->polls ||
