@@ -12,23 +12,26 @@
 #define BUDGET_FACTOR 8
 #define COSTLY_INSTRUCTIONS 5000000
 
+/* A costly run is worth fewer orders. */
 enum suspicion {
-    SUSPICION_NONE,
-    SUSPICION_COSTLY,  /* either of the next two, in a run that is worth only one more */
-    SUSPICION_SIGNALS, /* waves or blocks tell each other things in ways that may be right */
-    SUSPICION_RACE
+    SUSPICION_NONE = 0,
+    SUSPICION_SIGNALS = 1 << 0, /* waves or blocks tell each other things, perhaps rightly */
+    SUSPICION_COSTLY_SIGNALS = 1 << 1,
+    SUSPICION_RACE = 1 << 2,
+    SUSPICION_COSTLY_RACE = 1 << 3,
+    SUSPICION_ANY = 15
 };
 
 static const struct other_order {
     enum emu_order order;
-    enum suspicion tried_from;
+    unsigned tried_on;
     const char *phrase;
 } other_orders[] = {
-    {EMU_REVERSED, SUSPICION_COSTLY, MSG_CODE(order_reversed)},
-    {EMU_LOCKSTEP, SUSPICION_SIGNALS, MSG_CODE(order_lockstep)},
-    {EMU_FORWARD, SUSPICION_RACE, MSG_CODE(order_forward)},
+    {EMU_REVERSED, SUSPICION_ANY, MSG_CODE(order_reversed)},
+    {EMU_LOCKSTEP, SUSPICION_SIGNALS | SUSPICION_RACE, MSG_CODE(order_lockstep)},
+    {EMU_FORWARD, SUSPICION_RACE | SUSPICION_COSTLY_RACE, MSG_CODE(order_forward)},
     {EMU_SHUFFLED, SUSPICION_RACE, MSG_CODE(order_shuffled)},
-    {EMU_LATE, SUSPICION_SIGNALS, MSG_CODE(order_late)},
+    {EMU_LATE, SUSPICION_SIGNALS | SUSPICION_RACE, MSG_CODE(order_late)},
 };
 
 static int64_t line_of(const json_t *race, const char *key) {
@@ -99,10 +102,10 @@ static void try_order(struct judging *judging, const struct instance *instance,
 static enum suspicion suspicion_of(const json_t *report, bool is_ranked) {
     bool is_costly = json_get_integer(report, "instructions", 0) > COSTLY_INSTRUCTIONS;
     if (likeliest_race(report))
-        return is_costly ? SUSPICION_COSTLY : SUSPICION_RACE;
+        return is_costly ? SUSPICION_COSTLY_RACE : SUSPICION_RACE;
     if (!json_is_true(json_object_get(report, "signals")))
         return SUSPICION_NONE;
-    return is_ranked || is_costly ? SUSPICION_COSTLY : SUSPICION_SIGNALS;
+    return is_ranked || is_costly ? SUSPICION_COSTLY_SIGNALS : SUSPICION_SIGNALS;
 }
 
 bool races_are_suspected(struct judging *judging) {
@@ -120,7 +123,7 @@ static void try_other_orders(struct judging *judging, const struct instance *ins
     run.instruction_budget = budget < run.instruction_budget ? budget : run.instruction_budget;
     run.style = RUN_PLAIN;
     for (size_t i = 0; i < COUNT_OF(other_orders); i++)
-        if (judging->outcome.verdict == VERDICT_ACCEPTED && suspicion >= other_orders[i].tried_from)
+        if (judging->outcome.verdict == VERDICT_ACCEPTED && (suspicion & other_orders[i].tried_on))
             try_order(judging, instance, run, &other_orders[i], likeliest_race(report), entry);
 }
 
