@@ -107,7 +107,16 @@ static json_t *describe_job(struct db *db, int64_t id) {
         id, settings.lease_seconds);
 }
 
+/*
+ * For the rest of the transaction. A kept plan that was made for an empty queue would read every
+ * job of a large rejudge, also before that commits.
+ */
+static void insist_on_indexes(struct db *db) {
+    db_script(db, "SET LOCAL enable_seqscan = off");
+}
+
 json_t *queue_claim(struct db *db, const json_t *worker) {
+    insist_on_indexes(db);
     const json_t *models = json_object_get(worker, "models");
     char attempt[HASH_HEX_SIZE];
     hash_random_hex(attempt);
@@ -153,6 +162,7 @@ bool queue_renew(struct db *db, int64_t job_id, const char *attempt, const char 
 }
 
 json_t *queue_lock(struct db *db, int64_t job_id, const char *attempt) {
+    insist_on_indexes(db);
     return db_row(db,
                   SELECT_JOBS "WHERE q.id = $1 AND ($2::text IS NULL OR q.attempt = $2) "
                               "FOR UPDATE OF q",
