@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -9,7 +10,17 @@ import tempfile
 from pathlib import Path
 
 from export_support import HABITS, build, export
+from own_problem_support import needs_pytorch
 from support import ADD, KERNELS, ROOT, JudgeTest, vector_add
+
+OWN_PYTORCH = ROOT / "build/lib/wavejudge/pytorch/bin/python3"
+RIVAL = """
+import torch
+from wavejudge_{name}.trial import reference_for
+values = {values}
+[output] = torch.compile(reference_for(values), fullgraph=True, backend="eager")()
+print("a view" if output.data_ptr() == next(iter(values.values())).data_ptr() else "a copy")
+"""
 
 
 class Export(JudgeTest):
@@ -52,6 +63,24 @@ class Export(JudgeTest):
         library = ctypes.CDLL(build(package, "sm_90", wrapper.parents[1]))
         self.assertTrue(library.wavejudge_run)
         self.assertFalse(hasattr(library, "solve"))
+
+    @needs_pytorch
+    def test_the_benchmarks_rival_compiles_whole_and_really_makes_its_output(self):
+        python = os.environ.get("WAVEJUDGE_PYTORCH_PYTHON") or OWN_PYTORCH
+        for slug, values in (
+            ("transpose", "dict(input=torch.rand(3, 5), rows=3, cols=5)"),
+            ("matrix-copy", "dict(A=torch.rand(3, 3), N=3)"),
+        ):
+            with self.subTest(slug):
+                folder = self.folder / slug
+                self.assertEqual(
+                    export(slug, min((KERNELS / slug).iterdir()), folder).returncode, 0
+                )
+                script = RIVAL.format(name=slug.replace("-", "_"), values=values)
+                done = subprocess.run(
+                    [python, "-c", script], cwd=folder, capture_output=True, text=True, check=False
+                )
+                self.assertEqual(done.stdout, "a copy\n", done.stderr)
 
     def test_a_toolkit_without_its_headers_is_named(self):
         for vendor, header in ("cuda", "cuda_runtime_api.h"), ("hip", "hip/hip_runtime_api.h"):

@@ -2,7 +2,6 @@
 
 # mypy: disable-error-code="import"
 
-import functools
 import statistics
 from collections.abc import Callable
 
@@ -10,7 +9,7 @@ import torch
 
 from .registration import FORWARD, OPERATOR
 from .signature import Values
-from .trial import REFERENCE, parameters_of, random_values, run_reference
+from .trial import REFERENCE, parameters_of, random_values, reference_for
 
 RUNS = 20
 FLUSH_BYTES = 1 << 30  # reading these empties the caches, and lets the host run ahead
@@ -40,9 +39,12 @@ def compare(scalars: Values) -> None:
         name: value.long() if getattr(value, "dtype", None) == torch.uint32 else value
         for name, value in values.items()
     }
-    compiled = torch.compile(run_reference, dynamic=False)
-    for name, function in ("PyTorch", run_reference), ("torch.compile", compiled):
-        other = microseconds(functools.partial(function, plain))
+    eager = reference_for(plain)
+    for name, function in (
+        ("PyTorch", eager),
+        ("torch.compile", torch.compile(eager, dynamic=False)),
+    ):
+        other = microseconds(function)
         print(f"  {name:13} {other:12.1f} us, {other / own:.2f} times as long")
 
 

@@ -9,7 +9,7 @@ import torch
 
 from .registration import FORWARD, HAS_GRADIENTS, OPERATOR
 from .signature import DTYPES, Values, shape_of
-from .trial import REFERENCE, as_list, parameters_of, random_values, run_reference
+from .trial import REFERENCE, as_list, parameters_of, random_values, reference_for
 
 # Of an output's largest value. The judge has held each element to a finer bound.
 TOLERANCES = {torch.float32: 1e-4, torch.float16: 1e-2, torch.bfloat16: 5e-2}
@@ -69,7 +69,7 @@ class OperatorTest(unittest.TestCase):
     def test_agrees_with_pytorch(self) -> None:
         for scalars in SHAPES:
             values = random_values(scalars)
-            assert_near(run(values), run_reference(in_double(values)))
+            assert_near(run(values), reference_for(in_double(values))())
 
     @needs_reference
     @unittest.skipUnless(HAS_GRADIENTS, "it was exported with no backward solution")
@@ -82,7 +82,7 @@ class OperatorTest(unittest.TestCase):
             upstream = [torch.randn_like(each) for each in outputs]
             assert_near(
                 torch.autograd.grad(outputs, float_inputs(values), upstream),
-                torch.autograd.grad(run_reference(exact), leaves, [u.double() for u in upstream]),
+                torch.autograd.grad(reference_for(exact)(), leaves, [u.double() for u in upstream]),
             )
 
     def test_passes_opcheck(self) -> None:

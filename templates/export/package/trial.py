@@ -47,10 +47,17 @@ def as_list(result: Any) -> list[torch.Tensor]:
     return [] if result is None else list(result) if isinstance(result, tuple) else [result]
 
 
-def run_reference(values: Values) -> list[torch.Tensor]:
-    """The outputs, and what is changed in place, in the order of the arguments."""
+def reference_for(values: Values) -> Callable[[], list[torch.Tensor]]:
+    """A call that gives the outputs, and what is changed in place, in the order of the arguments.
+
+    The shapes are worked out here, since torch.compile cannot trace their formulas."""
     assert REFERENCE
-    results = as_list(REFERENCE(SimpleNamespace(**values)))
+    reference, arguments = REFERENCE, SimpleNamespace(**values)
     checked = FORWARD.having("output", "zeroed_output", "in_place")
-    pairs = zip(checked, results, strict=True)
-    return [result.reshape(shape_of(each, values)) for each, result in pairs]
+    shapes = [shape_of(each, values) for each in checked]
+
+    def call() -> list[torch.Tensor]:
+        pairs = zip(as_list(reference(arguments)), shapes, strict=True)
+        return [result.reshape(shape).contiguous() for result, shape in pairs]
+
+    return call

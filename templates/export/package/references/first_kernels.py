@@ -25,7 +25,7 @@ REFERENCES: References = {
     "relu": lambda a: a.input.relu(),
     "leaky-relu": lambda a: functional.leaky_relu(a.input, 0.01),
     "silu": lambda a: functional.silu(a.input),
-    "matrix-copy": lambda a: a.A,
+    "matrix-copy": lambda a: a.A.clone(),
     "matrix-add": lambda a: a.A + a.B,
     "reverse-array": lambda a: a.input.flip(0),
     "color-inversion": lambda a: torch.cat([255 - a.image[..., :3], a.image[..., 3:]], 2),
