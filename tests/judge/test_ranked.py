@@ -186,6 +186,12 @@ class Tuning(JudgeTest):
         result = rank("vector-add", source, suffix=".py")
         self.assert_verdict(result, "wrong_answer", "(N = 100003)", "triton.autotune")
 
+    def test_a_loser_that_cannot_be_launched_is_passed_over(self):
+        source = TUNED.format(pruning=None).replace("N < 4", "N < 0")
+        source = source.replace("(4, 1024)", "(1024, 4)")
+        source = source.replace("    at =", "    tl.static_assert(BLOCK > 4)\n    at =")
+        self.assert_verdict(rank("vector-add", source, suffix=".py"), "accepted")
+
     def test_the_result_names_each_configuration_and_ranks_the_fastest(self):
         result = rank(
             "vector-add", TUNED.format(pruning=None).replace("N < 4", "N < 0"), suffix=".py"
