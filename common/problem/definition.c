@@ -22,6 +22,7 @@
 #define LARGE "any[](.." SCHEMA_NUMBER(PROBLEM_LARGE_LIMIT) ")"
 #define RANKING "any[](1.." SCHEMA_NUMBER(PROBLEM_SHAPE_LIMIT) ")"
 #define HARD "{name: bytes(1..48), fills: object}[](.." SCHEMA_NUMBER(PROBLEM_HARD_LIMIT) ")"
+#define THRESHOLDS "{silver: number, gold: number}"
 #define SHAPE "any[](.." SCHEMA_NUMBER(PROBLEM_RANK_LIMIT) ")"
 
 /* Arguments and cases are checked as they are read, since their members depend on one another. */
@@ -34,7 +35,7 @@ static const char problem_type[] =
     "scratch_limit?: expression, forbids_libraries?: bool, tolerance: " TEXT ", "
     "example: {inputs: object, outputs?: object}, cases: " CASES ", "
     "large?: " LARGE ", ranked: {gpu: any, emu: any, fills?: object}, hard_values?: " HARD ", "
-    "medals: {gpu: {silver: number, gold: number}, emu: {silver: number, gold: number}}, "
+    "medals: {gpu: " THRESHOLDS ", emu: " THRESHOLDS ", hip?: " THRESHOLDS " | 'emu'}, "
     "hints?: " TEXT "[](..12), mistakes?: string[](..16), exempt?: object(..16)}";
 
 static const char scalar_type[] =
@@ -258,7 +259,7 @@ static bool check_medals(struct problem *problem, struct error *error) {
     json_object_foreach(json_object_get(problem->definition, "medals"), device, shares) {
         double silver = json_get_number(shares, "silver", 0);
         double gold = json_get_number(shares, "gold", 0);
-        if (!(0 < silver && silver < gold && gold <= 1))
+        if (json_is_object(shares) && !(0 < silver && silver < gold && gold <= 1))
             return fail(error,
                         MSG(in_member, .name = device, .cause = MSG(definition_medal_order)));
     }

@@ -91,6 +91,9 @@ json_t *problem_describe(const struct problem *problem) {
         const json_t *member = json_object_get(problem->definition, copied[i]);
         json_object_set_new(out, copied[i], member ? json_deep_copy(member) : json_array());
     }
+    json_t *medals = json_object_get(out, "medals");
+    if (json_object_get(medals, "hip"))
+        json_object_set(medals, "hip", problem_thresholds(medals, "hip"));
     struct buffer signature = {0}, statement = {0};
     problem_signature(problem, &signature);
     statement_write(NULL, problem, &statement);
@@ -110,6 +113,15 @@ json_t *problem_describe(const struct problem *problem) {
                                   describe_ranked(problem, &problem->ranked_gpu), "emu",
                                   describe_ranked(problem, &problem->ranked_gpu)));
     return out;
+}
+
+const char *problem_medals_member(const json_t *medals, const char *device_kind) {
+    return json_object_get(medals, device_kind) ? device_kind : "gpu";
+}
+
+json_t *problem_thresholds(const json_t *medals, const char *device_kind) {
+    json_t *stated = json_object_get(medals, problem_medals_member(medals, device_kind));
+    return json_is_string(stated) ? json_object_get(medals, "emu") : stated;
 }
 
 const char *problem_medal(const json_t *thresholds, double share) {

@@ -120,7 +120,7 @@ json_t *problem_bundled_ladders(struct error *error);
  * All that a solver may see: {slug, title, summary, version, difficulty, tags, signature,
  * arguments: [{name, type, c_type, role, shape, about}],
  * statement (Markdown, with the example, tolerance and ranked shapes written out), hints,
- * starters: {LANGUAGE: source}, example: {inputs, outputs}, medals: {gpu|emu: {silver, gold}},
+ * starters: {LANGUAGE: source}, example: {inputs, outputs}, medals: {gpu|emu|hip?: {silver, gold}},
  * ranked: {gpu|emu: {...the first of shapes, shapes: [{shape, least_bytes, operations,
  * uses_matrix_unit, scratch_limit}]}}}.
  */
@@ -147,7 +147,13 @@ bool problem_take_own_shape(struct problem *problem, const char *text, struct er
 /* The threshold of gold where a plain kernel is as fast as any known: the roofline itself. */
 #define PROBLEM_NO_GOLD 1.0
 
-/* "gold", "silver" or "bronze", by `thresholds`: one device's member of "medals". */
+/* The member of `medals` that holds on "emu", "hip" or "cuda": its own, or else "gpu". */
+const char *problem_medals_member(const json_t *medals, const char *device_kind);
+
+/* That member's {silver, gold}, or the emulator's where it says "emu". */
+json_t *problem_thresholds(const json_t *medals, const char *device_kind);
+
+/* "gold", "silver" or "bronze". */
 const char *problem_medal(const json_t *thresholds, double share);
 
 /* The geometric mean of the shapes' times on the roofline. */

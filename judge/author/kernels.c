@@ -62,7 +62,8 @@ static double check_kernel(struct report *report, const struct judge_device *dev
 
 struct shares soundness_check_kernels(struct report *report, const struct judge_device *device) {
     json_t *kernels = problem_kernels(report->problem);
-    struct shares shares = {.kind = device->target.kind == DEVICE_EMU ? "emu" : "gpu",
+    const json_t *medals = json_object_get(report->problem->definition, "medals");
+    struct shares shares = {.kind = problem_medals_member(medals, device->kind),
                             .is_series = json_array_size(kernels) > 1};
     if (json_array_size(kernels) == 0)
         report_add(report, "kernel", false, MSG(rule_no_kernel));

@@ -152,7 +152,7 @@ static void check_kernels(const struct call *call, const struct judge_device *de
         return;
     const json_t *stated = json_object_get(problem->definition, "medals");
     json_t *thresholds = call->write_medals ? medals_propose(shares)
-                                            : json_incref(json_object_get(stated, shares.kind));
+                                            : json_incref(problem_thresholds(stated, shares.kind));
     struct error error;
     if (call->write_medals &&
         !medals_write(problem, shares, thresholds, folder_of(call, problem).text, &error))

@@ -97,8 +97,8 @@ static bool shape_fits(const char *shape, struct problem *problem, struct error 
 /* A site adds its own. */
 static void add_medal(json_t *result, const struct problem *problem) {
     const json_t *roofline = json_object_get(json_object_get(result, "profile"), "roofline");
-    json_t *thresholds = json_object_get(json_object_get(problem->definition, "medals"),
-                                         json_says(result, "device", "emu") ? "emu" : "gpu");
+    json_t *thresholds = problem_thresholds(json_object_get(problem->definition, "medals"),
+                                            json_get_text(result, "device", ""));
     if (json_get_flag(result, "ranked"))
         json_object_update_new(
             result, json_pack("{s:s, s:O}", "medal",

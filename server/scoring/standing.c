@@ -8,9 +8,9 @@
 /* The emulator's harnesses before this one timed small shapes, which stored versions still name. */
 #define SAMPLING_HARNESS 3
 
-static const json_t *for_device(const json_t *problem, const char *member, const char *model) {
-    return json_object_get(json_object_get(problem, member),
-                           strcmp(model, "emu") == 0 ? "emu" : "gpu");
+static const json_t *thresholds_on(const json_t *problem, const char *device_model) {
+    const struct device_model *model = device_model_by_id(device_model);
+    return problem_thresholds(json_object_get(problem, "medals"), model ? model->kind : "");
 }
 
 static struct workload workload_of(const json_t *shape) {
@@ -22,8 +22,9 @@ static struct workload workload_of(const json_t *shape) {
 /* A stored version may have no list of shapes, and is then ranked on the one that it describes. */
 static double mean_roofline_ns(const json_t *problem, const struct device_model *model,
                                int64_t harness_version) {
+    bool is_small = harness_version < SAMPLING_HARNESS && strcmp(model->id, "emu") == 0;
     const json_t *ranked =
-        for_device(problem, "ranked", harness_version < SAMPLING_HARNESS ? model->id : "");
+        json_object_get(json_object_get(problem, "ranked"), is_small ? "emu" : "gpu");
     const json_t *shapes = json_object_get(ranked, "shapes");
     struct workload works[PROBLEM_SHAPE_LIMIT] = {workload_of(ranked)};
     size_t count = 1;
@@ -51,12 +52,12 @@ json_t *standing_score(const json_t *share) {
 }
 
 const char *standing_medal(const json_t *problem, const char *device_model, const json_t *share) {
-    return problem_medal(for_device(problem, "medals", device_model),
+    return problem_medal(thresholds_on(problem, device_model),
                          json_is_number(share) ? json_number_value(share) : -1);
 }
 
 const char *standing_top_medal(const json_t *problem, const char *device_model) {
-    double gold = json_get_number(for_device(problem, "medals", device_model), "gold", 0);
+    double gold = json_get_number(thresholds_on(problem, device_model), "gold", 0);
     return gold < PROBLEM_NO_GOLD ? "gold" : "silver";
 }
 

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { packageOf } from "../support/package.mjs";
 import { CARD, Client } from "../support/stack.mjs";
 import { unzip } from "../support/zip.mjs";
 import {
@@ -62,6 +63,26 @@ test("an accepted submission downloads as an operator, or says why it cannot", a
   await button(page, "Export to PyTorch").click();
   await button(page.getByRole("dialog"), "Export to PyTorch").click();
   await see(page, "line 1 uses hipGraph");
+});
+
+test("a result on an AMD card shows that card's thresholds, with all their digits", async (t) => {
+  const [gpu, emu] = [
+    { silver: 0.1, gold: 0.2 },
+    { silver: 0.0034, gold: 0.878 },
+  ];
+  const admin = await site.stack.admin();
+  await admin.post("/admin/problems", {
+    package: packageOf("for-amd", { medals: { gpu, emu, hip: "emu" } }),
+  });
+  const card = await site.stack.scriptedWorker({ devices: [CARD] });
+  await card.judgeAll();
+  const user = await site.stack.user();
+  const id = await user.submit({ problem: "for-amd", device: CARD.model });
+  await card.judgeAll();
+  await see(
+    await site.open(t, `/submissions/${id}`, { as: user }),
+    "Silver at 0.34% · Gold at 87.8%",
+  );
 });
 
 test("a profile run is asked for, shows both counts, and hands out its files", async (t) => {

@@ -154,6 +154,14 @@ class Authoring(JudgeTest):
         self.edit(f"kernels/{plain.name}", "BLOCK = 256", "BLOCK = 4")
         self.assertEqual(set(self.failures("kernels")), {"medals"})
 
+    def test_a_result_names_the_next_threshold_with_all_its_digits(self):
+        near = {"silver": 0.001, "gold": 0.5}
+        self.redefine(medals={"gpu": near, "emu": {"silver": 0.001, "gold": 0.997}})
+        kernel = next((self.folder / "kernels").iterdir())
+        self.assertIn(
+            "gold takes 99.7%", wavejudge("run", self.folder, kernel, "--device=emu").stdout
+        )
+
     def test_a_best_kernel_far_from_the_bound_needs_a_reason(self):
         self.redefine(work={"operations": 1, "least_bytes": 1})
         self.assertEqual(set(self.failures("kernels", "--write-medals")), {"near-bound"})

@@ -52,6 +52,21 @@ static void medals_start_at_their_thresholds(void) {
     arena_clear(&arena);
 }
 
+static void an_amd_card_has_its_own_thresholds_or_those_of_all_cards(void) {
+    struct arena arena = {0};
+    json_t *problem = arena_keep(
+        &arena, json_pack("{s:{s:{s:f, s:f}}}", "medals", "gpu", "silver", 0.1, "gold", 0.2));
+    const json_t *share = arena_keep(&arena, json_real(0.6));
+    EXPECT_CONTAINS(standing_medal(problem, "rx-9070-xt", share), "gold");
+    json_object_set_new(json_object_get(problem, "medals"), "hip",
+                        json_pack("{s:f, s:f}", "silver", 0.5, "gold", 1.0));
+    EXPECT_CONTAINS(standing_medal(problem, "rx-9070-xt", share), "silver");
+    EXPECT_CONTAINS(standing_top_medal(problem, "rx-9070-xt"), "silver");
+    EXPECT_CONTAINS(standing_medal(problem, "h200", share), "gold");
+    EXPECT_CONTAINS(standing_top_medal(problem, "unlisted-card"), "gold");
+    arena_clear(&arena);
+}
+
 /*
  * A rung is a letter: n is new, t tried, g solved with gold, s with silver, S with silver where
  * there is no gold, and a digit solved with that score.
@@ -90,6 +105,8 @@ const struct unit_test unit_tests[] = {
     {"a share uses the device's own ranked shape", shares_use_the_devices_own_shape},
     {"several shapes count by their geometric mean", shares_use_the_geometric_mean_of_the_shapes},
     {"a medal starts at its threshold", medals_start_at_their_thresholds},
+    {"an AMD card has its own thresholds, or those of all cards",
+     an_amd_card_has_its_own_thresholds_or_those_of_all_cards},
     {"the next step is on a begun ladder, then any, then the lowest score",
      the_next_step_follows_the_user},
     {NULL, NULL},

@@ -47,6 +47,11 @@ export function formatPercent(share: number, decimals = 1): string {
   return percent > 0 && percent < least ? `<${least}%` : `${formatNumber(percent, decimals)}%`;
 }
 
+/** A share that someone set, with the digits that it has: 60%, 87.8%, 0.057%. */
+export function formatThreshold(share: number): string {
+  return `${(share * 100).toLocaleString(region, { maximumSignificantDigits: 3 })}%`;
+}
+
 const dayFormat = new Intl.DateTimeFormat(region, { dateStyle: "medium" });
 const instantFormat = new Intl.DateTimeFormat(region, {
   year: "numeric",

@@ -3,7 +3,7 @@ import type { Problem, Submission } from "../api/types";
 import { named } from "../catalogue/catalogue";
 import { medals, verdicts } from "../catalogue/common";
 import { text } from "../catalogue/results";
-import { formatPercent } from "../lib/format";
+import { formatPercent, formatThreshold } from "../lib/format";
 import { Duration, Lanes, Medal, verdictTone } from "../ui/figures";
 import { Icon } from "../ui/Icon";
 import { Notice } from "../ui/notices";
@@ -11,10 +11,10 @@ import { Notice } from "../ui/notices";
 export type Thresholds = Problem["medals"]["emu"];
 
 export function thresholdsFor(
-  submission: Submission,
+  { device }: Submission,
   all?: Problem["medals"],
 ): Thresholds | undefined {
-  return all?.[submission.timing === "modelled" ? "emu" : "gpu"];
+  return all?.[device === "cuda" ? "gpu" : device] ?? all?.gpu;
 }
 
 /** The medals that speed can earn. Where a plain kernel is as fast as any known, gold's share is 1. */
@@ -42,7 +42,7 @@ function MedalTrack({ share, thresholds }: { share: number; thresholds?: Thresho
         <span class="note">
           {goals
             .map(({ medal, at }) =>
-              text.medalAt({ medal: medals[medal], share: formatPercent(at, 0) }),
+              text.medalAt({ medal: medals[medal], share: formatThreshold(at) }),
             )
             .join(" · ")}
         </span>
