@@ -2,7 +2,7 @@
 //
 // The columns were still limited by the caches, since every input plane was fetched for each plane
 // of the filter. Reuse in a second direction makes 96 loads feed 800 multiply-adds. In the model
-// that is 1.3 times as fast.
+// that is 1.2 times as fast.
 #include <hip/hip_runtime.h>
 
 constexpr int BLOCK = 128;
@@ -20,7 +20,8 @@ __host__ __device__ constexpr int parts(int count, int size) {
 // The filter is padded with zeros to PLANES by ROWS. Places beyond the input repeat its edge, and
 // meet only those zeros or outputs that are dropped.
 template <int PLANES, int ROWS>
-__global__ void __launch_bounds__(BLOCK)
+__global__ void __launch_bounds__(BLOCK, 4) // or nvcc keeps every address in a register
+
     convolve(const float *__restrict__ input, const float *__restrict__ kernel, float *output,
              Extent in, Extent filter, Extent out) {
     int left = blockIdx.x * BLOCK, top = blockIdx.y * TALL, front = blockIdx.z * DEEP;

@@ -2,7 +2,7 @@
 //
 // The wave for each head waited for one key at a time, and took half of the step. It gives way to
 // the last kernel of paged attention. The new token joins when the parts are merged, so it need not
-// be in the cache. In the model it is about 1.5 times as fast.
+// be in the cache. In the model it is about 1.7 times as fast.
 //
 // Next: each sequence reads all of the weights for itself.
 #include <hip/hip_fp16.h>

@@ -47,8 +47,10 @@ __global__ void __launch_bounds__(BLOCK)
         return;
     int top = blockIdx.y * STRIDE - SIZE / 2, left = first * STRIDE - SIZE / 2;
     Four sums[STRIP] = {};
-#pragma unroll 1
-    for (int i = max(0, -top); i < min(SIZE, H - top); i++) {
+#pragma unroll
+    for (int i = 0; i < SIZE; i++) {
+        if (top + i < 0 || top + i >= H)
+            continue;
         const uint2 *row = input + ((size_t)blockIdx.z * H + top + i) * W * fours;
         uint2 pixels[SPAN];
         Four weights[SIZE];

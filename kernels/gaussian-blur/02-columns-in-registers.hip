@@ -58,7 +58,10 @@ __global__ void __launch_bounds__(BLOCK)
 
 extern "C" void solve(const float *input, const float *kernel, float *output, int input_rows,
                       int input_cols, int kernel_rows, int kernel_cols) {
-    auto sized = kernel_rows <= 5 ? blur<5> : kernel_rows <= 9 ? blur<9> : blur<21>;
+    auto sized = kernel_rows <= 5   ? blur<5>
+                 : kernel_rows <= 7 ? blur<7>
+                 : kernel_rows <= 9 ? blur<9>
+                                    : blur<21>;
     dim3 grid((input_cols + BLOCK - 1) / BLOCK, (input_rows + TALL - 1) / TALL);
     sized<<<grid, BLOCK>>>(input, kernel, output, input_rows, input_cols, kernel_rows, kernel_cols);
 }

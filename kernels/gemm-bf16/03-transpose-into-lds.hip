@@ -2,7 +2,7 @@
 // K x N.
 //
 // The step before left the matrix unit idle behind its two-byte loads. Now a thread loads 16 bytes
-// at a time, and a whole operand comes out of LDS in one instruction. In the model that is 7.4
+// at a time, and a whole operand comes out of LDS in one instruction. In the model that is 6.7
 // times as fast.
 #include <hip/hip_bf16.h>
 #include <hip/hip_runtime.h>
@@ -92,10 +92,19 @@ constexpr int TILE = 2 * DOWN * 16;
 constexpr int DEPTH = 8; // the pieces of a row that one step takes: a whole cache line
 
 template <int ROWS> struct Tile {
-    Piece at[ROWS][DEPTH + 1]; // padded against bank conflicts
+    // Against bank conflicts, each row is padded for the loads, and each eight for the transposing
+    // stores.
+    struct Eight {
+        Piece rows[8][DEPTH + 1], padding;
+    } eights[ROWS / 8];
 
-    __device__ Operand load(int top, int piece) const {
-        const Piece *mine = &at[top + lane() % 16][piece + lane() / 16];
+    // `top` is a multiple of eight.
+    __device__ Piece &at(unsigned top, unsigned row, int piece) {
+        return (eights + top / 8)[row / 8].rows[row % 8][piece];
+    }
+
+    __device__ Operand load(int top, int piece) {
+        const Piece *mine = &at(top, lane() % 16, piece + lane() / 16);
 #ifdef __HIP_PLATFORM_AMD__
         return __builtin_bit_cast(Operand, *mine);
 #else
@@ -168,16 +177,17 @@ __device__ void for_each_run(Sums (&sums)[DOWN][ACROSS], int top, int left, int 
 // A thread's share of TILE columns of a matrix of 16-bit elements: a patch of 8 by 8, which it
 // transposes on the way into LDS. Columns past the last repeat it, and their sums are dropped.
 struct Columns {
+    static constexpr int PATCHES = TILE / 8; // side by side, and so are their threads
     const Piece *matrix;
     int rows, pitch, column;
     Piece held[8];
 
     __device__ Columns(const void *data, int left, int rows, int cols)
         : matrix((const Piece *)data), rows(rows), pitch(cols / 8),
-          column(min(left / 8 + (int)threadIdx.x / DEPTH, pitch - 1)) {}
+          column(min(left / 8 + (int)threadIdx.x % PATCHES, pitch - 1)) {}
 
     __device__ void fetch(int step) {
-        int top = (step * DEPTH + threadIdx.x % DEPTH) * 8;
+        int top = (step * DEPTH + threadIdx.x / PATCHES) * 8;
 #pragma unroll
         for (int i = 0; i < 8; i++)
             held[i] = top + i < rows ? matrix[(top + i) * pitch + column] : Piece{};
@@ -192,7 +202,7 @@ struct Columns {
             auto pair = [&](int i) {
                 return __byte_perm(word(i), word(i + 1), col % 2 ? 0x7632 : 0x5410);
             };
-            tile.at[threadIdx.x / DEPTH * 8 + col][threadIdx.x % DEPTH] =
+            tile.at(threadIdx.x % PATCHES * 8, col, threadIdx.x / PATCHES) =
                 Piece{pair(0), pair(2), pair(4), pair(6)};
         }
     }

@@ -3,6 +3,8 @@
 // The step before issues three narrow loads for each cell. Here the neighbours to the left and
 // right are mostly the thread's own too, so four cells take one wide load and two narrow ones. That
 // needs rows that start at a multiple of 16 bytes; other widths keep one column for each thread.
+//
+// Gain: 11% faster on an H200, and none in the model, whose memory was full already.
 #include <hip/hip_runtime.h>
 
 constexpr int BLOCK = 256;

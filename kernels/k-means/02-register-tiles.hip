@@ -3,7 +3,7 @@
 // The first step queued at its atomics. Now a block adds its points in LDS, and passes on each
 // centre's sum once. That leaves the search. Without the |p|^2 that all centres share, a distance
 // is two multiply-adds. Keeping an index would cost more than that, so a thread keeps only the best
-// group of eight centres, and looks through that group again at the end. In the model it is about 6
+// group of eight centres, and looks through that group again at the end. In the model it is about 7
 // times as fast.
 #include <hip/hip_runtime.h>
 

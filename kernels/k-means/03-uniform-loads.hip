@@ -4,6 +4,8 @@
 // centre. A small kernel now prepares the centres in memory. Their address is the same for the
 // whole wave, so the scalar unit loads them. In the model it is about 1.2 times as fast, and the
 // vector unit is the limit.
+//
+// NVIDIA's cards have no scalar unit, and an H200 takes 7% longer than for the step before.
 #include <hip/hip_runtime.h>
 
 constexpr int BLOCK = 256; // at least k

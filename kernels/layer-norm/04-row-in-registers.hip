@@ -12,8 +12,6 @@
 #include <hip/hip_runtime.h>
 
 constexpr int WAVE = 32;
-constexpr int BLOCK = 256;
-constexpr int WAVES = BLOCK / WAVE;
 constexpr int HELD = 16; // floats for each thread
 
 template <int WIDTH> struct alignas(WIDTH * sizeof(float)) Pack {
@@ -21,7 +19,7 @@ template <int WIDTH> struct alignas(WIDTH * sizeof(float)) Pack {
 };
 
 // Every thread gets the sum over the block. Each call needs an array of its own.
-__device__ float block_sum(float value, float (&of_wave)[WAVES]) {
+template <int WAVES> __device__ float block_sum(float value, float (&of_wave)[WAVES]) {
     for (int distance = WAVE / 2; distance > 0; distance /= 2)
         value += __shfl_xor(value, distance);
     if (threadIdx.x % WAVE == 0)
@@ -33,11 +31,11 @@ __device__ float block_sum(float value, float (&of_wave)[WAVES]) {
     return sum;
 }
 
-template <int WIDTH>
+template <int BLOCK, int WIDTH>
 __global__ void __launch_bounds__(BLOCK)
     normalize(const float *__restrict__ input, const float *__restrict__ weight,
               const float *__restrict__ bias, float *__restrict__ output, int C, float eps) {
-    __shared__ float for_mean[WAVES], for_variance[WAVES];
+    __shared__ float for_mean[BLOCK / WAVE], for_variance[BLOCK / WAVE];
     input += (size_t)blockIdx.x * C;
     output += (size_t)blockIdx.x * C;
     constexpr int PACKS = HELD / WIDTH;
@@ -86,10 +84,19 @@ __global__ void __launch_bounds__(BLOCK)
         output[col] = (input[col] - mean) * scale * weight[col] + bias[col];
 }
 
+template <int BLOCK>
+void launch(const float *input, const float *weight, const float *bias, float *output, int N, int C,
+            float eps) {
+    auto kernel = C % 4 == 0 ? normalize<BLOCK, 4> : normalize<BLOCK, 1>;
+    kernel<<<N, BLOCK>>>(input, weight, bias, output, C, eps);
+}
+
+// A shorter row gets fewer threads, or most of them would hold nothing.
 extern "C" void solve(const float *input, const float *weight, const float *bias, float *output,
                       int N, int C, float eps) {
-    if (C % 4 == 0)
-        normalize<4><<<N, BLOCK>>>(input, weight, bias, output, C, eps);
-    else
-        normalize<1><<<N, BLOCK>>>(input, weight, bias, output, C, eps);
+    auto sized = C <= 64 * HELD    ? launch<64>
+                 : C <= 128 * HELD ? launch<128>
+                 : C <= 192 * HELD ? launch<192>
+                                   : launch<256>;
+    sized(input, weight, bias, output, N, C, eps);
 }

@@ -2,7 +2,7 @@
 //
 // The plain kernel spent its time on coordinates, and had few bytes in flight. Here twelve values
 // share a column's, all their loads start together, and each store is a whole pixel. In the model
-// that is 1.5 times as fast.
+// that is 1.4 times as fast.
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 

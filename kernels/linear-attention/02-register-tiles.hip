@@ -43,7 +43,7 @@ struct alignas(16) Panel {
 
 template <int ROWS, int COLS>
 __device__ void multiply_add(float (&sums)[ROWS][COLS], const Panel &left, const Panel &right) {
-#pragma unroll 4
+#pragma unroll
     for (int k = 0; k < DEPTH; k++) {
         alignas(16) float a[ROWS], b[COLS];
 #pragma unroll
@@ -197,7 +197,7 @@ __global__ void __launch_bounds__(BLOCK)
 
 template <int OWNED, bool WIDE>
 void launch(const float *Q, const float *K, const float *V, float *output, int M, int d) {
-    constexpr int SLICES = 384;
+    constexpr int SLICES = 1024;
     int slice = max(8, (M + SLICES * DEPTH - 1) / (SLICES * DEPTH)) * DEPTH;
     float *summary;
     hipMalloc(&summary, (d + 1) * d * sizeof(float));

@@ -1,13 +1,13 @@
 // On RDNA4, the left factors come from scalar registers, as in the last step of matmul.
 //
 // The profile of the step before showed LDS as the limit. This product uses none. In the model that
-// is 1.4 times as fast. NVIDIA's branch is that of the step before.
+// is 1.5 times as fast. NVIDIA's branch is that of the step before.
 #include <hip/hip_runtime.h>
 
 #ifdef __HIP_PLATFORM_AMD__
 constexpr int WAVE = 32;
 constexpr int WAVES = 4;
-constexpr int ROWS = 16; // of each wave
+constexpr int ROWS = 8;  // of each wave
 constexpr int FOURS = 2; // each lane has this many runs of four columns
 constexpr int DEPTH = 4;
 constexpr int BLOCK = WAVES * WAVE;

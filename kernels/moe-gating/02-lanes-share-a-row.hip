@@ -1,14 +1,14 @@
-// Eight lanes share a row, and hold it in registers.
+// A few lanes share a row, and hold it in registers.
 //
-// The row is read once, in runs of 32 bytes. Each round, the lanes find their own best and compare
-// notes in three shuffles, and the winner is struck out. Lane j of the eight keeps the j-th choice,
-// so the results go out side by side.
+// The row is read once, in short runs. Each round, the lanes find their own best and compare notes
+// by shuffles, and the winner is struck out. Lane j of the team keeps the j-th choice, so the
+// results go out side by side.
 #include <hip/hip_runtime.h>
 
 constexpr int BLOCK = 256;
-constexpr int TEAM = 8; // also the largest k
 
-template <int OWNED>
+// A team has at least k lanes.
+template <int TEAM, int OWNED>
 __global__ void gate(const float *logits, float *topk_weights, int *topk_indices, int M, int E,
                      int k) {
     int token = (blockIdx.x * BLOCK + threadIdx.x) / TEAM, member = threadIdx.x % TEAM;
@@ -55,6 +55,7 @@ __global__ void gate(const float *logits, float *topk_weights, int *topk_indices
 
 extern "C" void solve(const float *logits, float *topk_weights, int *topk_indices, int M, int E,
                       int k) {
-    auto kernel = E <= 8 * TEAM ? gate<8> : gate<32>;
-    kernel<<<(M * TEAM + BLOCK - 1) / BLOCK, BLOCK>>>(logits, topk_weights, topk_indices, M, E, k);
+    int team = E <= 64 && k <= 4 ? 4 : 8; // a smaller one spends less on shuffles
+    auto kernel = team == 4 ? gate<4, 16> : E <= 64 ? gate<8, 8> : gate<8, 32>;
+    kernel<<<(M * team + BLOCK - 1) / BLOCK, BLOCK>>>(logits, topk_weights, topk_indices, M, E, k);
 }

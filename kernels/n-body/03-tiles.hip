@@ -1,13 +1,13 @@
-// A block for each pair of tiles, with four bodies for each thread.
+// A block for each pair of tiles, with two bodies for each thread.
 //
 // The second step left the arithmetic units idle. Here the sources are split among blocks as well,
-// which fills the card. One read of LDS serves four pairs that do not depend on each other, so
-// their instructions can issue in pairs. Atomics join the blocks' sums. In the model it is about
-// 2.2 times as fast.
+// which fills the card. One read of LDS serves two pairs that do not depend on each other, so their
+// instructions can issue in pairs. Atomics join the blocks' sums. In the model it is about 2.5
+// times as fast.
 #include <hip/hip_runtime.h>
 
 constexpr int BLOCK = 128;
-constexpr int OWNED = 4;
+constexpr int OWNED = 2;
 constexpr int TILE = BLOCK * OWNED;
 
 // The fourth number is the mass.

@@ -4,6 +4,8 @@
 // issued in pairs. A load whose address is the same for the whole wave goes to the scalar unit, and
 // the arithmetic reads it from there. With a thread's four points worked on side by side, the model
 // has it about 1.4 times as fast.
+//
+// NVIDIA's cards have no scalar unit, and an H200 takes 10% longer than for the step before.
 #include <hip/hip_runtime.h>
 
 constexpr int BLOCK = 128;

@@ -18,15 +18,14 @@ __device__ Eight larger(Eight a, Eight b) {
     return __builtin_elementwise_max(a, b);
 }
 #else
-struct alignas(16) Eight {
-    half2 pairs[4];
-};
+using Eight = uint4; // a struct of half2 would be copied a member at a time
 
 __device__ Eight larger(Eight a, Eight b) {
-#pragma unroll
-    for (int i = 0; i < 4; i++)
-        a.pairs[i] = __hmax2(a.pairs[i], b.pairs[i]);
-    return a;
+    auto of_pairs = [](unsigned left, unsigned right) {
+        asm("max.f16x2 %0, %0, %1;" : "+r"(left) : "r"(right));
+        return left;
+    };
+    return {of_pairs(a.x, b.x), of_pairs(a.y, b.y), of_pairs(a.z, b.z), of_pairs(a.w, b.w)};
 }
 #endif
 

@@ -12,8 +12,6 @@
 #include <hip/hip_runtime.h>
 
 constexpr int WAVE = 32;
-constexpr int BLOCK = 256;
-constexpr int WAVES = BLOCK / WAVE;
 constexpr int HELD = 16; // floats for each thread
 
 template <int WIDTH> struct alignas(WIDTH * sizeof(float)) Pack {
@@ -33,7 +31,8 @@ struct Add {
 };
 
 // Combines the values of all the block's threads. Every thread gets the result.
-template <typename Combine> __device__ float block_reduce(float value, Combine combine) {
+template <int BLOCK, typename Combine> __device__ float block_reduce(float value, Combine combine) {
+    constexpr int WAVES = BLOCK / WAVE;
     __shared__ float of_wave[WAVES]; // one array for each kind of Combine, which is used once
     for (int distance = WAVE / 2; distance > 0; distance /= 2)
         value = combine(value, __shfl_xor(value, distance));
@@ -46,7 +45,7 @@ template <typename Combine> __device__ float block_reduce(float value, Combine c
     return value;
 }
 
-template <int WIDTH>
+template <int BLOCK, int WIDTH>
 __global__ void __launch_bounds__(BLOCK)
     softmax(const float *__restrict__ input, float *__restrict__ output, int cols) {
     constexpr int PACKS = HELD / WIDTH;
@@ -72,7 +71,7 @@ __global__ void __launch_bounds__(BLOCK)
 #pragma unroll
     for (int index = 0; index < HELD; index++)
         maximum = fmaxf(maximum, held[index / WIDTH].at[index % WIDTH]);
-    maximum = block_reduce(maximum, Larger());
+    maximum = block_reduce<BLOCK>(maximum, Larger());
 
     float sum = rest_sum * __expf(rest_largest - maximum);
 #pragma unroll
@@ -81,7 +80,7 @@ __global__ void __launch_bounds__(BLOCK)
         value = __expf(value - maximum);
         sum += col_of(index / WIDTH) < cols ? value : 0;
     }
-    float scale = 1 / block_reduce(sum, Add());
+    float scale = 1 / block_reduce<BLOCK>(sum, Add());
 
 #pragma unroll
     for (int pack = 0; pack < PACKS; pack++) {
@@ -95,9 +94,16 @@ __global__ void __launch_bounds__(BLOCK)
         output[col] = __expf(input[col] - maximum) * scale;
 }
 
+template <int BLOCK> void launch(const float *input, float *output, int rows, int cols) {
+    auto kernel = cols % 4 == 0 ? softmax<BLOCK, 4> : softmax<BLOCK, 1>;
+    kernel<<<rows, BLOCK>>>(input, output, cols);
+}
+
+// A shorter row gets fewer threads, or most of them would hold nothing.
 extern "C" void solve(const float *input, float *output, int rows, int cols) {
-    if (cols % 4 == 0)
-        softmax<4><<<rows, BLOCK>>>(input, output, cols);
-    else
-        softmax<1><<<rows, BLOCK>>>(input, output, cols);
+    auto sized = cols <= 64 * HELD    ? launch<64>
+                 : cols <= 128 * HELD ? launch<128>
+                 : cols <= 192 * HELD ? launch<192>
+                                      : launch<256>;
+    sized(input, output, rows, cols);
 }

@@ -2,7 +2,7 @@
 //
 // The second step ran at the speed of memory, but moved ten bytes for each element where six will
 // do. Here a tile waits in registers while its block adds up the counts that earlier tiles have
-// published, as in the last step of prefix-sum. In the model it is about 1.7 times as fast.
+// published, as in the last step of prefix-sum. In the model it is about 2.2 times as fast.
 //
 // A block draws its tile's number from a counter, so every tile that it waits for has started.
 #include <hip/hip_runtime.h>
@@ -10,7 +10,11 @@
 constexpr int WAVE = 32;
 constexpr int BLOCK = 256;
 constexpr int WAVES = BLOCK / WAVE;
-constexpr int OWNED = 32;
+#ifdef __HIP_PLATFORM_AMD__
+constexpr int OWNED = 64;
+#else
+constexpr int OWNED = 32; // nvcc would put more in memory
+#endif
 constexpr int TILE = BLOCK * OWNED;
 
 // Each wave has a stretch of the tile, and reads it in order. Past the end there are zeros.

@@ -4,7 +4,7 @@
 // block takes 128 queries of one sequence. The host does not know the lengths, but there are at
 // most T / 128 + B tiles, and each block counts along the lengths to find its own. Within a
 // sequence the longest tile goes first. The blocks that are left over clear the rows after the last
-// sequence. In the model it is about 140 times as fast.
+// sequence. In the model it is about 130 times as fast.
 #include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 

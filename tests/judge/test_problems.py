@@ -1,5 +1,7 @@
 """The bundled problems are sound on their correctness cases and on the emulator's shapes."""
 
+import json
+
 from soundness_support import SoundnessTest, slugs
 from support import KERNELS, ROOT, judge, wavejudge
 from variants import SHORTCUTS
@@ -10,6 +12,15 @@ class BundledProblems(SoundnessTest):
         for parent in (ROOT / "problems", KERNELS):
             folders = [path.name for path in parent.iterdir() if path.is_dir()]
             self.assertCountEqual(slugs(), folders)
+
+    def test_no_gold_goes_to_a_kernel_that_stands_alone_or_by_another_vendors_card(self):
+        """`check` cannot tell whether an only kernel is plain, nor try a card that is not here."""
+        for slug in slugs():
+            medals = json.loads((ROOT / "problems" / slug / "problem.json").read_text())["medals"]
+            with self.subTest(slug):
+                self.assertIn("hip", medals)
+                if len(list((KERNELS / slug).glob("*.hip"))) == 1:
+                    self.assertEqual([medals["gpu"]["gold"], medals["emu"]["gold"]], [1, 1])
 
     def test_wrong_answers_fail(self):
         self.assert_all_sound("cases,emu", "example", "zeros", "half-of-data", "last-element")

@@ -1,6 +1,7 @@
 """What the card does with a submission, and what the judge makes of it."""
 
 import fcntl
+import json
 import sys
 import threading
 from pathlib import Path
@@ -49,6 +50,8 @@ class Timing(CardTest):
         result = self.judge(source, "--confirm", mode="rank", rocm="6", cards=["small+small-bar"])
         self.assert_verdict(result, "accepted")
         self.assertEqual((result["ranked"], result["runs"], result["card"]), (True, 3, "ok"))
+        medals = json.loads((self.problem / "problem.json").read_text())["medals"]
+        self.assertEqual(result["medal_shares"], medals["emu"])
         kernel = result["profile"]["kernels"][0]
         self.assertGreater(kernel["time_ns"], 0)
         self.assertGreater(kernel["instructions"]["vector"], 0)

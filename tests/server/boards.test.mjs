@@ -127,6 +127,25 @@ describe("boards", () => {
     assert.deepEqual(rows(await board("again")), ["alice 2000"]);
   });
 
+  test("an AMD card goes by the medals for hip, which may be the emulator's", async () => {
+    const gpu = { silver: 0.01, gold: 0.02 };
+    const earned = [];
+    for (const [i, hip] of [undefined, "emu", "EMU", { silver: 0.7, gold: 0.9 }].entries()) {
+      const slug = `amd-${i}`;
+      await upload(slug, { medals: { gpu, emu: MEDALS, hip } });
+      const { roofline_ns } = await alice.get(`/problems/${slug}/leaderboard?device=rx-9070-xt`);
+      const id = await score(alice, slug, 2 * roofline_ns, { device: "hip" });
+      const shown = (await alice.get(`/problems/${slug}`)).medals.hip;
+      earned.push([(await alice.get(`/submissions/${id}`)).medal, shown?.gold]);
+    }
+    assert.deepEqual(earned, [
+      ["gold", undefined],
+      ["silver", 0.8],
+      ["silver", 0.8],
+      ["bronze", 0.9],
+    ]);
+  });
+
   test("medals and scores follow the roofline, never other people's results", async () => {
     await upload("medals");
     const [dave, erin] = [await stack.user("dave"), await stack.user("erin")];
@@ -158,11 +177,15 @@ describe("boards", () => {
     const rung = async () => (await bob.get("/ladders?device=emu")).ladders[0].rungs[0];
     await score(bob, "vector-add", null, { mode: "sample" });
     assert.equal((await rung()).status, "new");
-    const onCard = await bob.get(`/ladders?device=${CARD.model}`);
-    assert.deepEqual(
-      [(await rung()).top_medal, onCard.ladders[0].rungs[0].top_medal],
-      ["silver", "gold"],
-    );
+    const nvidia = { kind: "cuda", model: "h200", name: "NVIDIA H200" };
+    await (await stack.scriptedWorker({ name: "nvidia", devices: [nvidia] })).claim();
+    const topMedal = async ({ model }) =>
+      (await bob.get(`/ladders?device=${model}`)).ladders[0].rungs[0].top_medal;
+    assert.deepEqual(await Promise.all([EMULATOR, CARD, nvidia].map(topMedal)), [
+      "silver",
+      "silver",
+      "gold",
+    ]);
     await score(bob, "vector-add", null, { result: { verdict: "wrong_answer" } });
     assert.equal((await rung()).status, "tried");
     await score(bob, "vector-add", null, { mode: "test" });

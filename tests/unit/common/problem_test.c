@@ -150,6 +150,8 @@ static void broken_definitions_name_their_fault(void) {
         {"{\"N\": 2}", "{\"N\": 2, \"fills\": {\"output\": {}}}", "\"fills.output\" is not known"},
         {"\"N\": 5", "\"N\": 4", "it has 5 elements, where the sizes given call for 4"},
         {"\"silver\": 0.", "\"silver\": 1.", "silver < gold"},
+        {"\"hip\": \"emu\"", "\"hip\": \"gpu\"", "\"medals.hip\""},
+        {"\"hip\": \"emu\"", "\"hip\": {\"silver\": 0.6, \"gold\": 0.5}", "silver < gold"},
     };
     struct problem *problem = bundled("relu");
     const char *text =
