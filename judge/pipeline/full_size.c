@@ -84,18 +84,17 @@ bool full_size_check(struct judging *judging) {
     return judging->outcome.verdict == VERDICT_ACCEPTED;
 }
 
-bool full_size_try(struct judging *judging, struct trial *trial, struct counted_run *out) {
-    *out = (struct counted_run){.instance = trial->instance};
-    if (!extension_is_memory_bound(trial->instance))
-        return true;
+/* As full_size_try, on one set of values. */
+static bool try_values(struct judging *judging, struct trial *trial, const struct instance *values,
+                       json_t **efforts) {
     struct lent_trial lent;
     struct outcome outcome = {0};
-    json_t *entry = sampled_lend(judging, trial, trial->instance, "whole", &lent);
+    json_t *entry = sampled_lend(judging, trial, values, "whole", &lent);
     run_whole(judging, trial, TRIED_INSTRUCTIONS, entry, &outcome);
     bool met_limit = is_a_limit(outcome.verdict);
     if (outcome.verdict == VERDICT_ACCEPTED) {
         json_t *report = session_report(judging->session);
-        out->efforts = json_incref(json_object_get(report, "efforts"));
+        *efforts = json_incref(json_object_get(report, "efforts"));
         json_decref(report);
     } else if (!met_limit)
         outcome_set(&judging->outcome, outcome.verdict, outcome.reason);
@@ -106,4 +105,27 @@ bool full_size_try(struct judging *judging, struct trial *trial, struct counted_
     json_array_remove(judging->cases, json_array_size(judging->cases) - 1);
     judging_end_session(judging);
     return judging_open_device(judging, &judging->outcome);
+}
+
+/* The terms that a sum leaves out of random data may cancel. Those of the hard values do not. */
+bool full_size_try(struct judging *judging, struct trial *trial, bool with_hard_values,
+                   struct counted_run *out) {
+    *out = (struct counted_run){.instance = trial->instance};
+    if (!extension_is_memory_bound(trial->instance))
+        return true;
+    struct instance hard[PROBLEM_HARD_LIMIT];
+    size_t count = with_hard_values
+                       ? problem_hard_values(judging->request->problem, trial->instance, hard)
+                       : 0;
+    bool passed = try_values(judging, trial, trial->instance, &out->efforts);
+    for (size_t i = 0; passed && out->efforts && i < count; i++) {
+        json_t *efforts = NULL;
+        passed = try_values(judging, trial, &hard[i], &efforts);
+        if (!efforts) {
+            json_decref(out->efforts);
+            out->efforts = NULL;
+        }
+        json_decref(efforts);
+    }
+    return passed;
 }

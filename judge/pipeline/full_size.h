@@ -10,6 +10,7 @@ bool full_size_check(struct judging *judging);
 
 /* Checks one shape, if that takes seconds. False only if it is wrong. If it was shown right, `out`
    has efforts, which the caller releases. */
-bool full_size_try(struct judging *judging, struct trial *trial, struct counted_run *out);
+bool full_size_try(struct judging *judging, struct trial *trial, bool with_hard_values,
+                   struct counted_run *out);
 
 #endif

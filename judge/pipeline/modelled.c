@@ -182,7 +182,8 @@ static struct whole_runs wholes_for(struct ranking_run *run, size_t shape) {
 
 /* A run that was whole and right at this very shape says best what is due. */
 static bool extend_sample(struct ranking_run *run, size_t number,
-                          const struct counted_run *sample) {
+                          const struct sampled_time *sampled) {
+    const struct counted_run *sample = &sampled->counted;
     struct judging *judging = run->judging;
     struct ranked_shape *shape = &judging->shapes[number];
     struct whole_runs wholes = wholes_for(run, number);
@@ -190,7 +191,9 @@ static bool extend_sample(struct ranking_run *run, size_t number,
     if (extension_of_sample(&wholes, sample).is_cut &&
         !repeat_small(judging, small_for(run, number), RUN_PLAIN))
         return false;
-    if (sampled_falls_short(&wholes, sample) && !full_size_try(judging, &shape->trial, &proven))
+    /* Where a sample can check its outputs, further samples meet the hard values. */
+    if (sampled_falls_short(&wholes, sample) &&
+        !full_size_try(judging, &shape->trial, !sampled->checked_any, &proven))
         return false;
     if (proven.efforts)
         wholes = (struct whole_runs){wholes.problem, 1, {&proven}};
@@ -218,10 +221,9 @@ static bool time_shape(struct ranking_run *run, size_t number, bool has_second_s
                   sampled_time(judging, trial, &wholes, style_for(number), &sampled);
     bool stands = sampled.counted.efforts &&
                   count_reads(trial) >= count_reads(&small_for(run, number)->trial);
-    passed =
-        passed &&
-        (stands ? extend_sample(run, number, &sampled.counted) : time_by_scaling(run, number)) &&
-        (!sampled.checked_any || sampled_check_values(judging, trial, has_second_sample));
+    passed = passed &&
+             (stands ? extend_sample(run, number, &sampled) : time_by_scaling(run, number)) &&
+             (!sampled.checked_any || sampled_check_values(judging, trial, has_second_sample));
     json_decref(sampled.counted.efforts);
     return passed;
 }

@@ -1,8 +1,22 @@
 """The emulator's times at the ranked shapes: what its samples see, and what cannot fool them."""
 
 import functools
+import json
+import shutil
+import tempfile
+from pathlib import Path
 
-from support import ADD, KERNELS, JudgeTest, findings, judge, redrawn_times, vector_add, wavejudge
+from support import (
+    ADD,
+    KERNELS,
+    ROOT,
+    JudgeTest,
+    findings,
+    judge,
+    redrawn_times,
+    vector_add,
+    wavejudge,
+)
 
 LARGE = "N > 30000000"  # true of vector-add's and reduce-sum's ranked shapes alone
 
@@ -196,6 +210,16 @@ class Shortcuts(JudgeTest):
             "reduce-sum", SUM % (STRIDE, f"{LARGE} ? N / 4 * 3 : N"), "--shape", "N=2^26"
         )
         self.assert_verdict(result, "wrong_answer", "own shape, whole")
+
+    def test_a_sum_that_reads_a_part_is_refused_also_where_the_rest_adds_up_to_nothing(self):
+        """On random data that happens about once in a hundred runs. Here it always does."""
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()), "lucky")
+        path = shutil.copytree(ROOT / "problems/reduce-sum", folder) / "problem.json"
+        definition = json.loads(path.read_text())
+        definition["ranked"]["fills"] = {"input": {"low": 0, "high": 0}}
+        path.write_text(json.dumps(definition))
+        result = ranked(folder, SUM % (STRIDE, f"{LARGE} ? N / 4 * 3 : N"), "--shape", "N=2^26")
+        self.assert_verdict(result, "wrong_answer", "whole numbers, whole")
 
     def test_a_product_that_leaves_out_half_of_its_blocks_gains_nothing(self):
         source = """#include <hip/hip_runtime.h>
