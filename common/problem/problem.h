@@ -177,4 +177,8 @@ static inline bool role_is_checked(enum argument_role role) {
     return role == ROLE_OUTPUT || role == ROLE_ZEROED_OUTPUT || role == ROLE_IN_PLACE;
 }
 
+static inline bool argument_may_be_size(const struct argument *argument) {
+    return argument->role == ROLE_SCALAR && argument->type != TYPE_FLOAT;
+}
+
 #endif

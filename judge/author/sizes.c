@@ -16,8 +16,7 @@ void sizes_check_cases(struct report *report) {
     for (size_t number = 0; number < problem->case_count; number++) {
         for (size_t i = 0; i < problem->argument_count; i++) {
             const struct instance_argument *argument = &problem->cases[number].arguments[i];
-            bool is_size = problem->arguments[i].role == ROLE_SCALAR &&
-                           problem->arguments[i].type != TYPE_FLOAT;
+            bool is_size = argument_may_be_size(&problem->arguments[i]);
             tiny |= is_size && argument->scalar >= 1 && argument->scalar <= 2;
             many_blocks |= argument->count > 1024;
             for (int axis = 0; axis < argument->rank; axis++)

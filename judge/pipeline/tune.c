@@ -183,10 +183,8 @@ static bool add_every_option(struct judging *judging, size_t number, bool may_be
 static size_t odd_sizes(const struct problem *problem, const struct instance *instance) {
     size_t count = 0;
     for (size_t i = 0; i < problem->argument_count; i++) {
-        const struct argument *argument = &problem->arguments[i];
         double value = instance->arguments[i].scalar;
-        count += argument->role == ROLE_SCALAR && argument->type != TYPE_FLOAT && value > 1 &&
-                 fmod(value, 2) == 1;
+        count += argument_may_be_size(&problem->arguments[i]) && value > 1 && fmod(value, 2) == 1;
     }
     return count;
 }
