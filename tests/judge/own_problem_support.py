@@ -6,8 +6,12 @@ import unittest
 
 from support import ROOT
 
+_own = ROOT / "build/lib/wavejudge/pytorch"
+PYTORCH_PYTHON = os.environ.get("WAVEJUDGE_PYTORCH_PYTHON") or (
+    _own / "bin/python3" if _own.exists() else None
+)
 needs_pytorch = unittest.skipUnless(
-    os.environ.get("WAVEJUDGE_PYTORCH_PYTHON") or (ROOT / "build/lib/wavejudge/pytorch").exists(),
+    PYTORCH_PYTHON,
     "PyTorch is not installed; `make pytorch` installs it",
 )
 

@@ -2,7 +2,6 @@
 
 import ctypes
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -10,10 +9,9 @@ import tempfile
 from pathlib import Path
 
 from export_support import HABITS, build, export
-from own_problem_support import needs_pytorch
+from own_problem_support import PYTORCH_PYTHON, needs_pytorch
 from support import ADD, KERNELS, ROOT, JudgeTest, vector_add
 
-OWN_PYTORCH = ROOT / "build/lib/wavejudge/pytorch/bin/python3"
 RIVAL = """
 import torch
 from wavejudge_{name}.trial import reference_for
@@ -66,7 +64,6 @@ class Export(JudgeTest):
 
     @needs_pytorch
     def test_the_benchmarks_rival_compiles_whole_and_really_makes_its_output(self):
-        python = os.environ.get("WAVEJUDGE_PYTORCH_PYTHON") or OWN_PYTORCH
         for slug, values in (
             ("transpose", "dict(input=torch.rand(3, 5), rows=3, cols=5)"),
             ("matrix-copy", "dict(A=torch.rand(3, 3), N=3)"),
@@ -78,7 +75,11 @@ class Export(JudgeTest):
                 )
                 script = RIVAL.format(name=slug.replace("-", "_"), values=values)
                 done = subprocess.run(
-                    [python, "-c", script], cwd=folder, capture_output=True, text=True, check=False
+                    [PYTORCH_PYTHON, "-c", script],
+                    cwd=folder,
+                    capture_output=True,
+                    text=True,
+                    check=False,
                 )
                 self.assertEqual(done.stdout, "a copy\n", done.stderr)
 
