@@ -21,7 +21,6 @@ __host__ __device__ constexpr int parts(int count, int size) {
 // meet only those zeros or outputs that are dropped.
 template <int PLANES, int ROWS>
 __global__ void __launch_bounds__(BLOCK, 4) // or nvcc keeps every address in a register
-
     convolve(const float *__restrict__ input, const float *__restrict__ kernel, float *output,
              Extent in, Extent filter, Extent out) {
     int left = blockIdx.x * BLOCK, top = blockIdx.y * TALL, front = blockIdx.z * DEEP;
